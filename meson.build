@@ -1,0 +1,20 @@
+project(
+  'memplan',
+  'cpp',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+add_project_arguments(
+  # Designated initialisers leave fields at their defaults on purpose.
+  '-Wno-missing-field-initializers',
+  '-Wshadow',
+  # Fused multiply-adds would make plans depend on the processor.
+  '-ffp-contract=off',
+  language: 'cpp',
+)
+
+subdir('planner')
+subdir('tests')

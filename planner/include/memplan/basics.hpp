@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <stdexcept>
+#include <string>
+
+namespace memplan {
+
+using Bytes = std::uint64_t;
+
+/// A point in a lifetime. Every range of times or bytes is half-open.
+using Time = std::int64_t;
+
+/// The value of each symbolic dimension.
+using Dims = std::map<std::string, std::uint64_t, std::less<>>;
+
+/// Which tensors may share bytes while both are live. A declared view always does.
+enum class Aliasing : std::uint8_t {
+  all,    ///< In-place operators and views.
+  views,  ///< Views only.
+  none,
+};
+
+/// What may happen to a graph's inputs.
+enum class InputPolicy : std::uint8_t {
+  keep,   ///< They survive the run.
+  reuse,  ///< They may be overwritten after their last read.
+};
+
+enum class ErrorKind : std::uint8_t {
+  bad_input,   ///< A file, graph, problem or option has to be corrected.
+  wrong_plan,  ///< A plan is not safe to use.
+  device,      ///< A device is missing, full or failing.
+};
+
+/// Every fault that memplan throws. The message names the place and the remedy.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message, ErrorKind kind = ErrorKind::bad_input)
+      : std::runtime_error(message), kind_(kind) {}
+
+  [[nodiscard]] ErrorKind kind() const noexcept { return kind_; }
+
+ private:
+  ErrorKind kind_;
+};
+
+}  // namespace memplan

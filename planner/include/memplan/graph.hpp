@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "memplan/basics.hpp"
+
+namespace memplan {
+
+/// Ids count from 0, in the order of `add_tensor` and `add_operator`.
+enum class TensorId : std::uint32_t {};
+enum class OperatorId : std::uint32_t {};
+
+enum class TensorKind : std::uint8_t {
+  transient,  ///< In the arena while it is needed.
+  state,      ///< In the arena, and kept between runs.
+  external,   ///< The caller's memory, such as a weight.
+};
+
+struct Tensor {
+  std::string name;
+  Bytes bytes = 0;
+  TensorKind kind = TensorKind::transient;
+  /// A power of two. The larger of this and the plan's alignment applies.
+  Bytes alignment = 1;
+  /// Pins the tensor to this offset in the arena.
+  std::optional<Bytes> offset;
+  /// Makes the tensor a window on another's bytes, `view_offset` into them.
+  std::optional<TensorId> view_of;
+  Bytes view_offset = 0;
+  /// Its line in the graph's source, for messages. 0 is none.
+  std::uint32_t line = 0;
+};
+
+/// Permits an output to take an input's place. It is used only where that is safe.
+struct InPlace {
+  TensorId output{};
+  TensorId input{};
+};
+
+struct Operator {
+  std::string name;
+  /// A free label, such as "Conv".
+  std::string type;
+  std::vector<TensorId> inputs;
+  std::vector<TensorId> outputs;
+  /// Tensors that it modifies where they are.
+  std::vector<TensorId> updates;
+  std::vector<InPlace> in_place;
+  /// Operators that must finish first, beyond those whose results it reads.
+  std::vector<OperatorId> after;
+  /// Scratch bytes, needed only while it runs.
+  Bytes workspace = 0;
+  std::uint32_t stream = 0;
+  /// Its line in the graph's source, for messages. 0 is none.
+  std::uint32_t line = 0;
+};
+
+namespace detail {
+struct GraphData;
+}
+
+/// A validated, immutable computation graph. Copies are cheap and any thread may read one.
+class Graph {
+ public:
+  [[nodiscard]] const std::string& name() const noexcept;
+  /// The file that it came from, or empty.
+  [[nodiscard]] const std::string& source() const noexcept;
+  /// The dimensions at which its sizes were worked out.
+  [[nodiscard]] const Dims& dims() const noexcept;
+
+  [[nodiscard]] std::span<const Tensor> tensors() const noexcept;
+  [[nodiscard]] std::span<const Operator> operators() const noexcept;
+  [[nodiscard]] std::span<const TensorId> inputs() const noexcept;
+  [[nodiscard]] std::span<const TensorId> outputs() const noexcept;
+
+  [[nodiscard]] const Tensor& operator[](TensorId id) const;
+  [[nodiscard]] const Operator& operator[](OperatorId id) const;
+
+ private:
+  friend class GraphBuilder;
+  explicit Graph(std::shared_ptr<const detail::GraphData> data) noexcept;
+
+  std::shared_ptr<const detail::GraphData> data_;
+};
+
+/// Collects a graph's parts in any order. Nothing is checked until `build`.
+class GraphBuilder {
+ public:
+  explicit GraphBuilder(std::string name = {}, std::string source = {});
+  GraphBuilder(GraphBuilder&& other) noexcept;
+  GraphBuilder& operator=(GraphBuilder&& other) noexcept;
+  GraphBuilder(const GraphBuilder&) = delete;
+  GraphBuilder& operator=(const GraphBuilder&) = delete;
+  ~GraphBuilder();
+
+  TensorId add_tensor(Tensor tensor);
+  OperatorId add_operator(Operator op);
+  void add_input(TensorId id);
+  void add_output(TensorId id);
+  /// Records, for the plan, the dimensions at which the sizes were worked out.
+  void set_dims(Dims dims);
+
+  /// Returns the graph and leaves the builder empty. Throws `Error` for the first broken rule.
+  [[nodiscard]] Graph build();
+
+ private:
+  std::unique_ptr<detail::GraphData> data_;
+};
+
+/// The size of a dense tensor, rounded up to a whole byte. `dtype` is a name such as "f32" or
+/// "i4". Throws `Error` for an unknown one, or on overflow.
+[[nodiscard]] Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dtype);
+
+}  // namespace memplan

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "memplan/basics.hpp"
+
+namespace memplan {
+
+/// Numbers a plan's placements from 0, through all of its graphs in turn.
+enum class PlacementId : std::uint32_t {};
+
+enum class Role : std::uint8_t { intermediate, input, output, input_output, state, workspace };
+
+enum class AliasKind : std::uint8_t {
+  none,
+  view,      ///< A window on the other tensor's bytes. Its operator writes nothing.
+  in_place,  ///< Written over the other tensor by the operator that last reads that one.
+};
+
+/// Where one tensor lies, and when.
+struct Placement {
+  std::string name;
+  Bytes bytes = 0;
+  Bytes offset = 0;
+  /// Positions in the graph's order or, for a packed problem, its own times.
+  Time lower = 0;
+  Time upper = 0;
+  Role role = Role::intermediate;
+  AliasKind alias = AliasKind::none;
+  /// An index into the graph's `tensors`. It has a meaning only when there is an `alias`.
+  std::uint32_t alias_of = 0;
+};
+
+/// One operator as it runs. The lists index the graph's `tensors`, so leave out external ones.
+struct Step {
+  std::string name;
+  std::string type;
+  std::vector<std::uint32_t> inputs;
+  /// Its workspace, if it has one, comes last.
+  std::vector<std::uint32_t> outputs;
+  std::vector<std::uint32_t> updates;
+};
+
+struct PlannedGraph {
+  std::string name;
+  /// Of the structure and sizes that were planned. Another tool's plan may have none.
+  std::string fingerprint;
+  Dims dims;
+  /// Indices into the graph's operators, in the order that they must run. A problem has none.
+  std::vector<std::uint32_t> order;
+  /// The operators of `order`. Another tool's plan may have none.
+  std::vector<Step> steps;
+  /// Everything in the arena. A problem's buffers keep their order.
+  std::vector<Placement> tensors;
+  Bytes external_bytes = 0;
+};
+
+namespace detail {
+struct PlanData;
+}
+
+/// An offset for every tensor. Immutable: copies are cheap and any thread may read one.
+/// `plan` and `pack` return verified plans; one from `load_plan` is as safe as its file.
+class Plan {
+ public:
+  explicit Plan(detail::PlanData data);
+
+  [[nodiscard]] Bytes arena_bytes() const noexcept;
+  /// No plan with this order and these aliases has a smaller arena.
+  [[nodiscard]] Bytes lower_bound() const noexcept;
+  [[nodiscard]] bool is_optimal() const noexcept { return arena_bytes() == lower_bound(); }
+  /// Divides the arena's size and every offset except a view's.
+  [[nodiscard]] Bytes alignment() const noexcept;
+  /// The arena must start at a multiple of this power of two.
+  [[nodiscard]] Bytes base_alignment() const noexcept;
+  [[nodiscard]] const std::string& strategy() const noexcept;
+
+  /// The assumptions that the plan's safety rests on.
+  [[nodiscard]] Aliasing aliasing() const noexcept;
+  [[nodiscard]] InputPolicy input_policy() const noexcept;
+
+  [[nodiscard]] std::span<const PlannedGraph> graphs() const noexcept;
+
+  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan.
+  [[nodiscard]] std::optional<PlacementId> find(std::string_view name, std::size_t graph = 0) const;
+  [[nodiscard]] const Placement& operator[](PlacementId id) const;
+
+ private:
+  struct Shared;
+  std::shared_ptr<const Shared> shared_;
+};
+
+/// Reads a plan's JSON. Throws `Error` if it is malformed or from a later format version.
+[[nodiscard]] Plan load_plan(const std::filesystem::path& path);
+
+/// Writes a plan's JSON, whole or not at all.
+void save_plan(const Plan& plan, const std::filesystem::path& path);
+
+}  // namespace memplan

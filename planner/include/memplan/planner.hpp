@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "memplan/basics.hpp"
+#include "memplan/graph.hpp"
+#include "memplan/plan.hpp"
+#include "memplan/problem.hpp"
+
+namespace memplan {
+
+/// Receives remarks that are worth showing to a user but stop nothing.
+using NoteHandler = std::function<void(const std::string&)>;
+
+struct LoadOptions {
+  /// Binds symbolic dimensions, overriding the file's defaults.
+  Dims dims;
+  NoteHandler on_note;
+};
+
+/// Reads a graph from YAML or JSON, plain or gzipped.
+[[nodiscard]] Graph load_graph(const std::filesystem::path& path, const LoadOptions& options = {});
+
+/// Reads a lifetime CSV, plain or gzipped.
+[[nodiscard]] Problem load_problem(const std::filesystem::path& path,
+                                   const LoadOptions& options = {});
+
+struct PlanOptions {
+  /// One of `strategy_names()`.
+  std::string strategy = "auto";
+  /// A power of two that divides every offset; sizes round up to it. The default is 256 for a
+  /// graph and 1 for a problem.
+  std::optional<Bytes> alignment;
+  /// Stop at the first plan whose arena is no larger.
+  std::optional<Bytes> capacity;
+  /// For graphs. The default is `all`.
+  std::optional<Aliasing> aliasing;
+  /// For graphs. The default is `keep`.
+  std::optional<InputPolicy> input_policy;
+  NoteHandler on_note;
+};
+
+[[nodiscard]] std::vector<std::string> strategy_names();
+
+/// The first moment at which the most bytes are live.
+struct Peak {
+  struct Resident {
+    std::string name;
+    Bytes bytes = 0;
+  };
+
+  /// With each size rounded up to the alignment.
+  Bytes bytes = 0;
+  /// A position in the order or, for a problem, one of its own times.
+  Time time = 0;
+  /// Empty for a problem, and before the first operator.
+  std::string operator_name;
+  /// Largest first. Tensors that share bytes count once.
+  std::vector<Resident> residents;
+};
+
+enum class Fit : std::uint8_t {
+  found,       ///< There is a plan. Without a capacity there always is.
+  impossible,  ///< Proved: the lower bound exceeds the capacity.
+  not_found,   ///< The search ended above the capacity, but a plan may exist.
+};
+
+struct Outcome {
+  Fit fit = Fit::found;
+  /// Present exactly when `fit` is `found`, and then verified.
+  std::optional<Plan> plan;
+  Bytes lower_bound = 0;
+  /// The smallest arena that was reached, fitting or not. 0 when `fit` is `impossible`.
+  Bytes best_arena = 0;
+  Peak peak;
+};
+
+/// Works out the lifetimes and aliases of a graph's tensors, and packs them.
+/// Throws `Error` for a cycle, colliding pins or a bad option.
+[[nodiscard]] Outcome plan(const Graph& graph, const PlanOptions& options = {});
+
+/// Packs lifetimes that the caller already has.
+[[nodiscard]] Outcome pack(const Problem& problem, const PlanOptions& options = {});
+
+/// What the executor guarantees. Each field left empty takes the plan's word for it.
+struct VerifyOptions {
+  std::optional<Bytes> alignment;
+  std::optional<Aliasing> aliasing;
+  std::optional<InputPolicy> input_policy;
+};
+
+struct Violation {
+  /// Names the tensors and the operator involved.
+  std::string message;
+};
+
+/// Judges any tool's plan, ignoring the lifetimes that it claims. Returns nothing for a safe
+/// one, and otherwise the first violations, at most 20.
+[[nodiscard]] std::vector<Violation> verify(const Graph& graph, const Plan& plan,
+                                            const VerifyOptions& options = {});
+[[nodiscard]] std::vector<Violation> verify(const Problem& problem, const Plan& plan,
+                                            const VerifyOptions& options = {});
+
+}  // namespace memplan

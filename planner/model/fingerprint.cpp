@@ -1,0 +1,86 @@
+#include "model/fingerprint.hpp"
+
+#include <fmt/core.h>
+
+#include "model/arithmetic.hpp"
+#include "model/mix.hpp"
+
+namespace memplan {
+namespace {
+
+/// A digest that is the same on every machine, which `std::hash` does not promise.
+class Digest {
+ public:
+  Digest& add(std::uint64_t number) {
+    value_ = mix_bits(value_ + number);
+    return *this;
+  }
+
+  Digest& add(std::string_view text) {
+    for (const char c : text) add(static_cast<unsigned char>(c));
+    return add(text.size());
+  }
+
+  Digest& add_pin(std::optional<Bytes> offset) { return add(offset ? *offset + 1 : 0); }
+
+  [[nodiscard]] std::uint64_t value() const { return value_; }
+
+ private:
+  std::uint64_t value_ = 0;
+};
+
+std::string spelled(std::uint64_t digest) {
+  return fmt::format("{}{:016x}", fingerprint_scheme, digest);
+}
+
+}  // namespace
+
+// Parts whose order has no meaning are summed.
+std::string fingerprint(const Graph& graph) {
+  std::vector<std::uint64_t> names;
+  for (const Tensor& tensor : graph.tensors()) names.push_back(Digest().add(tensor.name).value());
+  const auto name_of = [&](TensorId id) { return names[index_of(id)]; };
+  const auto set_of = [&](std::span<const TensorId> ids) {
+    std::uint64_t sum = 0;
+    for (const TensorId id : ids) sum += name_of(id);
+    return sum;
+  };
+
+  std::uint64_t tensors = 0;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const Tensor& tensor = graph.tensors()[i];
+    Digest digest;
+    digest.add(names[i]).add(tensor.bytes).add(index_of(tensor.kind));
+    digest.add(tensor.alignment).add_pin(tensor.offset);
+    if (tensor.view_of) digest.add(name_of(*tensor.view_of)).add(tensor.view_offset);
+    tensors += digest.value();
+  }
+
+  Digest whole;
+  whole.add(tensors).add(set_of(graph.inputs())).add(set_of(graph.outputs()));
+  for (const Operator& op : graph.operators()) {
+    std::uint64_t permissions = 0;
+    for (const InPlace& pair : op.in_place) {
+      permissions += Digest().add(name_of(pair.output)).add(name_of(pair.input)).value();
+    }
+    std::uint64_t waits = 0;
+    for (const OperatorId id : op.after) waits += mix_bits(index_of(id));
+    whole.add(set_of(op.inputs)).add(set_of(op.outputs)).add(set_of(op.updates));
+    whole.add(permissions).add(waits).add(op.workspace).add(op.stream);
+  }
+  return spelled(whole.value());
+}
+
+std::string fingerprint(const Problem& problem) {
+  std::uint64_t sum = 0;
+  for (const Buffer& buffer : problem.buffers()) {
+    Digest digest;
+    digest.add(buffer.name).add(buffer.bytes).add(buffer.alignment).add_pin(buffer.offset);
+    digest.add(static_cast<std::uint64_t>(buffer.lower));
+    digest.add(static_cast<std::uint64_t>(buffer.upper));
+    sum += digest.value();
+  }
+  return spelled(sum);
+}
+
+}  // namespace memplan

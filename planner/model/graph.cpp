@@ -1,0 +1,59 @@
+#include "memplan/graph.hpp"
+
+#include <utility>
+
+#include "model/arithmetic.hpp"
+#include "model/graph_data.hpp"
+
+namespace memplan {
+
+Graph::Graph(std::shared_ptr<const detail::GraphData> data) noexcept : data_(std::move(data)) {}
+
+const std::string& Graph::name() const noexcept { return data_->name; }
+const std::string& Graph::source() const noexcept { return data_->source; }
+const Dims& Graph::dims() const noexcept { return data_->dims; }
+std::span<const Tensor> Graph::tensors() const noexcept { return data_->tensors; }
+std::span<const Operator> Graph::operators() const noexcept { return data_->operators; }
+std::span<const TensorId> Graph::inputs() const noexcept { return data_->inputs; }
+std::span<const TensorId> Graph::outputs() const noexcept { return data_->outputs; }
+
+const Tensor& Graph::operator[](TensorId id) const {
+  if (index_of(id) >= data_->tensors.size()) throw Error("that tensor id is another graph's");
+  return data_->tensors[index_of(id)];
+}
+
+const Operator& Graph::operator[](OperatorId id) const {
+  if (index_of(id) >= data_->operators.size()) throw Error("that operator id is another graph's");
+  return data_->operators[index_of(id)];
+}
+
+GraphBuilder::GraphBuilder(std::string name, std::string source)
+    : data_(std::make_unique<detail::GraphData>()) {
+  data_->name = std::move(name);
+  data_->source = std::move(source);
+}
+
+GraphBuilder::GraphBuilder(GraphBuilder&&) noexcept = default;
+GraphBuilder& GraphBuilder::operator=(GraphBuilder&&) noexcept = default;
+GraphBuilder::~GraphBuilder() = default;
+
+TensorId GraphBuilder::add_tensor(Tensor tensor) {
+  data_->tensors.push_back(std::move(tensor));
+  return id_at<TensorId>(data_->tensors.size() - 1);
+}
+
+OperatorId GraphBuilder::add_operator(Operator op) {
+  data_->operators.push_back(std::move(op));
+  return id_at<OperatorId>(data_->operators.size() - 1);
+}
+
+void GraphBuilder::add_input(TensorId id) { data_->inputs.push_back(id); }
+void GraphBuilder::add_output(TensorId id) { data_->outputs.push_back(id); }
+void GraphBuilder::set_dims(Dims dims) { data_->dims = std::move(dims); }
+
+Graph GraphBuilder::build() {
+  check_rules(*data_);
+  return Graph(std::exchange(data_, std::make_unique<detail::GraphData>()));
+}
+
+}  // namespace memplan

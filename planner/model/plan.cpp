@@ -1,0 +1,58 @@
+#include "memplan/plan.hpp"
+
+#include <deque>
+#include <mutex>
+#include <utility>
+
+#include "model/arithmetic.hpp"
+#include "model/name_index.hpp"
+#include "model/plan_data.hpp"
+
+namespace memplan {
+
+struct Plan::Shared {
+  detail::PlanData data;
+  // Built on the first `find`: most plans are only written out.
+  mutable std::once_flag indexed;
+  mutable std::deque<NameIndex> names;
+};
+
+Plan::Plan(detail::PlanData data) {
+  auto shared = std::make_shared<Shared>();
+  shared->data = std::move(data);
+  shared_ = std::move(shared);
+}
+
+Bytes Plan::arena_bytes() const noexcept { return shared_->data.arena_bytes; }
+Bytes Plan::lower_bound() const noexcept { return shared_->data.lower_bound; }
+Bytes Plan::alignment() const noexcept { return shared_->data.alignment; }
+Bytes Plan::base_alignment() const noexcept { return shared_->data.base_alignment; }
+const std::string& Plan::strategy() const noexcept { return shared_->data.strategy; }
+Aliasing Plan::aliasing() const noexcept { return shared_->data.aliasing; }
+InputPolicy Plan::input_policy() const noexcept { return shared_->data.input_policy; }
+std::span<const PlannedGraph> Plan::graphs() const noexcept { return shared_->data.graphs; }
+
+std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) const {
+  std::call_once(shared_->indexed, [this] {
+    std::size_t next_id = 0;
+    for (const PlannedGraph& planned : graphs()) {
+      NameIndex& names = shared_->names.emplace_back(planned.tensors.size());
+      for (const Placement& tensor : planned.tensors) names.add(tensor.name, next_id++);
+    }
+  });
+  if (graph >= shared_->names.size()) return std::nullopt;
+  const auto id = shared_->names[graph].find(name);
+  if (!id) return std::nullopt;
+  return id_at<PlacementId>(*id);
+}
+
+const Placement& Plan::operator[](PlacementId id) const {
+  std::size_t index = index_of(id);
+  for (const PlannedGraph& planned : graphs()) {
+    if (index < planned.tensors.size()) return planned.tensors[index];
+    index -= planned.tensors.size();
+  }
+  throw Error("that placement id is another plan's");
+}
+
+}  // namespace memplan

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "memplan/plan.hpp"
+
+namespace memplan {
+
+/// What a `Plan` is made from.
+///
+/// A `Plan` promises that it is well formed: indices are in range, `steps` is empty or as long as
+/// `order`, no chain of views is a loop, alignments are powers of two, and no size or offset passes
+/// `max_bytes`. Whoever fills this in sees to that. It need not be safe, or even keep its tensors
+/// inside the arena, so that `verify` can say what is wrong with it.
+struct detail::PlanData {
+  std::string strategy;
+  Bytes arena_bytes = 0;
+  Bytes lower_bound = 0;
+  Bytes alignment = 1;
+  Bytes base_alignment = 1;
+  Aliasing aliasing = Aliasing::all;
+  InputPolicy input_policy = InputPolicy::keep;
+  std::vector<PlannedGraph> graphs;
+};
+
+}  // namespace memplan
