@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <unordered_map>
 
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
 #include "model/messages.hpp"
+#include "model/name_index.hpp"
 
 namespace memplan {
 namespace {
@@ -48,22 +48,22 @@ class RuleChecker {
   }
 
   template <class Part>
-  std::unordered_map<std::string_view, const Part*> by_name(const std::vector<Part>& parts) const {
-    std::unordered_map<std::string_view, const Part*> found(parts.size());
-    for (const Part& part : parts) {
-      if (part.name.empty()) fail(part, "has no name; give it one");
-      if (!found.emplace(part.name, &part).second) fail(part, "is defined twice; rename one");
+  void index_names(const std::vector<Part>& parts, NameIndex& names) const {
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (parts[i].name.empty()) fail(parts[i], "has no name; give it one");
+      if (names.add(parts[i].name, i)) fail(parts[i], "is defined twice; rename one");
     }
-    return found;
   }
 
   void check_names() const {
-    const auto tensors = by_name(graph_.tensors);
-    by_name(graph_.operators);
+    NameIndex tensors(graph_.tensors.size());
+    index_names(graph_.tensors, tensors);
+    NameIndex operators(graph_.operators.size());
+    index_names(graph_.operators, operators);
     for (const Operator& op : graph_.operators) {
       if (op.workspace == 0) continue;
-      if (const auto clash = tensors.find(workspace_name(op)); clash != tensors.end()) {
-        fail(*clash->second, "has the name of an operator's workspace; rename it");
+      if (const auto clash = tensors.find(workspace_name(op))) {
+        fail(graph_.tensors[*clash], "has the name of an operator's workspace; rename it");
       }
     }
   }
@@ -175,7 +175,8 @@ class RuleChecker {
     }
     if (tensor.view_of && last_storage_reader_[storage_of(id)] != &op) {
       fail(op,
-           fmt::format("makes the view {} without reading its storage; add {} to 'in'",
+           fmt::format("makes the view {} without reading its storage; add {} to 'in', or take the "
+                       "view out of 'out'",
                        quote(tensor.name), quote(graph_.tensors[index_of(*tensor.view_of)].name)));
     }
     writer_[index_of(id)] = &op;
@@ -218,5 +219,17 @@ class RuleChecker {
 }  // namespace
 
 void check_rules(const detail::GraphData& graph) { RuleChecker(graph).check(); }
+
+void require_one_stream(const Graph& graph) {
+  for (const Operator& op : graph.operators()) {
+    const Operator& first = graph.operators().front();
+    if (op.stream == first.stream) continue;
+    fail_at(
+        {graph.source(), op.line},
+        fmt::format("operator {} is on stream {} and {} on stream {}, but memplan plans for one "
+                    "stream; put them on the same one, and run them so",
+                    quote(op.name), op.stream, quote(first.name), first.stream));
+  }
+}
 
 }  // namespace memplan

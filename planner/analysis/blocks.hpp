@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "memplan/problem.hpp"
+
+namespace memplan {
+
+/// A position inside one of a list of buffers.
+struct Slot {
+  std::uint32_t buffer = 0;
+  Bytes offset = 0;
+};
+
+/// An offer to put the buffer `guest` at the slot `host`, whose bytes fall free as it is born.
+struct Nesting {
+  std::uint32_t guest = 0;
+  Slot host;
+};
+
+struct Blocks {
+  /// What is left to pack, each named after its earliest member.
+  std::vector<Buffer> buffers;
+  /// Where each of the original buffers lies in those.
+  std::vector<Slot> slots;
+  /// For each offer.
+  std::vector<bool> is_taken;
+};
+
+/// Joins buffers into blocks by taking those offers that pay. A block keeps its full size for its
+/// whole life, so a small guest that outlives a large host is taken only if that lowers the load.
+///
+/// The offers come in the order of their guests' births. Lifetimes start at 0 or later.
+[[nodiscard]] Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers,
+                                 Bytes alignment);
+
+}  // namespace memplan

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "analysis/blocks.hpp"
+#include "memplan/graph.hpp"
+#include "memplan/plan.hpp"
+#include "memplan/problem.hpp"
+
+namespace memplan {
+
+struct AnalysisOptions {
+  Bytes alignment = 1;
+  Aliasing aliasing = Aliasing::all;
+  InputPolicy input_policy = InputPolicy::keep;
+};
+
+/// A graph, reduced to a packing problem and the way back.
+struct Layout {
+  /// Its times are ticks: see `tick_of_step`.
+  Problem problem;
+  /// Complete but for the tensors' offsets.
+  PlannedGraph planned;
+  /// Where each of `planned.tensors` lies in the problem's buffers.
+  std::vector<Slot> slots;
+};
+
+/// Orders the operators, and works out lifetimes and aliases. Throws `Error` for a cycle, or for
+/// a graph on several streams.
+[[nodiscard]] Layout analyse(const Graph& graph, const AnalysisOptions& options);
+
+}  // namespace memplan

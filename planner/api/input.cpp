@@ -1,0 +1,50 @@
+#include "api/input.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/graph_file.hpp"
+#include "formats/yaml.hpp"
+#include "planfile/plan_file.hpp"
+#include "text/files.hpp"
+#include "text/json.hpp"
+#include "text/node.hpp"
+
+namespace memplan {
+namespace {
+
+Input load_json(const std::filesystem::path& path, const LoadOptions& options,
+                const Dims& planned_dims) {
+  const Document document = read_json(path);
+  const Node root(document);
+  if (root.kind() == NodeKind::map && Record(root).has_key("format")) return read_plan(document);
+  return read_graph_file(document, options, planned_dims);
+}
+
+}  // namespace
+
+Input load_input(const std::filesystem::path& path, const LoadOptions& options,
+                 const Dims& planned_dims) {
+  const std::string extension = format_extension(path);
+  if (extension == ".csv" || extension == ".tsv") return read_lifetime_csv(path, options);
+  if (extension == ".json") return load_json(path, options, planned_dims);
+  if (extension == ".yaml" || extension == ".yml") {
+    return read_graph_file(read_yaml(path), options, planned_dims);
+  }
+  fail_at({path.string()},
+          "the extension names no format that memplan reads; use .yaml or .json for a graph and "
+          ".csv for lifetimes, with .gz after it for gzip");
+}
+
+Graph load_graph(const std::filesystem::path& path, const LoadOptions& options) {
+  const Input input = load_input(path, options);
+  if (const auto* graph = std::get_if<Graph>(&input)) return *graph;
+  fail_at({path.string()}, "this is not a graph; read it with load_problem or load_plan");
+}
+
+Problem load_problem(const std::filesystem::path& path, const LoadOptions& options) {
+  const Input input = load_input(path, options);
+  if (const auto* table = std::get_if<LifetimeCsv>(&input)) return table->problem;
+  fail_at({path.string()}, "this is not a lifetime table; read it with load_graph or load_plan");
+}
+
+}  // namespace memplan

@@ -1,0 +1,134 @@
+#include "formats/lifetime_csv.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "model/arithmetic.hpp"
+#include "model/name_index.hpp"
+#include "model/plan_data.hpp"
+#include "text/files.hpp"
+
+namespace memplan {
+namespace {
+
+void note_columns(const BufferTable& table, const std::string& source, const NoteHandler& on_note) {
+  if (!on_note) return;
+  if (table.has_inclusive_end()) {
+    on_note(located({source}, "the column 'end' is inclusive; title it 'upper' if it is not"));
+  }
+  for (const Column& column : table.columns()) {
+    if (column.field == Field::other && !column.title.empty()) {
+      on_note(located({source}, fmt::format("the column {} is not used", quote(column.title))));
+    }
+  }
+}
+
+Buffer read_buffer(const BufferTable::Row& row) {
+  Buffer buffer{.name = row.id(),
+                .lower = row.time(Field::lower),
+                .upper = row.time(Field::upper),
+                .bytes = row.bytes(Field::size),
+                .line = row.line()};
+  if (row.has(Field::alignment)) buffer.alignment = row.bytes(Field::alignment);
+  if (row.has(Field::offset)) buffer.offset = row.bytes(Field::offset);
+  return buffer;
+}
+
+std::string known_cell(Field field, const Buffer& buffer, Bytes offset) {
+  switch (field) {
+    case Field::id:
+      return csv_cell(buffer.name);
+    case Field::lower:
+      return fmt::to_string(buffer.lower);
+    case Field::upper:
+      return fmt::to_string(buffer.upper);
+    case Field::size:
+      return fmt::to_string(buffer.bytes);
+    case Field::alignment:
+      return fmt::to_string(buffer.alignment);
+    default:
+      return fmt::to_string(offset);
+  }
+}
+
+}  // namespace
+
+LifetimeCsv read_lifetime_csv(const std::filesystem::path& path, const LoadOptions& options) {
+  if (!options.dims.empty()) {
+    fail_at({path.string()}, "a lifetime table has no dimensions; drop --dim");
+  }
+  const BufferTable table(path, std::array{Field::id, Field::lower, Field::upper, Field::size});
+  note_columns(table, path.string(), options.on_note);
+
+  std::vector<Buffer> buffers;
+  buffers.reserve(table.most_rows());
+  std::vector<std::string> other_cells;
+  table.for_each_row([&](const BufferTable::Row& row) {
+    buffers.push_back(read_buffer(row));
+    for (std::size_t i = 0; i < table.columns().size(); ++i) {
+      if (table.columns()[i].field == Field::other) other_cells.emplace_back(row.cell(i));
+    }
+  });
+  return {Problem(std::move(buffers), bare_name(path), path.string()), table.columns(),
+          std::move(other_cells)};
+}
+
+void write_offset_csv(const LifetimeCsv& table, const Plan& plan,
+                      const std::filesystem::path& path) {
+  std::vector<Column> columns = table.columns;
+  if (std::ranges::find(columns, Field::offset, &Column::field) == columns.end()) {
+    columns.push_back({Field::offset, "offset"});
+  }
+
+  OutputFile file(path);
+  std::string line;
+  const auto write_row = [&](const auto& cell_of) {
+    line.clear();
+    for (const Column& column : columns) {
+      line += cell_of(column);
+      line += ',';
+    }
+    line.back() = '\n';
+    file.write(line);
+  };
+
+  write_row([](const Column& column) { return csv_cell(column.title); });
+  auto other_cell = table.other_cells.begin();
+  auto placement = plan.graphs().front().tensors.begin();
+  for (const Buffer& buffer : table.problem.buffers()) {
+    const Bytes offset = (placement++)->offset;
+    write_row([&](const Column& column) {
+      return column.field == Field::other ? csv_cell(*other_cell++)
+                                          : known_cell(column.field, buffer, offset);
+    });
+  }
+  file.commit();
+}
+
+Plan read_offset_csv(const std::filesystem::path& path, const Problem& problem) {
+  const std::span<const Buffer> buffers = problem.buffers();
+  NameIndex names(buffers.size());
+  for (std::size_t i = 0; i < buffers.size(); ++i) names.add(buffers[i].name, i);
+
+  // A table says nothing of where its arena starts, so that cannot be wrong.
+  detail::PlanData plan{.base_alignment = max_alignment};
+  std::vector<Placement>& tensors = plan.graphs.emplace_back().tensors;
+  const BufferTable table(path, std::array{Field::id, Field::offset});
+  table.for_each_row([&](const BufferTable::Row& row) {
+    Placement tensor{.name = row.id(), .offset = row.bytes(Field::offset)};
+    if (const auto known = names.find(tensor.name)) {
+      const Buffer& buffer = buffers[*known];
+      tensor.bytes = buffer.bytes;
+      tensor.lower = buffer.lower;
+      tensor.upper = buffer.upper;
+    }
+    if (row.has(Field::size)) tensor.bytes = row.bytes(Field::size);
+    plan.arena_bytes = std::max(plan.arena_bytes, tensor.offset + tensor.bytes);
+    tensors.push_back(std::move(tensor));
+  });
+  return Plan(std::move(plan));
+}
+
+}  // namespace memplan

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "formats/buffer_table.hpp"
+#include "memplan/planner.hpp"
+
+namespace memplan {
+
+/// A lifetime CSV: its problem, and what else it takes to write its rows back.
+struct LifetimeCsv {
+  Problem problem;
+  std::vector<Column> columns;
+  /// The cells of the `Field::other` columns, row after row.
+  std::vector<std::string> other_cells;
+};
+
+[[nodiscard]] LifetimeCsv read_lifetime_csv(const std::filesystem::path& path,
+                                            const LoadOptions& options);
+
+/// Writes the rows back with the offsets of `plan`, which was packed from them.
+void write_offset_csv(const LifetimeCsv& table, const Plan& plan,
+                      const std::filesystem::path& path);
+
+/// Reads any tool's table of `id` and `offset` as a plan for `problem`, to be verified. Its arena
+/// ends with its highest buffer.
+[[nodiscard]] Plan read_offset_csv(const std::filesystem::path& path, const Problem& problem);
+
+}  // namespace memplan

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "pack/instance.hpp"
+
+namespace memplan {
+
+/// Which buffers a packer should place first. No one ranking wins on every model.
+enum class Ranking : std::uint8_t {
+  size,
+  area,
+  duration,
+  earliest_start,  ///< And then the longest.
+  latest_end,      ///< And then the longest.
+  busiest_slice,   ///< By the highest load during its life, and then the longest.
+};
+
+/// Indices into the instance's items, best first. Ties go to the earlier start.
+[[nodiscard]] std::vector<std::uint32_t> rank_items(const Instance& instance, Ranking ranking);
+
+}  // namespace memplan

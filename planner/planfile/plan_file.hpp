@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "memplan/plan.hpp"
+#include "text/document.hpp"
+
+namespace memplan {
+
+inline constexpr std::string_view plan_format_name = "memplan";
+inline constexpr std::uint64_t plan_format_version = 1;
+
+/// `load_plan` for a file that is already parsed.
+[[nodiscard]] Plan read_plan(const Document& document);
+
+}  // namespace memplan

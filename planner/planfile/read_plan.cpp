@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "model/name_index.hpp"
+#include "model/plan_data.hpp"
+#include "planfile/plan_file.hpp"
+#include "text/json.hpp"
+#include "text/node.hpp"
+
+namespace memplan {
+namespace {
+
+Bytes read_alignment(const Node& node) {
+  const Bytes alignment = node.count();
+  if (!std::has_single_bit(alignment) || alignment > max_alignment) {
+    node.fail(fmt::format("{} is no alignment; use a power of two up to {}", alignment,
+                          human_bytes(max_alignment)));
+  }
+  return alignment;
+}
+
+Placement read_placement(const Record& record) {
+  Placement tensor{.name = std::string(record["name"].text()),
+                   .bytes = record["bytes"].count(),
+                   .offset = record["offset"].count()};
+  if (const auto lower = record.find("lower")) tensor.lower = lower->integer();
+  if (const auto upper = record.find("upper")) tensor.upper = upper->integer();
+  if (const auto role = record.find("role")) tensor.role = role->choice<Role>();
+  return tensor;
+}
+
+struct PendingAlias {
+  std::size_t tensor;
+  Node base;
+  std::optional<AliasKind> kind;
+};
+
+void refuse_alias_loops(const std::vector<Placement>& tensors,
+                        const std::vector<PendingAlias>& aliases) {
+  // Each walk marks its path, and stops where an earlier walk has been.
+  std::vector<const PendingAlias*> visitor(tensors.size());
+  for (const PendingAlias& alias : aliases) {
+    std::size_t at = alias.tensor;
+    while (visitor[at] == nullptr && tensors[at].alias != AliasKind::none) {
+      visitor[at] = &alias;
+      at = tensors[at].alias_of;
+    }
+    if (visitor[at] == &alias) alias.base.fail("the aliases form a loop; plan the graph again");
+  }
+}
+
+void link_aliases(std::vector<Placement>& tensors, const std::vector<PendingAlias>& aliases) {
+  if (aliases.empty()) return;
+  NameIndex names(tensors.size());
+  for (std::size_t i = 0; i < tensors.size(); ++i) names.add(tensors[i].name, i);
+  for (const PendingAlias& alias : aliases) {
+    const auto base = names.find(alias.base.text());
+    if (!base) {
+      alias.base.fail(
+          fmt::format("the plan has no tensor {}; plan the graph again", quote(alias.base.text())));
+    }
+    tensors[alias.tensor].alias_of = *base;
+    // Another tool may not say which kind. To `run`, a view claims the least: nothing is written.
+    tensors[alias.tensor].alias = alias.kind.value_or(AliasKind::view);
+  }
+  refuse_alias_loops(tensors, aliases);
+}
+
+std::vector<Placement> read_tensors(const Node& list) {
+  std::vector<Placement> tensors;
+  std::vector<PendingAlias> aliases;
+  const std::vector<Node> items = list.items();
+  tensors.reserve(items.size());
+  for (const Node& item : items) {
+    const Record record(item);
+    if (const auto base = record.find("alias_of")) {
+      aliases.push_back({tensors.size(), *base});
+      if (const auto kind = record.find("alias")) aliases.back().kind = kind->choice<AliasKind>();
+    }
+    tensors.push_back(read_placement(record));
+  }
+  link_aliases(tensors, aliases);
+  return tensors;
+}
+
+Step read_step(const Record& record, std::size_t tensor_count) {
+  const auto indices = [&](std::string_view key) {
+    std::vector<std::uint32_t> result;
+    for (const Node& item : record.items(key)) {
+      result.push_back(item.small_count());
+      if (result.back() >= tensor_count) {
+        item.fail(fmt::format("there is no tensor {}; plan the graph again", result.back()));
+      }
+    }
+    return result;
+  };
+  return {record.text("name"), record.text("type"), indices("in"), indices("out"),
+          indices("updates")};
+}
+
+PlannedGraph read_graph(const Record& record) {
+  PlannedGraph graph{.name = record.text("name"), .fingerprint = record.text("fingerprint")};
+  for (const Node& dim : record.members("dims")) graph.dims.emplace(dim.key(), dim.count());
+  for (const Node& index : record.items("order")) graph.order.push_back(index.small_count());
+  if (const auto external = record.find("external_bytes")) graph.external_bytes = external->count();
+  graph.tensors = read_tensors(record["tensors"]);
+  for (const Node& step : record.items("steps")) {
+    graph.steps.push_back(read_step(Record(step), graph.tensors.size()));
+  }
+  // The steps only serve `run` and `report`. An order that they do not match is for `verify`.
+  if (graph.steps.size() != graph.order.size()) graph.steps.clear();
+  return graph;
+}
+
+void check_format(const Node& root, const Record& record) {
+  if (record.text("format") != plan_format_name) {
+    root.fail(
+        R"(this is not a plan, as it lacks "format": "memplan"; make one with 'memplan plan')");
+  }
+  const Node version = record["version"];
+  if (version.count() == 0 || version.count() > plan_format_version) {
+    version.fail(fmt::format("this release reads plans of version 1, not {}; upgrade memplan",
+                             version.count()));
+  }
+}
+
+}  // namespace
+
+Plan read_plan(const Document& document) {
+  const Node root(document);
+  const Record record(root);
+  check_format(root, record);
+
+  detail::PlanData plan{.strategy = record.text("strategy"),
+                        .arena_bytes = record["arena_bytes"].count(),
+                        .alignment = read_alignment(record["alignment"])};
+  if (const auto bound = record.find("lower_bound")) plan.lower_bound = bound->count();
+  const auto base_alignment = record.find("base_alignment");
+  plan.base_alignment = base_alignment ? read_alignment(*base_alignment) : plan.alignment;
+  for (const Node& option : record.members("options")) {
+    if (option.key() == "alias") plan.aliasing = option.choice<Aliasing>();
+    if (option.key() == "inputs") plan.input_policy = option.choice<InputPolicy>();
+  }
+  for (const Node& graph : record["graphs"].items()) {
+    plan.graphs.push_back(read_graph(Record(graph)));
+  }
+  if (plan.graphs.empty()) record["graphs"].fail("the list is empty; plan the graph again");
+  return Plan(std::move(plan));
+}
+
+Plan load_plan(const std::filesystem::path& path) { return read_plan(read_json(path)); }
+
+}  // namespace memplan

@@ -1,0 +1,154 @@
+#include "report/summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "model/arithmetic.hpp"
+#include "model/messages.hpp"
+#include "text/json.hpp"
+
+namespace memplan {
+namespace {
+
+constexpr std::size_t residents_shown = 8;
+
+struct Totals {
+  std::size_t views = 0;
+  std::size_t in_place = 0;
+  /// With bytes of its own for every tensor but the views.
+  Bytes no_reuse = 0;
+};
+
+Totals add_up(const Plan& plan) {
+  Totals totals;
+  for (const Placement& tensor : plan.graphs().front().tensors) {
+    if (tensor.alias == AliasKind::in_place) ++totals.in_place;
+    if (tensor.alias == AliasKind::view) {
+      ++totals.views;
+    } else {
+      totals.no_reuse += align_up(tensor.bytes, plan.alignment());
+    }
+  }
+  return totals;
+}
+
+std::span<const Peak::Resident> largest_residents(const Peak& peak) {
+  return std::span(peak.residents).first(std::min(peak.residents.size(), residents_shown));
+}
+
+std::string_view status_of(const Plan& plan) { return plan.is_optimal() ? "optimal" : "feasible"; }
+
+std::string percent(Bytes part, Bytes whole) {
+  const double value = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  return value < 0.01 ? "under 0.01%" : fmt::format("{:.2f}%", value);
+}
+
+std::string row(std::string_view label, Bytes bytes, std::string_view remark) {
+  return fmt::format("  {:<12} {:>11}   {}\n", label, human_bytes(bytes), remark);
+}
+
+std::string headline(const PlannedGraph& graph, const Totals& totals) {
+  std::string text = printable(graph.name);
+  for (const auto& [name, value] : graph.dims)
+    text += fmt::format(" {}={}", printable(name), value);
+  if (graph.order.empty())
+    return fmt::format("{}: {}\n", text, counted(graph.tensors.size(), "buffer"));
+  return fmt::format(
+      "{}: {}, {} ({}, {} in place)\n", text, counted(graph.order.size(), "operator"),
+      counted(graph.tensors.size(), "tensor"), counted(totals.views, "view"), totals.in_place);
+}
+
+std::string peak_text(const Peak& peak) {
+  if (peak.residents.empty()) return {};
+  const std::string moment =
+      peak.operator_name.empty()
+          ? fmt::format("time {}", peak.time)
+          : fmt::format("operator {} (position {})", quote(peak.operator_name), peak.time);
+  std::string text = fmt::format("The peak is at {}, with {} in {}:\n", moment,
+                                 human_bytes(peak.bytes), counted(peak.residents.size(), "tensor"));
+  Bytes rest = 0;
+  for (const Peak::Resident& resident : peak.residents) rest += resident.bytes;
+  for (const Peak::Resident& resident : largest_residents(peak)) {
+    text += fmt::format("  {:>11}   {}\n", human_bytes(resident.bytes), printable(resident.name));
+    rest -= resident.bytes;
+  }
+  if (peak.residents.size() > residents_shown) {
+    text += fmt::format("  {:>11}   in {} more\n", human_bytes(rest),
+                        peak.residents.size() - residents_shown);
+  }
+  return text;
+}
+
+const Plan& plan_of(const Outcome& outcome) {
+  if (!outcome.plan) throw Error("there is no plan to summarise");
+  return *outcome.plan;
+}
+
+}  // namespace
+
+std::string summary_text(const Outcome& outcome) {
+  const Plan& plan = plan_of(outcome);
+  const Totals totals = add_up(plan);
+  const Bytes arena = plan.arena_bytes();
+  const Bytes gap = arena - plan.lower_bound();
+
+  std::string text = headline(plan.graphs().front(), totals);
+  text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
+  text += row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound()));
+  text +=
+      row("gap", gap, gap == 0 ? "optimal" : percent(gap, plan.lower_bound()) + " above the bound");
+  text += row("no reuse", totals.no_reuse,
+              totals.no_reuse > arena
+                  ? "the plan saves " + percent(totals.no_reuse - arena, totals.no_reuse)
+                  : "nothing saved");
+  text += row("external", plan.graphs().front().external_bytes, "the caller's, outside the arena");
+  return text + peak_text(outcome.peak);
+}
+
+std::string summary_json(const Outcome& outcome) {
+  const Plan& plan = plan_of(outcome);
+  const Peak& peak = outcome.peak;
+  std::vector<std::string> largest;
+  for (const Peak::Resident& resident : largest_residents(peak)) {
+    largest.push_back(
+        fmt::format(R"({{"name": {}, "bytes": {}}})", json_string(resident.name), resident.bytes));
+  }
+  return fmt::format(
+      R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},
+ "no_reuse_bytes": {}, "external_bytes": {},
+ "peak": {{"bytes": {}, "time": {}, "operator": {}, "tensors": {},
+  "largest": [{}]}}}}
+)",
+      json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
+      add_up(plan).no_reuse, plan.graphs().front().external_bytes, peak.bytes, peak.time,
+      peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
+      fmt::join(largest, ", "));
+}
+
+std::string summary_csv(const Outcome& outcome) {
+  const Plan& plan = plan_of(outcome);
+  return fmt::format(
+      "strategy,status,arena_bytes,lower_bound,no_reuse_bytes,external_bytes\n{},{},{},{},{},{}\n",
+      plan.strategy(), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
+      add_up(plan).no_reuse, plan.graphs().front().external_bytes);
+}
+
+std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
+  if (outcome.fit == Fit::not_found) {
+    return fmt::format(
+               "no plan was found within {} bytes, though one may exist: the best arena is {} "
+               "bytes and the lower bound {}. Raise --capacity to {}.\n",
+               capacity, outcome.best_arena, outcome.lower_bound, outcome.best_arena) +
+           peak_text(outcome.peak);
+  }
+  const bool peak_is_the_cause = outcome.peak.bytes > capacity;
+  return fmt::format(
+             "it cannot fit in {} bytes: it needs at least {} ({}). Raise --capacity, or {}.\n",
+             capacity, outcome.lower_bound, human_bytes(outcome.lower_bound),
+             peak_is_the_cause ? "shrink what is live at the peak"
+                               : "move the highest pins lower") +
+         peak_text(outcome.peak);
+}
+
+}  // namespace memplan

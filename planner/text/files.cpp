@@ -1,0 +1,123 @@
+#include "text/files.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+#include <utf8.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <memory>
+#include <random>
+#include <system_error>
+#include <utility>
+
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace fs = std::filesystem;
+namespace {
+
+std::string describe(int error) { return std::generic_category().message(error); }
+
+fs::path without_gz(const fs::path& path) {
+  return lower_case(path.extension().string()) == ".gz" ? path.stem() : path.filename();
+}
+
+[[noreturn]] void fail_too_long(const fs::path& path, Bytes limit) {
+  fail_at({path.string()},
+          fmt::format("the text is longer than the limit of {} for this format; split it",
+                      human_bytes(limit)));
+}
+
+std::string read_bytes(const fs::path& path, Bytes limit) {
+  std::error_code unknown_size;
+  const Bytes size = fs::file_size(path, unknown_size);
+  if (!unknown_size && size > limit) fail_too_long(path, limit);
+
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
+  if (!file) {
+    fail_at({path.string()}, fmt::format("cannot open it: {}; check the path", describe(errno)));
+  }
+  std::string bytes;
+  if (!unknown_size) bytes.reserve(size);
+  std::string chunk(std::size_t{1} << 16U, '\0');
+  int count = 0;
+  while ((count = gzread(file.get(), chunk.data(), static_cast<unsigned>(chunk.size()))) > 0) {
+    if (bytes.size() + static_cast<std::size_t>(count) > limit) fail_too_long(path, limit);
+    bytes.append(chunk, 0, static_cast<std::size_t>(count));
+  }
+  const int read_error = errno;
+  int status = Z_OK;
+  gzerror(file.get(), &status);
+  if (status == Z_ERRNO) {
+    fail_at({path.string()},
+            fmt::format("cannot read it: {}; check the path", describe(read_error)));
+  }
+  if (status != Z_OK) {
+    fail_at({path.string()}, "the gzip data is cut short or corrupt; copy or compress it again");
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::string format_extension(const fs::path& path) {
+  return lower_case(without_gz(path).extension().string());
+}
+
+std::string bare_name(const fs::path& path) { return without_gz(path).stem().string(); }
+
+std::string read_text(const fs::path& path, Bytes limit) {
+  std::string text = read_bytes(path, limit);
+  // A zero byte is valid UTF-8, but only UTF-16 and binary files have one.
+  const auto first_zero = std::ranges::find(text, '\0');
+  const auto invalid = utf8::find_invalid(text.begin(), first_zero);
+  if (invalid != text.end()) {
+    const auto line = static_cast<std::uint32_t>(std::count(text.begin(), invalid, '\n') + 1);
+    fail_at({path.string(), line}, "this is not UTF-8 text; save the file as UTF-8");
+  }
+  if (utf8::starts_with_bom(text.begin(), text.end())) text.erase(0, 3);
+  return text;
+}
+
+OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+  // Renaming onto a symbolic link would replace the link rather than its file.
+  std::error_code error;
+  target_ = fs::weakly_canonical(path_, error);
+  if (error) fail(error.value());
+  const fs::file_status old = fs::status(target_, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) {
+    fail_at({path_.string()}, "cannot write it: it is not a regular file; choose another name");
+  }
+  if (fs::exists(old) && access(target_.c_str(), W_OK) != 0) fail(errno);
+
+  temporary_ = target_.parent_path() / fmt::format(".memplan-{:08x}.tmp", std::random_device()());
+  file_ = std::fopen(temporary_.c_str(), "wxe");
+  if (file_ == nullptr) fail(errno);
+  if (fs::exists(old)) fs::permissions(temporary_, old.permissions(), error);
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) static_cast<void>(std::fclose(file_));
+  std::error_code ignored;
+  fs::remove(temporary_, ignored);
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail(errno);
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) fail(errno);
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(errno);
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+}
+
+void OutputFile::fail(int error) const {
+  fail_at({path_.string()},
+          fmt::format("cannot write it: {}; check that the folder exists, is writable and has room",
+                      describe(error)));
+}
+
+}  // namespace memplan

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "memplan/basics.hpp"
+
+namespace memplan {
+
+/// The extension that names a file's format, in lower case, looking past a final ".gz".
+[[nodiscard]] std::string format_extension(const std::filesystem::path& path);
+
+/// A file's name without its folder and those extensions.
+[[nodiscard]] std::string bare_name(const std::filesystem::path& path);
+
+/// Reads UTF-8 text, plain or gzipped, without its byte-order mark. Throws `Error` if it is in
+/// another encoding or longer than `limit`.
+[[nodiscard]] std::string read_text(const std::filesystem::path& path, Bytes limit);
+
+/// A file that is written whole or not at all: the old one stays until `commit` succeeds.
+class OutputFile {
+ public:
+  explicit OutputFile(std::filesystem::path path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail(int error) const;
+
+  std::filesystem::path path_;
+  std::filesystem::path target_;
+  std::filesystem::path temporary_;
+  std::FILE* file_ = nullptr;
+};
+
+}  // namespace memplan

@@ -1,0 +1,116 @@
+#include "text/json.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "model/messages.hpp"
+#include "text/files.hpp"
+
+namespace memplan {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Lets the parser read a text in place, and tells how far it has come: its events do not.
+class TextCursor : public std::streambuf {
+ public:
+  explicit TextCursor(std::string& text) : counted_(text.data()) {
+    setg(text.data(), text.data(), text.data() + text.size());
+  }
+
+  /// The line of the last token. The parser reads one character past a number.
+  std::uint32_t line() {
+    const char* last = std::max<const char*>(gptr(), counted_ + 1) - 1;
+    line_ += static_cast<std::uint32_t>(std::count(counted_, last, '\n'));
+    counted_ = last;
+    return line_;
+  }
+
+ private:
+  const char* counted_;
+  std::uint32_t line_ = 1;
+};
+
+class DocumentFiller final : public nlohmann::json_sax<Json> {
+ public:
+  DocumentFiller(Document& document, TextCursor& cursor) : document_(document), cursor_(cursor) {}
+
+  bool null() override {
+    document_.add_null(cursor_.line());
+    return true;
+  }
+  bool boolean(bool value) override { return scalar(value ? "true" : "false"); }
+  bool number_integer(number_integer_t value) override { return scalar(std::to_string(value)); }
+  bool number_unsigned(number_unsigned_t value) override { return scalar(std::to_string(value)); }
+  bool number_float(number_float_t /*value*/, const string_t& text) override {
+    return scalar(text);
+  }
+  bool string(string_t& text) override { return scalar(text); }
+  bool key(string_t& text) override { return scalar(text); }
+  bool binary(binary_t& /*bytes*/) override { return false; }
+  bool start_object(std::size_t /*count*/) override { return open(NodeKind::map); }
+  bool start_array(std::size_t /*count*/) override { return open(NodeKind::list); }
+  bool end_object() override { return close(); }
+  bool end_array() override { return close(); }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& error) override {
+    // The library's message starts with its own id and place, and may end with a long token.
+    std::string_view reason = error.what();
+    if (const std::size_t dash = reason.find(" - "); dash != std::string_view::npos) {
+      reason.remove_prefix(dash + 3);
+    }
+    reason = reason.substr(0, reason.find("; last read"));
+    fail_at({document_.source(), cursor_.line()},
+            fmt::format("this is not valid JSON ({}); correct it, or check that the file is whole",
+                        printable(reason.substr(0, 200))));
+  }
+
+ private:
+  bool scalar(std::string_view text) {
+    document_.add_scalar(text, cursor_.line());
+    return true;
+  }
+
+  bool open(NodeKind kind) {
+    document_.open(kind, cursor_.line());
+    return true;
+  }
+
+  bool close() {
+    document_.close();
+    return true;
+  }
+
+  Document& document_;
+  TextCursor& cursor_;
+};
+
+}  // namespace
+
+Document read_json(const std::filesystem::path& path) {
+  std::string text = read_text(path, max_json_bytes);
+  Document document(path.string());
+  TextCursor cursor(text);
+  std::istream stream(&cursor);
+  DocumentFiller filler(document, cursor);
+  Json::sax_parse(stream, &filler);
+  return document;
+}
+
+std::string json_string(std::string_view text) {
+  // Nearly every name is plain, and a plan may hold millions.
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::ranges::all_of(text, is_plain)) return '"' + std::string(text) + '"';
+  try {
+    return Json(text).dump();
+  } catch (const Json::type_error&) {
+    const std::string shown = Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
+    throw Error(fmt::format("the name {} is not UTF-8, so JSON cannot hold it; rename it", shown));
+  }
+}
+
+}  // namespace memplan

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "memplan/basics.hpp"
+#include "text/document.hpp"
+
+namespace memplan {
+
+inline constexpr Bytes max_json_bytes = Bytes{512} << 20U;
+
+/// Numbers keep their spelling, so that none is rounded on the way.
+[[nodiscard]] Document read_json(const std::filesystem::path& path);
+
+/// The JSON string for a text, quotes included. Throws `Error` unless the text is UTF-8.
+[[nodiscard]] std::string json_string(std::string_view text);
+
+}  // namespace memplan

@@ -1,0 +1,111 @@
+#include "text/numbers.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "model/arithmetic.hpp"
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace {
+
+constexpr std::string_view digits = "0123456789";
+
+[[noreturn]] void refuse(std::string_view text, std::string_view problem) {
+  throw Error(fmt::format("{} {}", quote(text), problem));
+}
+
+[[noreturn]] void refuse_too_large(std::string_view text) {
+  refuse(text, fmt::format("is too large; the limit is {} ({})", max_bytes, max_bytes_text));
+}
+
+/// Three zeros are left out: "4.000" is four thousand in much of the world.
+bool is_empty_fraction(std::string_view rest) {
+  return rest == ".0" || rest == ".00" || rest == ",0" || rest == ",00";
+}
+
+[[noreturn]] void explain_remainder(std::string_view text, std::string_view rest) {
+  const bool is_numeric = rest.find_first_not_of("0123456789.,eE+-") == std::string_view::npos;
+  if (is_numeric && rest.find_first_of("eE") != std::string_view::npos) {
+    refuse(text, "is in scientific notation, which may have lost digits; write them all");
+  }
+  if (rest.find_first_not_of("0123456789.,'_ ") == std::string_view::npos) {
+    refuse(text, "has a fraction or a thousands separator; write a whole number in plain digits");
+  }
+  refuse(text, "is not a whole number; write it in plain digits");
+}
+
+/// The bytes in `number` units, where the number may have a fraction such as ".5".
+Bytes scaled(std::string_view text, std::string_view number, Bytes unit) {
+  const std::size_t point = std::min(number.find('.'), number.size());
+  const std::string_view fraction = number.substr(std::min(point + 1, number.size()));
+  const auto whole = checked_multiply(parse_count(number.substr(0, point)), unit);
+  if (!whole) refuse_too_large(text);
+  if (fraction.empty()) return *whole;
+
+  constexpr std::size_t most_decimals = 2;
+  const bool is_plain = fraction.find_first_not_of(digits) == std::string_view::npos;
+  if (is_plain && fraction.size() <= most_decimals) {
+    const Bytes denominator = fraction.size() == 1 ? 10 : 100;
+    const Bytes part = parse_count(fraction) * unit;
+    if (part % denominator == 0) return *whole + (part / denominator);
+  }
+  refuse(text, "is not an exact number of bytes; use a whole number of a smaller unit");
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::int64_t parse_integer(std::string_view text) {
+  std::string_view number = trimmed(text);
+  const bool is_negative = number.starts_with('-');
+  if (is_negative || number.starts_with('+')) number.remove_prefix(1);
+  const bool is_hex = number.starts_with("0x") || number.starts_with("0X");
+  if (is_hex) number.remove_prefix(2);
+
+  std::uint64_t size = 0;
+  const char* end = number.data() + number.size();
+  const auto [stop, error] = std::from_chars(number.data(), end, size, is_hex ? 16 : 10);
+  if (error == std::errc::invalid_argument) {
+    refuse(text, "is not a whole number; write it in plain digits");
+  }
+  if (error != std::errc() || size > max_bytes) refuse_too_large(text);
+  const std::string_view rest(stop, end);
+  if (!rest.empty() && !is_empty_fraction(rest)) explain_remainder(text, rest);
+  return is_negative ? -static_cast<std::int64_t>(size) : static_cast<std::int64_t>(size);
+}
+
+std::uint64_t parse_count(std::string_view text) {
+  const std::int64_t value = parse_integer(text);
+  if (value < 0) refuse(text, "is negative; use 0 or more");
+  return static_cast<std::uint64_t>(value);
+}
+
+Bytes parse_bytes(std::string_view text) {
+  const std::string_view whole = trimmed(text);
+  if (whole.empty() || (whole.back() >= '0' && whole.back() <= '9') || whole.starts_with("0x")) {
+    return parse_count(text);
+  }
+  const std::size_t last_digit = whole.find_last_of(digits);
+  if (last_digit == std::string_view::npos) return parse_count(text);
+
+  const std::string_view number = whole.substr(0, last_digit + 1);
+  const std::string unit = lower_case(trimmed(whole.substr(last_digit + 1)));
+  constexpr auto units = std::to_array<std::string_view>({"b", "kib", "mib", "gib", "tib"});
+  const auto* found = std::ranges::find(units, unit);
+  if (found == units.end()) {
+    refuse(text, "has an unknown or ambiguous unit; use B, KiB, MiB, GiB or TiB");
+  }
+  return scaled(text, number, Bytes{1} << (10U * static_cast<unsigned>(found - units.begin())));
+}
+
+}  // namespace memplan

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "memplan/basics.hpp"
+
+namespace memplan {
+
+// Each throws an `Error` that quotes the text and gives the remedy. The caller adds the place.
+
+/// A whole number as people and spreadsheets write it: "4096", "-3", "4096.0", "0x1000". Forms
+/// that may have lost digits or have two readings, such as "1.07E+09" and "4.096", are refused.
+[[nodiscard]] std::int64_t parse_integer(std::string_view text);
+
+/// A whole number from 0 to `max_bytes`.
+[[nodiscard]] std::uint64_t parse_count(std::string_view text);
+
+/// A count, with an optional unit: "4096", "4 MiB", "1.5GiB".
+[[nodiscard]] Bytes parse_bytes(std::string_view text);
+
+[[nodiscard]] std::string_view trimmed(std::string_view text);
+
+}  // namespace memplan

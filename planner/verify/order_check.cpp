@@ -1,0 +1,120 @@
+#include "verify/order_check.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "model/arithmetic.hpp"
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace {
+
+using Fault = std::optional<std::string>;
+
+std::vector<TensorId> used_by(const Operator& op) {
+  std::vector<TensorId> used = op.inputs;
+  used.insert(used.end(), op.updates.begin(), op.updates.end());
+  return used;
+}
+
+Fault find_miscount(const Graph& graph, std::span<const std::uint32_t> order) {
+  const std::span<const Operator> operators = graph.operators();
+  std::vector<bool> is_listed(operators.size());
+  for (const std::uint32_t index : order) {
+    if (index >= operators.size()) {
+      return fmt::format("the order names operator {}, but the graph has {}", index,
+                         counted(operators.size(), "operator"));
+    }
+    if (is_listed[index]) {
+      return fmt::format("operator {} is in the order twice", quote(operators[index].name));
+    }
+    is_listed[index] = true;
+  }
+  for (std::size_t i = 0; i < operators.size(); ++i) {
+    if (!is_listed[i])
+      return fmt::format("operator {} is not in the order", quote(operators[i].name));
+  }
+  return std::nullopt;
+}
+
+Fault find_early_start(const Graph& graph, std::span<const std::size_t> roots,
+                       std::span<const std::uint32_t> order) {
+  std::vector<const Operator*> pending_writer(roots.size());
+  for (const Operator& op : graph.operators()) {
+    for (const TensorId id : op.outputs) pending_writer[index_of(id)] = &op;
+  }
+  std::vector<bool> has_run(order.size());
+  for (const std::uint32_t index : order) {
+    const Operator& op = graph.operators()[index];
+    for (const TensorId id : used_by(op)) {
+      for (const std::size_t tensor : {index_of(id), roots[index_of(id)]}) {
+        if (pending_writer[tensor] == nullptr) continue;
+        return fmt::format("operator {} reads {} before {} writes it", quote(op.name),
+                           quote(graph[id].name), quote(pending_writer[tensor]->name));
+      }
+    }
+    for (const OperatorId id : op.after) {
+      if (has_run[index_of(id)]) continue;
+      return fmt::format("operator {} runs before {}, which it must follow", quote(op.name),
+                         quote(graph[id].name));
+    }
+    for (const TensorId id : op.outputs) pending_writer[index_of(id)] = nullptr;
+    has_run[index] = true;
+  }
+  return std::nullopt;
+}
+
+/// For each operator and each tensor that it uses, whose update it sees. Null is none.
+std::vector<std::vector<const Operator*>> updates_seen(const Graph& graph,
+                                                       std::span<const std::size_t> roots,
+                                                       std::span<const std::uint32_t> order) {
+  std::vector<std::vector<const Operator*>> seen(order.size());
+  std::vector<const Operator*> last_update(roots.size());
+  for (const std::uint32_t index : order) {
+    const Operator& op = graph.operators()[index];
+    for (const TensorId id : used_by(op)) seen[index].push_back(last_update[roots[index_of(id)]]);
+    for (const TensorId id : op.updates) last_update[roots[index_of(id)]] = &op;
+  }
+  return seen;
+}
+
+Fault find_crossed_update(const Graph& graph, std::span<const std::size_t> roots,
+                          std::span<const std::uint32_t> order) {
+  if (std::ranges::is_sorted(order)) return std::nullopt;
+  std::vector<std::uint32_t> listed_order(order.size());
+  std::iota(listed_order.begin(), listed_order.end(), 0);
+  const auto expected = updates_seen(graph, roots, listed_order);
+  const auto actual = updates_seen(graph, roots, order);
+
+  for (const std::uint32_t index : order) {
+    const auto [wanted, got] = std::ranges::mismatch(expected[index], actual[index]);
+    if (wanted == expected[index].end()) continue;
+    const Operator& op = graph.operators()[index];
+    const TensorId used = used_by(op)[static_cast<std::size_t>(wanted - expected[index].begin())];
+    // Operators lie in their listed order, so the later pointer is the update that was crossed.
+    const bool is_late = std::less<>()(*wanted, *got);
+    return fmt::format(
+        "operator {} uses {} {} {} updates it, but the graph lists them the other "
+        "way round",
+        quote(op.name), quote(graph[used].name), is_late ? "after" : "before",
+        quote((is_late ? *got : *wanted)->name));
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool check_order(const Graph& graph, std::span<const std::size_t> roots,
+                 std::span<const std::uint32_t> order, Findings& findings) {
+  Fault fault = find_miscount(graph, order);
+  if (!fault) fault = find_early_start(graph, roots, order);
+  if (!fault) fault = find_crossed_update(graph, roots, order);
+  if (fault) findings.add(*fault);
+  return !fault;
+}
+
+}  // namespace memplan

@@ -1,0 +1,120 @@
+#include "verify/placements.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "model/fingerprint.hpp"
+#include "model/messages.hpp"
+#include "model/name_index.hpp"
+
+namespace memplan {
+namespace {
+
+void check_header(const Plan& plan, std::string_view fingerprint, Findings& findings) {
+  const std::string& recorded = plan.graphs().front().fingerprint;
+  if (recorded.starts_with(fingerprint_scheme) && recorded != fingerprint) {
+    findings.add(
+        "the plan is stale: it was made for other sizes or another structure; plan the input "
+        "again");
+  }
+  if (plan.arena_bytes() % plan.alignment() != 0) {
+    findings.add(fmt::format("the arena of {} bytes is not a multiple of the alignment, {}",
+                             plan.arena_bytes(), plan.alignment()));
+  }
+  if (plan.lower_bound() > plan.arena_bytes()) {
+    findings.add(fmt::format("the lower bound of {} bytes exceeds the arena of {}",
+                             plan.lower_bound(), plan.arena_bytes()));
+  }
+}
+
+void check_alignment(const Placement& tensor, Bytes alignment, const Plan& plan,
+                     Findings& findings) {
+  if (alignment <= 1) return;
+  if (tensor.offset % alignment != 0) {
+    findings.add(fmt::format("{} is misaligned: its offset {} is not a multiple of {}",
+                             quote(tensor.name), tensor.offset, alignment));
+  } else if (std::countr_zero(alignment) > std::countr_zero(plan.base_alignment())) {
+    findings.add(fmt::format("{} may be misaligned: it needs {}, but 'base_alignment' is {}",
+                             quote(tensor.name), alignment, plan.base_alignment()));
+  }
+}
+
+void check_placement(const Demand& demand, const Placement& tensor, const Plan& plan,
+                     Bytes common_alignment, Findings& findings) {
+  if (tensor.bytes != demand.bytes) {
+    findings.add(fmt::format("{} takes {} bytes, but the plan gives it {}", quote(demand.name),
+                             demand.bytes, tensor.bytes));
+  }
+  if (tensor.offset + demand.bytes > plan.arena_bytes()) {
+    findings.add(fmt::format("{} ends at byte {}, outside the arena of {}", quote(demand.name),
+                             tensor.offset + demand.bytes, plan.arena_bytes()));
+  }
+  if (demand.pin && tensor.offset != *demand.pin) {
+    findings.add(fmt::format("{} is pinned at {}, but the plan puts it at {}", quote(demand.name),
+                             *demand.pin, tensor.offset));
+  }
+  if (demand.alignment && demand.bytes > 0) {
+    check_alignment(tensor, common_alignment, plan, findings);
+    if (common_alignment % *demand.alignment != 0) {
+      check_alignment(tensor, *demand.alignment, plan, findings);
+    }
+  }
+}
+
+/// The placement of each demand, or null.
+std::vector<const Placement*> match_by_name(std::span<const Demand> demands,
+                                            std::span<const Placement> tensors,
+                                            Findings& findings) {
+  std::vector<const Placement*> matches(demands.size());
+  // Our own plans keep the input's order, and hashing a million names is the slowest step here.
+  if (std::ranges::equal(demands, tensors, {}, &Demand::name, &Placement::name)) {
+    std::ranges::transform(tensors, matches.begin(), [](const Placement& each) { return &each; });
+    return matches;
+  }
+  NameIndex names(demands.size());
+  for (std::size_t i = 0; i < demands.size(); ++i) names.add(demands[i].name, i);
+  for (const Placement& tensor : tensors) {
+    const auto index = names.find(tensor.name);
+    if (!index) {
+      findings.add(fmt::format("{} is in the plan, but is external or unknown to the input",
+                               quote(tensor.name)));
+    } else if (matches[*index] != nullptr) {
+      findings.add(fmt::format("{} is placed twice", quote(tensor.name)));
+    } else {
+      matches[*index] = &tensor;
+    }
+  }
+  return matches;
+}
+
+}  // namespace
+
+std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> demands,
+                                                   std::string_view fingerprint, const Plan& plan,
+                                                   const VerifyOptions& options,
+                                                   Findings& findings) {
+  if (plan.graphs().size() != 1) {
+    findings.add(fmt::format("the plan holds {} graphs, not 1", plan.graphs().size()));
+    return std::nullopt;
+  }
+  check_header(plan, fingerprint, findings);
+
+  const Bytes alignment = std::max(plan.alignment(), options.alignment.value_or(1));
+  const auto matches = match_by_name(demands, plan.graphs().front().tensors, findings);
+  std::vector<Bytes> offsets;
+  offsets.reserve(demands.size());
+  for (std::size_t i = 0; i < demands.size(); ++i) {
+    if (matches[i] == nullptr) {
+      findings.add(fmt::format("{} has no place in the plan", quote(demands[i].name)));
+      continue;
+    }
+    check_placement(demands[i], *matches[i], plan, alignment, findings);
+    offsets.push_back(matches[i]->offset);
+  }
+  if (offsets.size() != demands.size()) return std::nullopt;
+  return offsets;
+}
+
+}  // namespace memplan

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "memplan/planner.hpp"
+#include "verify/findings.hpp"
+
+namespace memplan {
+
+/// What the input asks for one tensor in the arena.
+struct Demand {
+  std::string_view name;
+  Bytes bytes = 0;
+  /// Empty for a view, which lies wherever its base puts it.
+  std::optional<Bytes> alignment;
+  std::optional<Bytes> pin;
+};
+
+/// Checks what does not depend on time: that the plan was made for this input, and holds exactly
+/// the demanded tensors, each whole, aligned, at its pin and inside the arena.
+/// Returns their offsets, or nothing if one is missing.
+[[nodiscard]] std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> demands,
+                                                                 std::string_view fingerprint,
+                                                                 const Plan& plan,
+                                                                 const VerifyOptions& options,
+                                                                 Findings& findings);
+
+}  // namespace memplan

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "memplan/basics.hpp"
+
+namespace memplan {
+
+/// Remembers whose value each byte of an arena holds, as runs of bytes.
+class ShadowMemory {
+ public:
+  struct Foreign {
+    Bytes address;
+    std::size_t owner;
+  };
+
+  void write(Bytes begin, Bytes end, std::size_t owner) {
+    if (begin >= end) return;
+    const auto after = runs_.try_emplace(end, run_at(end)->second).first;
+    runs_.erase(runs_.lower_bound(begin), after);
+    runs_.emplace_hint(after, begin, owner);
+  }
+
+  /// The first byte of a range, once written by `owner`, that another has written since.
+  [[nodiscard]] std::optional<Foreign> first_foreign(Bytes begin, Bytes end,
+                                                     std::size_t owner) const {
+    if (begin >= end) return std::nullopt;
+    for (auto run = run_at(begin); run != runs_.end() && run->first < end; ++run) {
+      if (run->second != owner) return Foreign{std::max(begin, run->first), run->second};
+    }
+    return std::nullopt;
+  }
+
+ private:
+  /// A run lasts until the next one starts.
+  using Runs = std::map<Bytes, std::size_t>;
+
+  [[nodiscard]] Runs::const_iterator run_at(Bytes address) const {
+    return std::prev(runs_.upper_bound(address));
+  }
+
+  Runs runs_{{0, std::numeric_limits<std::size_t>::max()}};
+};
+
+}  // namespace memplan

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <memory_resource>
+
+#include "model/fingerprint.hpp"
+#include "model/messages.hpp"
+#include "verify/placements.hpp"
+
+namespace memplan {
+namespace {
+
+struct Event {
+  Time time;
+  bool is_birth;
+  std::uint32_t buffer;
+};
+
+std::vector<Event> events_in_order(std::span<const Buffer> buffers) {
+  std::vector<Event> events;
+  events.reserve(2 * buffers.size());
+  for (std::uint32_t i = 0; i < buffers.size(); ++i) {
+    if (buffers[i].bytes == 0 || buffers[i].lower == buffers[i].upper) continue;
+    events.push_back({buffers[i].lower, true, i});
+    events.push_back({buffers[i].upper, false, i});
+  }
+  std::ranges::stable_sort(events, {},
+                           [](const Event& e) { return std::pair(e.time, e.is_birth); });
+  return events;
+}
+
+/// Sweeps through time. The live buffers are disjoint, so a new one can only hit the last that
+/// starts below its end.
+void check_overlaps(std::span<const Buffer> buffers, std::span<const Bytes> offsets,
+                    Findings& findings) {
+  std::pmr::unsynchronized_pool_resource memory;
+  using LiveBuffers = std::pmr::map<Bytes, std::uint32_t>;
+  LiveBuffers live(&memory);
+  std::vector<LiveBuffers::iterator> entries(buffers.size(), live.end());
+
+  for (const Event& event : events_in_order(buffers)) {
+    if (!event.is_birth) {
+      if (entries[event.buffer] != live.end()) live.erase(entries[event.buffer]);
+      continue;
+    }
+    const Buffer& born = buffers[event.buffer];
+    const Bytes begin = offsets[event.buffer];
+    const auto above = live.lower_bound(begin + born.bytes);
+    if (above != live.begin()) {
+      const auto [other_begin, other] = *std::prev(above);
+      if (other_begin + buffers[other].bytes > begin) {
+        findings.add(fmt::format("{} overwrites {} at byte {}: both are live at time {}",
+                                 quote(born.name), quote(buffers[other].name),
+                                 std::max(begin, other_begin), event.time));
+        if (findings.is_full()) return;
+        continue;
+      }
+    }
+    entries[event.buffer] = live.emplace_hint(above, begin, event.buffer);
+  }
+}
+
+std::vector<Demand> demands_of(const Problem& problem) {
+  std::vector<Demand> demands;
+  demands.reserve(problem.buffers().size());
+  for (const Buffer& buffer : problem.buffers()) {
+    demands.push_back({buffer.name, buffer.bytes, buffer.alignment, buffer.offset});
+  }
+  return demands;
+}
+
+}  // namespace
+
+std::vector<Violation> verify(const Problem& problem, const Plan& plan,
+                              const VerifyOptions& options) {
+  Findings findings;
+  const auto offsets =
+      check_placements(demands_of(problem), fingerprint(problem), plan, options, findings);
+  if (offsets) check_overlaps(problem.buffers(), *offsets, findings);
+  return findings.take();
+}
+
+}  // namespace memplan
