@@ -17,4 +17,5 @@ add_project_arguments(
 )
 
 subdir('planner')
+subdir('runtime')
 subdir('tests')

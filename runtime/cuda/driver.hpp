@@ -1,0 +1,103 @@
+#pragma once
+
+// The part of the CUDA driver API that memplan uses, declared here so that it builds without the
+// Toolkit. tests/runtime/cuda_header_test.cpp holds all of it against cuda.h.
+
+#include <cstddef>
+
+struct CUctx_st;
+struct CUfunc_st;
+struct CUmod_st;
+struct CUstream_st;
+
+namespace memplan::cuda {
+
+using Result = int;
+using DeviceHandle = int;
+using Address = unsigned long long;
+using Context = CUctx_st*;
+using Function = CUfunc_st*;
+using Module = CUmod_st*;
+using Stream = CUstream_st*;
+
+inline constexpr Result success = 0;
+inline constexpr Result out_of_memory = 2;
+inline constexpr Result stub_library = 34;
+inline constexpr Result device_unavailable = 46;
+inline constexpr Result no_device = 100;
+inline constexpr Result invalid_image = 200;
+inline constexpr Result no_binary_for_gpu = 209;
+inline constexpr Result unsupported_ptx_version = 222;
+inline constexpr Result system_driver_mismatch = 803;
+
+/// Throws `ErrorKind::device` with the driver's name for `result`, and a remedy.
+[[noreturn]] void fail(const char* symbol, Result result);
+
+/// Throws `ErrorKind::device` if the driver lacks the symbol.
+[[nodiscard]] void* find_symbol(void* library, const char* symbol);
+
+/// One function of the driver.
+template <class... Parameters>
+class Call {
+ public:
+  using Signature = Result(Parameters...);
+
+  Call(void* library, const char* symbol)
+      : symbol_(symbol), function_(reinterpret_cast<Signature*>(find_symbol(library, symbol))) {}
+
+  /// Throws if the call fails.
+  void operator()(Parameters... arguments) const {
+    const Result result = function_(arguments...);
+    if (result != success) fail(symbol_, result);
+  }
+
+  /// For destructors, and for callers that expect a failure.
+  Result attempt(Parameters... arguments) const noexcept { return function_(arguments...); }
+
+  [[nodiscard]] const char* symbol() const noexcept { return symbol_; }
+
+ private:
+  const char* symbol_;
+  Signature* function_;
+};
+
+/// The driver still exports the names without `_v2`, with 32-bit sizes or older behaviour.
+struct Driver {
+  void* library;
+
+  Call<Result, const char**> get_error_name{library, "cuGetErrorName"};
+  Call<unsigned> init{library, "cuInit"};
+
+  Call<int*> device_get_count{library, "cuDeviceGetCount"};
+  Call<DeviceHandle*, int> device_get{library, "cuDeviceGet"};
+  Call<char*, int, DeviceHandle> device_get_name{library, "cuDeviceGetName"};
+
+  Call<Context*, DeviceHandle> primary_context_retain{library, "cuDevicePrimaryCtxRetain"};
+  Call<DeviceHandle> primary_context_release{library, "cuDevicePrimaryCtxRelease_v2"};
+  Call<Context> context_push{library, "cuCtxPushCurrent_v2"};
+  Call<Context*> context_pop{library, "cuCtxPopCurrent_v2"};
+
+  Call<Address*, std::size_t> memory_allocate{library, "cuMemAlloc_v2"};
+  Call<Address> memory_free{library, "cuMemFree_v2"};
+  Call<std::size_t*, std::size_t*> memory_get_info{library, "cuMemGetInfo_v2"};
+  Call<void*, Address, std::size_t> copy_to_host{library, "cuMemcpyDtoH_v2"};
+
+  Call<Module*, const void*> module_load{library, "cuModuleLoadData"};
+  Call<Module> module_unload{library, "cuModuleUnload"};
+  Call<Function*, Module, const char*> module_get_function{library, "cuModuleGetFunction"};
+  Call<Address*, std::size_t*, Module, const char*> module_get_global{library,
+                                                                      "cuModuleGetGlobal_v2"};
+
+  /// Takes the grid's x, y and z, the block's x, y and z, and the bytes of shared memory.
+  Call<Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream,
+       void**, void**>
+      launch_kernel{library, "cuLaunchKernel"};
+};
+
+/// Loads libcuda.so.1 on the first call, from any thread. Throws `ErrorKind::device` if it cannot.
+[[nodiscard]] const Driver& driver();
+
+/// Initialises the driver and counts the visible GPUs. Throws the reason if there is none.
+[[nodiscard]] int count_gpus();
+
+}  // namespace memplan::cuda

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "exercise/pattern.hpp"
+#include "exercise/script.hpp"
+#include "memplan/plan.hpp"
+
+namespace memplan {
+
+/// Throws `ErrorKind::wrong_plan` if the script checks bytes that their storage has not written.
+/// Running it might not show that, since an earlier run could have left the right pattern there.
+void require_writes_before_checks(const PlannedGraph& graph, const Script& script);
+
+/// Throws the error that says who did the damage. Checks are numbered by their place in `actions`.
+[[noreturn]] void fail_with_damage(const PlannedGraph& graph, const Script& script,
+                                   pattern::Damage damage);
+
+}  // namespace memplan

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "memplan/arena.hpp"
+#include "memplan/basics.hpp"
+#include "memplan/device.hpp"
+#include "memplan/plan.hpp"
+
+namespace memplan {
+
+struct DeviceChoice {
+  Device device;
+  /// A clause that can follow "because".
+  std::string reason;
+};
+
+/// The device for "auto", "host", "cuda:N" or "cuda", which is "cuda:0". "auto" takes the first GPU
+/// that can run the kernels, or else the host. Throws `ErrorKind::bad_input` for any other word,
+/// and `ErrorKind::device` if a GPU that was asked for cannot run them.
+[[nodiscard]] DeviceChoice choose_device(std::string_view request);
+
+/// Totals over all of a plan's graphs.
+struct ExerciseReport {
+  /// Operators or, in a graph that has none, the distinct times at which something is written.
+  std::size_t steps = 0;
+  /// Views and empty tensors included.
+  std::size_t tensors = 0;
+  Bytes bytes_written = 0;
+  Bytes bytes_checked = 0;
+};
+
+/// Runs each graph in turn with operators that write a pattern into their outputs and check the
+/// pattern in their inputs. It overwrites the arena, which must be this plan's.
+///
+/// Throws `ErrorKind::wrong_plan` naming the first damaged tensor, the tensor that overwrote it and
+/// the operator. The cost is linear in the bytes read and written.
+ExerciseReport exercise(const Plan& plan, Arena& arena);
+
+}  // namespace memplan

@@ -1,0 +1,59 @@
+#include <array>
+
+#include "cuda/context.hpp"
+#include "cuda/driver.hpp"
+#include "exercise/kernel_module.hpp"
+#include "exercise/painter.hpp"
+
+namespace memplan {
+namespace {
+
+using pattern::Patch;
+
+/// Queues everything on the default stream, which orders the kernels and the final copy.
+class GpuPainter final : public Painter {
+ public:
+  GpuPainter(Arena& arena, int index) : context_(index), arena_(arena.data()) {}
+
+  void fill(Patch patch) override { launch(fill_kernel_, patch); }
+
+  void check(Patch patch, std::uint64_t number) override { launch(check_kernel_, patch, number); }
+
+  std::optional<pattern::Damage> finish() override {
+    // The copy waits for the kernels, and reports any fault of theirs.
+    pattern::Damage damage{};
+    driver_.copy_to_host(&damage, damage_address_, sizeof damage);
+    if (damage.check == pattern::none) return std::nullopt;
+    return damage;
+  }
+
+ private:
+  template <class... Rest>
+  void launch(cuda::Function kernel, Patch patch, Rest... rest) {
+    // A grid may have 2^31 - 1 blocks, which is enough for a tensor of 64 TiB.
+    const std::uint64_t later_words = pattern::last_word(patch) - pattern::first_word(patch);
+    const auto blocks = static_cast<unsigned>(later_words / pattern::tile_words + 1);
+    // The driver copies the arguments before it returns.
+    std::array<void*, 2 + sizeof...(Rest)> arguments = {static_cast<void*>(&arena_), &patch,
+                                                        &rest...};
+    driver_.launch_kernel(kernel, blocks, 1, 1, pattern::block_threads, 1, 1, /*shared bytes*/ 0,
+                          /*stream*/ nullptr, arguments.data(), /*extra*/ nullptr);
+  }
+
+  const cuda::Driver& driver_ = cuda::driver();
+  cuda::PrimaryContext context_;
+  cuda::ContextScope scope_{context_};
+  KernelModule module_{context_};
+  cuda::Function fill_kernel_ = module_.fill_kernel();
+  cuda::Function check_kernel_ = module_.check_kernel();
+  cuda::Address damage_address_ = module_.damage_address();
+  std::byte* arena_;
+};
+
+}  // namespace
+
+std::unique_ptr<Painter> make_gpu_painter(Arena& arena, int index) {
+  return std::make_unique<GpuPainter>(arena, index);
+}
+
+}  // namespace memplan

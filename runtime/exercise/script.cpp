@@ -1,0 +1,180 @@
+#include "exercise/script.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <span>
+#include <utility>
+
+namespace memplan {
+namespace {
+
+using Tensors = std::span<const Placement>;
+
+/// Each link of a chain is followed once, so a long chain of views costs linear time.
+std::vector<std::uint32_t> find_storage(Tensors tensors) {
+  constexpr auto unknown = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> storage(tensors.size(), unknown);
+  for (std::uint32_t start = 0; start < tensors.size(); ++start) {
+    std::uint32_t known = start;
+    while (storage[known] == unknown && tensors[known].alias == AliasKind::view) {
+      known = tensors[known].alias_of;
+    }
+    if (storage[known] == unknown) storage[known] = known;
+    for (std::uint32_t view = start; view != known; view = tensors[view].alias_of) {
+      storage[view] = storage[known];
+    }
+  }
+  return storage;
+}
+
+bool is_written(const Placement& tensor) {
+  return tensor.bytes > 0 && tensor.alias != AliasKind::view;
+}
+
+bool is_in_place(const Placement& tensor) { return tensor.alias == AliasKind::in_place; }
+
+bool exists_at_start(const Placement& tensor) {
+  return tensor.role == Role::input || tensor.role == Role::input_output ||
+         tensor.role == Role::state;
+}
+
+bool survives_run(const Placement& tensor, InputPolicy inputs) {
+  if (tensor.role == Role::input) return inputs == InputPolicy::keep;
+  return tensor.role == Role::output || tensor.role == Role::input_output ||
+         tensor.role == Role::state;
+}
+
+/// Lists the actions of a graph that has operators.
+class StepWalk {
+ public:
+  explicit StepWalk(Tensors tensors) : tensors_(tensors), checked_in_(tensors.size(), -1) {}
+
+  std::vector<Action> walk(std::span<const Step> steps, InputPolicy inputs) && {
+    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
+      if (exists_at_start(tensors_[tensor])) write(tensor);
+    }
+    moment_ = Moment::step;
+    for (const Step& step : steps) {
+      run(step);
+      ++position_;
+    }
+    moment_ = Moment::end;
+    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
+      if (survives_run(tensors_[tensor], inputs)) check_once(tensor);
+    }
+    return std::move(actions_);
+  }
+
+ private:
+  /// Everything that an operator touches is live together, so it is checked after the writes. An
+  /// input that is overwritten in place is checked just before that, and after the other writes.
+  void run(const Step& step) {
+    for (const std::uint32_t output : step.outputs) {
+      if (!is_in_place(tensors_[output])) write(output);
+    }
+    for (const std::uint32_t output : step.outputs) {
+      if (is_in_place(tensors_[output])) check_once(tensors_[output].alias_of);
+    }
+    for (const std::uint32_t output : step.outputs) {
+      if (is_in_place(tensors_[output])) write(output);
+    }
+    for (const std::uint32_t input : step.inputs) check_once(input);
+    for (const std::uint32_t update : step.updates) check_once(update);
+    for (const std::uint32_t output : step.outputs) check_once(output);
+  }
+
+  void write(std::uint32_t tensor) {
+    if (!is_written(tensors_[tensor])) return;
+    actions_.push_back({Access::write, moment_, tensor, position_});
+  }
+
+  void check_once(std::uint32_t tensor) {
+    if (tensors_[tensor].bytes == 0 || checked_in_[tensor] == position_) return;
+    checked_in_[tensor] = position_;
+    actions_.push_back({Access::check, moment_, tensor, position_});
+  }
+
+  Tensors tensors_;
+  /// For each tensor, the position of the operator that last checked it.
+  std::vector<Time> checked_in_;
+  std::vector<Action> actions_;
+  Moment moment_ = Moment::start;
+  Time position_ = 0;
+};
+
+/// The order of what happens at one time. Plain writes come before those in place because an input
+/// of the graph starts at the same time as the output that the first operator writes over it.
+enum class Phase : std::uint8_t { check_ended, write, check_overwritten, write_in_place };
+
+struct Event {
+  Time time = 0;
+  Phase phase = Phase::check_ended;
+  std::uint32_t tensor = 0;
+
+  friend auto operator<=>(const Event&, const Event&) = default;
+};
+
+/// A storage, and a time at which something is written over it in place.
+using Handover = std::pair<std::uint32_t, Time>;
+
+std::vector<Handover> sorted_handovers(Tensors tensors, std::span<const std::uint32_t> storage) {
+  std::vector<Handover> handovers;
+  for (const Placement& tensor : tensors) {
+    if (is_in_place(tensor)) handovers.emplace_back(storage[tensor.alias_of], tensor.lower);
+  }
+  std::sort(handovers.begin(), handovers.end());
+  return handovers;
+}
+
+std::vector<Event> sorted_events(Tensors tensors, std::span<const std::uint32_t> storage,
+                                 InputPolicy inputs) {
+  const std::vector<Handover> handovers = sorted_handovers(tensors, storage);
+  std::vector<Event> events;
+  events.reserve(2 * tensors.size());
+  for (std::uint32_t index = 0; index < tensors.size(); ++index) {
+    const Placement& tensor = tensors[index];
+    if (tensor.bytes == 0 || tensor.lower >= tensor.upper) continue;
+    if (is_written(tensor)) {
+      const Phase phase = is_in_place(tensor) ? Phase::write_in_place : Phase::write;
+      events.push_back({tensor.lower, phase, index});
+    }
+    // A storage and its views may be overwritten in place during their last time, and no sooner.
+    const Time last = tensor.upper - 1;
+    const bool handed_over =
+        !survives_run(tensor, inputs) &&
+        std::binary_search(handovers.begin(), handovers.end(), Handover{storage[index], last});
+    events.push_back(handed_over ? Event{last, Phase::check_overwritten, index}
+                                 : Event{tensor.upper, Phase::check_ended, index});
+  }
+  std::sort(events.begin(), events.end());
+  return events;
+}
+
+void walk_times(Tensors tensors, InputPolicy inputs, Script& script) {
+  const std::vector<Event> events = sorted_events(tensors, script.storage, inputs);
+  script.actions.reserve(events.size());
+  Time last_write = 0;
+  for (const Event& event : events) {
+    const bool writes = event.phase == Phase::write || event.phase == Phase::write_in_place;
+    const Access access = writes ? Access::write : Access::check;
+    script.actions.push_back({access, Moment::time, event.tensor, event.time});
+    if (writes && (script.steps == 0 || event.time != last_write)) {
+      last_write = event.time;
+      ++script.steps;
+    }
+  }
+}
+
+}  // namespace
+
+Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
+  Script script{.storage = find_storage(graph.tensors), .steps = graph.steps.size()};
+  if (graph.steps.empty()) {
+    walk_times(graph.tensors, inputs, script);
+  } else {
+    script.actions = StepWalk(graph.tensors).walk(graph.steps, inputs);
+  }
+  return script;
+}
+
+}  // namespace memplan

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "memplan/plan.hpp"
+
+namespace memplan {
+
+enum class Access : std::uint8_t { write, check };
+
+enum class Moment : std::uint8_t {
+  start,  ///< Before the first operator.
+  step,   ///< In the operator at position `Action::time`.
+  end,    ///< After the last operator.
+  time,   ///< At `Action::time`, in a graph that lists no operators.
+};
+
+struct Action {
+  Access access = Access::write;
+  Moment moment = Moment::start;
+  /// An index into the graph's `tensors`.
+  std::uint32_t tensor = 0;
+  Time time = 0;
+};
+
+/// Every write and check of one graph's run, in order. It is the same on every device.
+struct Script {
+  /// None is on an empty tensor, and none writes a view.
+  std::vector<Action> actions;
+  /// For each tensor, the one that owns its bytes: the root of its chain of views.
+  std::vector<std::uint32_t> storage;
+  std::size_t steps = 0;
+};
+
+/// Follows the graph's `steps` in linear time or, if it has none, sorts its tensors' own times.
+[[nodiscard]] Script make_script(const PlannedGraph& graph, InputPolicy inputs);
+
+}  // namespace memplan
