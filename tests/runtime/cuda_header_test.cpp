@@ -1,0 +1,72 @@
+// Holds the runtime's own declarations of the driver against the Toolkit's.
+
+#include <cuda.h>
+#include <doctest/doctest.h>
+
+#include <string>
+#include <type_traits>
+
+#include "cuda/driver.hpp"
+
+namespace memplan::cuda {
+namespace {
+
+static_assert(sizeof(CUresult) == sizeof(Result));
+static_assert(success == CUDA_SUCCESS);
+static_assert(out_of_memory == CUDA_ERROR_OUT_OF_MEMORY);
+static_assert(stub_library == CUDA_ERROR_STUB_LIBRARY);
+static_assert(device_unavailable == CUDA_ERROR_DEVICE_UNAVAILABLE);
+static_assert(no_device == CUDA_ERROR_NO_DEVICE);
+static_assert(invalid_image == CUDA_ERROR_INVALID_IMAGE);
+static_assert(no_binary_for_gpu == CUDA_ERROR_NO_BINARY_FOR_GPU);
+static_assert(unsupported_ptx_version == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
+static_assert(system_driver_mismatch == CUDA_ERROR_SYSTEM_DRIVER_MISMATCH);
+
+/// Our types are the Toolkit's own, except that a result is a plain integer.
+template <class Type>
+using Ours = std::conditional_t<std::is_same_v<Type, CUresult>, Result, Type>;
+
+template <class Signature>
+struct CallFor;
+
+template <class... Parameters>
+struct CallFor<CUresult(Parameters...)> {
+  using Type = Call<Ours<Parameters>...>;
+};
+
+/// Compiles only if the signatures agree. Returns the bytes of `Driver` that it has covered.
+template <class Signature>
+std::size_t check_call(const typename CallFor<Signature>::Type& call, const std::string& symbol) {
+  CHECK(call.symbol() == symbol);
+  return sizeof call;
+}
+
+// cuda.h's macros turn a name into the symbol of its current version before it is quoted.
+#define QUOTED(symbol) #symbol
+#define CHECK_CALL(member, name) check_call<decltype(name)>(driver().member, QUOTED(name))
+
+TEST_CASE("every driver call has the symbol and the signature that cuda.h gives it") {
+  std::size_t covered = sizeof driver().library;
+  covered += CHECK_CALL(get_error_name, cuGetErrorName);
+  covered += CHECK_CALL(init, cuInit);
+  covered += CHECK_CALL(device_get_count, cuDeviceGetCount);
+  covered += CHECK_CALL(device_get, cuDeviceGet);
+  covered += CHECK_CALL(device_get_name, cuDeviceGetName);
+  covered += CHECK_CALL(primary_context_retain, cuDevicePrimaryCtxRetain);
+  covered += CHECK_CALL(primary_context_release, cuDevicePrimaryCtxRelease);
+  covered += CHECK_CALL(context_push, cuCtxPushCurrent);
+  covered += CHECK_CALL(context_pop, cuCtxPopCurrent);
+  covered += CHECK_CALL(memory_allocate, cuMemAlloc);
+  covered += CHECK_CALL(memory_free, cuMemFree);
+  covered += CHECK_CALL(memory_get_info, cuMemGetInfo);
+  covered += CHECK_CALL(copy_to_host, cuMemcpyDtoH);
+  covered += CHECK_CALL(module_load, cuModuleLoadData);
+  covered += CHECK_CALL(module_unload, cuModuleUnload);
+  covered += CHECK_CALL(module_get_function, cuModuleGetFunction);
+  covered += CHECK_CALL(module_get_global, cuModuleGetGlobal);
+  covered += CHECK_CALL(launch_kernel, cuLaunchKernel);
+  CHECK_MESSAGE(covered == sizeof(Driver), "a call is missing from this test");
+}
+
+}  // namespace
+}  // namespace memplan::cuda

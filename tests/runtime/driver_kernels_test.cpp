@@ -1,0 +1,60 @@
+// What only the test driver can show about a build that has the kernels.
+
+#include "driver_support.hpp"
+#include "exercise_support.hpp"
+
+namespace memplan::testing {
+namespace {
+
+TEST_CASE_FIXTURE(FreshDriver, "a run allocates nothing and waits once for each graph") {
+  run(chain(100));
+  const auto& calls = test_driver::calls();
+  const auto first_launch = std::find(calls.begin(), calls.end(), "cuLaunchKernel");
+  const auto copy = std::find(calls.begin(), calls.end(), "cuMemcpyDtoH_v2");
+  // Three writes and six checks, with no other call among them.
+  CHECK(times_called("cuLaunchKernel") == 9);
+  CHECK(copy - first_launch == 9);
+  CHECK(times_called("cuMemcpyDtoH_v2") == 1);
+  CHECK(times_called("cuMemAlloc_v2") == 1);
+  CHECK(times_called("cuModuleUnload") == 1);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "auto takes the first GPU that can run the kernels") {
+  test_driver::configure({.gpus = 3, .old_gpus = 1});
+  const DeviceChoice choice = choose_device("auto");
+  CHECK(choice.device == Device::cuda(1));
+  check_mentions(choice.reason, {"Test GPU 1"});
+  CHECK(choose_device("cuda:2").device == Device::cuda(2));
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a GPU that is too old holds an arena but is not chosen") {
+  test_driver::configure({.old_gpus = 1});
+  CHECK(Arena(Plan(chain(100)), Device::cuda(0)).size() == 300);
+  const DeviceChoice choice = choose_device("auto");
+  CHECK(choice.device == Device::host());
+  check_mentions(choice.reason, {"cuda:0", "too old"});
+  check_fails([] { return choose_device("cuda:0"); }, ErrorKind::device, {"too old"});
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "damage that no tensor explains is blamed on the device") {
+  test_driver::configure({.faulty_memory = true});
+  check_fails([] { return run(chain(100)); }, ErrorKind::device, {"'x'", "nothing in the plan"});
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "an unsafe plan leaks nothing") {
+  detail::PlanData data = chain(100);
+  tensor(data, "h").offset = 0;
+  check_unsafe(data, {"'h' overwrote"});
+  CHECK(times_called("cuMemFree_v2") == 1);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "any call may fail while a GPU is chosen and a plan runs") {
+  fail_each_call([] {
+    const Plan plan(chain(100));
+    Arena arena(plan, choose_device("cuda").device);
+    return exercise(plan, arena);
+  });
+}
+
+}  // namespace
+}  // namespace memplan::testing

@@ -1,0 +1,86 @@
+subdir('test_driver')
+
+runtime_test_dependencies = [doctest, exercise, dependency('threads')]
+runtime_test_options = ['optimization=0']
+
+# The shared cases are compiled once, and linked into a program for each device.
+arena_cases = static_library(
+  'arena-cases',
+  files('arena_cases.cpp', 'support.cpp'),
+  dependencies: runtime_test_dependencies,
+  override_options: runtime_test_options,
+)
+exercise_cases = static_library(
+  'exercise-cases',
+  files('lifetime_cases.cpp', 'step_cases.cpp'),
+  dependencies: runtime_test_dependencies,
+  override_options: runtime_test_options,
+)
+gpu_cases = has_kernels ? [arena_cases, exercise_cases] : [arena_cases]
+
+driver_sources = files('driver_test.cpp')
+driver_arguments = []
+if has_kernels
+  driver_sources += files('driver_kernels_test.cpp', 'cuda_header_test.cpp')
+  # Searched last, so that it hides nothing. A distribution's Toolkit is on the usual path already.
+  driver_arguments += ['-idirafter', cuda_programs / '../include']
+else
+  driver_sources += files('driver_no_kernels_test.cpp')
+endif
+
+host_test = executable(
+  'host-test',
+  'host_test.cpp',
+  link_whole: [arena_cases, exercise_cases],
+  dependencies: runtime_test_dependencies,
+  override_options: runtime_test_options,
+)
+# The test driver is linked, so it is the libcuda.so.1 that the runtime's dlopen finds.
+driver_test = executable(
+  'driver-test',
+  driver_sources,
+  cpp_args: driver_arguments,
+  link_whole: gpu_cases,
+  link_with: test_driver,
+  dependencies: runtime_test_dependencies,
+  override_options: runtime_test_options,
+)
+real_gpu_test = executable(
+  'real-gpu-test',
+  'real_gpu_test.cpp',
+  link_whole: gpu_cases,
+  dependencies: runtime_test_dependencies,
+  override_options: runtime_test_options,
+)
+
+# A real driver maps memory where AddressSanitizer would otherwise forbid it.
+real_gpu_environment = environment()
+real_gpu_environment.append('ASAN_OPTIONS', 'protect_shadow_gap=0', separator: ':')
+
+runtime_tests = {
+  'host': {'program': host_test, 'env': []},
+  'test-driver': {'program': driver_test, 'env': {'LD_LIBRARY_PATH': test_driver_dir}},
+  'real-gpu': {'program': real_gpu_test, 'env': real_gpu_environment},
+}
+foreach device, setup : runtime_tests
+  test(
+    device,
+    setup['program'],
+    args: '--test-suite-exclude=large',
+    env: setup['env'],
+    suite: 'runtime',
+    timeout: 300,
+  )
+  # Each of these fills more than 4 GiB, so they run alone.
+  if has_kernels or device == 'host'
+    test(
+      device + '-large',
+      setup['program'],
+      args: '--test-suite=large',
+      env: setup['env'],
+      suite: ['runtime', 'large'],
+      is_parallel: false,
+      timeout: 600,
+    )
+  endif
+endforeach

@@ -1,0 +1,207 @@
+// The symbols of libcuda.so.1 that memplan uses. A call that gives something back still does so
+// when it is made to fail, so that whatever is held afterwards is the caller's leak.
+
+#include <bit>
+#include <cstdio>
+#include <cstring>
+#include <string_view>
+
+#include "host_kernels.hpp"
+#include "misuse.hpp"
+#include "state.hpp"
+
+using namespace memplan::cuda;
+using namespace test_driver;
+namespace pattern = memplan::pattern;
+
+namespace {
+
+constexpr Result invalid_value = 1;
+constexpr Result invalid_device = 101;
+constexpr Result not_found = 500;
+
+constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
+
+Address damage_address(const CUmod_st& module) { return ~std::bit_cast<Address>(&module); }
+
+void require_loaded(const CUmod_st* module) {
+  bool found = false;
+  for (const CUmod_st& loaded : current_context().modules) found = found || &loaded == module;
+  require(found, "a module must be loaded in the current context");
+}
+
+template <class Value>
+Value argument(void** arguments, std::size_t position) {
+  return *static_cast<const Value*>(arguments[position]);
+}
+
+void run_kernel(const CUfunc_st& kernel, Grid grid, void** arguments) {
+  const auto address = std::bit_cast<Address>(argument<std::byte*>(arguments, 0));
+  const auto patch = argument<pattern::Patch>(arguments, 1);
+  require(address % pattern::word_bytes == 0, "an access must be aligned");
+  unsigned char* const bytes = current_context().memory.translate(address, patch.end);
+  auto* const arena = reinterpret_cast<pattern::Word*>(bytes);
+  if (&kernel == &kernel.module->check) {
+    run_check(grid, arena, patch, argument<std::uint64_t>(arguments, 2), kernel.module->damage);
+    return;
+  }
+  run_fill(grid, arena, patch);
+  if (state().settings.faulty_memory) bytes[patch.begin] ^= 1U;
+}
+
+}  // namespace
+
+// NOLINTBEGIN(bugprone-easily-swappable-parameters): the signatures are NVIDIA's.
+extern "C" {
+
+Result cuGetErrorName(Result result, const char** name) {
+  *name = nullptr;
+  if (result == no_device) *name = "CUDA_ERROR_NO_DEVICE";
+  if (result == no_binary_for_gpu) *name = "CUDA_ERROR_NO_BINARY_FOR_GPU";
+  if (result == Settings{}.failure) *name = "CUDA_ERROR_UNKNOWN";
+  return *name == nullptr ? invalid_value : success;
+}
+
+Result cuInit(unsigned flags) {
+  if (const Result failure = enter("cuInit")) return failure;
+  require(flags == 0, "cuInit takes no flags");
+  if (state().settings.gpus == 0) return no_device;
+  state().initialised = true;
+  return success;
+}
+
+Result cuDeviceGetCount(int* count) {
+  if (const Result failure = enter("cuDeviceGetCount")) return failure;
+  *count = state().settings.gpus;
+  return success;
+}
+
+Result cuDeviceGet(DeviceHandle* device, int index) {
+  if (const Result failure = enter("cuDeviceGet")) return failure;
+  if (index < 0 || index >= state().settings.gpus) return invalid_device;
+  *device = index;
+  return success;
+}
+
+Result cuDeviceGetName(char* name, int length, DeviceHandle device) {
+  if (const Result failure = enter("cuDeviceGetName")) return failure;
+  std::snprintf(name, length, "Test GPU %d", device);
+  return success;
+}
+
+Result cuDevicePrimaryCtxRetain(Context* context, DeviceHandle device) {
+  if (const Result failure = enter("cuDevicePrimaryCtxRetain")) return failure;
+  CUctx_st& primary = state().contexts.at(device);
+  primary.gpu = device;
+  ++primary.references;
+  *context = &primary;
+  return success;
+}
+
+Result cuDevicePrimaryCtxRelease_v2(DeviceHandle device) {
+  const Result result = enter("cuDevicePrimaryCtxRelease_v2");
+  CUctx_st& primary = state().contexts.at(device);
+  require(primary.references > 0, "only a retained context may be released");
+  if (--primary.references == 0) primary = CUctx_st{};
+  return result;
+}
+
+Result cuCtxPushCurrent_v2(Context context) {
+  if (const Result failure = enter("cuCtxPushCurrent_v2")) return failure;
+  require(context != nullptr && context->references > 0, "only a live context may be pushed");
+  context_stack().push_back(context);
+  return success;
+}
+
+Result cuCtxPopCurrent_v2(Context* context) {
+  const Result result = enter("cuCtxPopCurrent_v2");
+  *context = &current_context();
+  context_stack().pop_back();
+  return result;
+}
+
+Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
+  if (const Result failure = enter("cuMemAlloc_v2")) return failure;
+  DeviceMemory& memory = current_context().memory;
+  if (bytes == 0) return invalid_value;
+  if (bytes > state().settings.capacity - memory.bytes_allocated()) return out_of_memory;
+  *address = memory.allocate(bytes);
+  return success;
+}
+
+Result cuMemFree_v2(Address address) {
+  const Result result = enter("cuMemFree_v2");
+  current_context().memory.free(address);
+  return result;
+}
+
+Result cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  if (const Result failure = enter("cuMemGetInfo_v2")) return failure;
+  *total = state().settings.capacity;
+  *free = *total - current_context().memory.bytes_allocated();
+  return success;
+}
+
+Result cuMemcpyDtoH_v2(void* target, Address source, std::size_t bytes) {
+  if (const Result failure = enter("cuMemcpyDtoH_v2")) return failure;
+  for (const CUmod_st& module : current_context().modules) {
+    if (source != damage_address(module)) continue;
+    require(bytes <= sizeof module.damage, "a copy must stay inside its variable");
+    std::memcpy(target, &module.damage, bytes);
+    return success;
+  }
+  std::memcpy(target, current_context().memory.translate(source, bytes), bytes);
+  return success;
+}
+
+Result cuModuleLoadData(Module* module, const void* image) {
+  if (const Result failure = enter("cuModuleLoadData")) return failure;
+  require(std::bit_cast<std::uintptr_t>(image) % 8 == 0, "an image must be aligned to 8 bytes");
+  if (std::memcmp(image, &fatbin_magic, sizeof fatbin_magic) != 0) return invalid_image;
+  if (current_context().gpu < state().settings.old_gpus) return no_binary_for_gpu;
+  *module = &current_context().modules.emplace_back();
+  (*module)->damage = initial_damage();
+  return success;
+}
+
+Result cuModuleUnload(Module module) {
+  const Result result = enter("cuModuleUnload");
+  require_loaded(module);
+  current_context().modules.remove_if([&](const CUmod_st& loaded) { return &loaded == module; });
+  return result;
+}
+
+Result cuModuleGetFunction(Function* function, Module module, const char* name) {
+  if (const Result failure = enter("cuModuleGetFunction")) return failure;
+  require_loaded(module);
+  const std::string_view wanted = name;
+  if (wanted != "memplan_fill" && wanted != "memplan_check") return not_found;
+  *function = wanted == "memplan_fill" ? &module->fill : &module->check;
+  return success;
+}
+
+Result cuModuleGetGlobal_v2(Address* address, std::size_t* bytes, Module module, const char* name) {
+  if (const Result failure = enter("cuModuleGetGlobal_v2")) return failure;
+  require_loaded(module);
+  if (std::string_view(name) != "memplan_damage") return not_found;
+  *address = damage_address(*module);
+  *bytes = sizeof module->damage;
+  return success;
+}
+
+Result cuLaunchKernel(Function kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                      Stream stream, void** arguments, void** extra) {
+  if (const Result failure = enter("cuLaunchKernel")) return failure;
+  require_loaded(kernel->module);
+  if (grid_x == 0 || grid_x >= 1U << 31U || block_x == 0 || block_x > 1024) return invalid_value;
+  require(grid_y == 1 && grid_z == 1 && block_y == 1 && block_z == 1,
+          "only launches of one dimension are modelled");
+  require(shared_bytes == 0 && stream == nullptr && extra == nullptr,
+          "only plain launches on the default stream are modelled");
+  run_kernel(*kernel, {.blocks = grid_x, .threads = block_x}, arguments);
+  return success;
+}
+
+}  // extern "C"
+// NOLINTEND(bugprone-easily-swappable-parameters)
