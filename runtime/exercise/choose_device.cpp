@@ -17,10 +17,10 @@ std::optional<int> parse_gpu_index(std::string_view request) {
   constexpr std::string_view prefix = "cuda:";
   if (!request.starts_with(prefix)) return std::nullopt;
   const std::string_view digits = request.substr(prefix.size());
-  const char* const end = digits.data() + digits.size();
   int index = 0;
-  const auto parsed = std::from_chars(digits.data(), end, index);
-  if (parsed.ec != std::errc{} || parsed.ptr != end || digits.starts_with('-')) return std::nullopt;
+  const auto parsed = std::from_chars(digits.begin(), digits.end(), index);
+  if (parsed.ec != std::errc{} || parsed.ptr != digits.end()) return std::nullopt;
+  if (digits.starts_with('-')) return std::nullopt;
   return index;
 }
 

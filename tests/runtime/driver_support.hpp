@@ -30,6 +30,7 @@ template <class Action>
 void fail_each_call(Action action) {
   test_driver::configure({});
   action();
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `configure` empties the original.
   const std::vector<std::string_view> calls = test_driver::calls();
   for (std::size_t index = 0; index < calls.size(); ++index) {
     CAPTURE(index);
