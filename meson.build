@@ -11,6 +11,8 @@ add_project_arguments(
   # Designated initialisers leave fields at their defaults on purpose.
   '-Wno-missing-field-initializers',
   '-Wshadow',
+  # g++ 12 misreads the inlined code of fmt::join.
+  cpp.get_supported_arguments('-Wno-stringop-overflow'),
   # Fused multiply-adds would make plans depend on the processor.
   '-ffp-contract=off',
   language: 'cpp',
@@ -18,4 +20,7 @@ add_project_arguments(
 
 subdir('planner')
 subdir('runtime')
+subdir('tools')
 subdir('tests')
+subdir('bench')
+subdir('docs/examples')

@@ -1,7 +1,21 @@
+quick_to_compile = ['optimization=0']
+
 cpp.has_header('doctest/doctest.h', required: true)
 doctest = declare_dependency(
-  link_with: static_library('doctest-main', 'support/main.cpp', override_options: ['optimization=0']),
+  link_with: static_library('doctest-main', 'support/main.cpp', override_options: quick_to_compile),
   include_directories: '.',
 )
 
+planner_support = declare_dependency(
+  link_with: static_library(
+    'planner-support',
+    files('support/generators.cpp', 'support/scratch.cpp'),
+    dependencies: [doctest, planner],
+    override_options: quick_to_compile,
+  ),
+  dependencies: [doctest, planner],
+)
+
+subdir('planner')
 subdir('runtime')
+subdir('cli')

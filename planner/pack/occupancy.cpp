@@ -13,12 +13,12 @@ Occupancy::Occupancy(const Instance& instance)
   for (const Pin& pin : instance.pins) take(pin.item, pin.offset);
 }
 
-/// Calls `visitor(node, is_inside)` for the nodes that make up `span`, and for their ancestors.
-/// A node's children are stored after it, each with its own subtree.
+/// Calls `visitor(node, is_inside, is_leaf)` for the nodes that make up `span`, and their
+/// ancestors. A node's children are stored after it, each with its own subtree.
 template <class Visitor>
 void Occupancy::visit(std::size_t node, Span covered, Span span, const Visitor& visitor) {
   const bool is_inside = span.first <= covered.first && covered.end <= span.end;
-  visitor(nodes_[node], is_inside);
+  visitor(nodes_[node], is_inside, covered.end - covered.first == 1);
   if (is_inside) return;
   const std::uint32_t middle = std::midpoint(covered.first, covered.end);
   if (span.first < middle) visit(node + 1, {covered.first, middle}, span, visitor);
@@ -29,7 +29,7 @@ void Occupancy::visit(std::size_t node, Span covered, Span span, const Visitor& 
 
 Bytes Occupancy::lowest_fit(const Item& item, Bytes floor) {
   cursors_.clear();
-  visit(0, all_slices_, item.span, [&](const Node& node, bool is_inside) {
+  visit(0, all_slices_, item.span, [&](const Node& node, bool is_inside, bool /*is_leaf*/) {
     const Ranges& ranges = is_inside ? node.sometime : node.throughout;
     if (ranges.empty()) return;
     const Range* end = ranges.data() + ranges.size();
@@ -57,9 +57,9 @@ Bytes Occupancy::lowest_fit(const Item& item, Bytes floor) {
 
 void Occupancy::take(const Item& item, Bytes offset) {
   const Range taken{offset, offset + item.size};
-  visit(0, all_slices_, item.span, [&](Node& node, bool is_inside) {
+  visit(0, all_slices_, item.span, [&](Node& node, bool is_inside, bool is_leaf) {
     add(node.sometime, taken);
-    if (is_inside) add(node.throughout, taken);
+    if (is_inside && !is_leaf) add(node.throughout, taken);
   });
 }
 

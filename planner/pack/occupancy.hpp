@@ -32,7 +32,7 @@ class Occupancy {
   using Ranges = std::vector<Range>;
 
   struct Node {
-    /// Taken by items that cover this node but not its parent.
+    /// Taken by items that cover this node but not its parent. No search reads a leaf's.
     Ranges throughout;
     /// Taken by those, and by the items that cover only a part of it.
     Ranges sometime;

@@ -1,20 +1,19 @@
 subdir('test_driver')
 
 runtime_test_dependencies = [doctest, exercise, dependency('threads')]
-runtime_test_options = ['optimization=0']
 
 # The shared cases are compiled once, and linked into a program for each device.
 arena_cases = static_library(
   'arena-cases',
   files('arena_cases.cpp', 'support.cpp'),
   dependencies: runtime_test_dependencies,
-  override_options: runtime_test_options,
+  override_options: quick_to_compile,
 )
 exercise_cases = static_library(
   'exercise-cases',
   files('lifetime_cases.cpp', 'step_cases.cpp'),
   dependencies: runtime_test_dependencies,
-  override_options: runtime_test_options,
+  override_options: quick_to_compile,
 )
 gpu_cases = has_kernels ? [arena_cases, exercise_cases] : [arena_cases]
 
@@ -33,7 +32,7 @@ host_test = executable(
   'host_test.cpp',
   link_whole: [arena_cases, exercise_cases],
   dependencies: runtime_test_dependencies,
-  override_options: runtime_test_options,
+  override_options: quick_to_compile,
 )
 # The test driver is linked, so it is the libcuda.so.1 that the runtime's dlopen finds.
 driver_test = executable(
@@ -43,14 +42,14 @@ driver_test = executable(
   link_whole: gpu_cases,
   link_with: test_driver,
   dependencies: runtime_test_dependencies,
-  override_options: runtime_test_options,
+  override_options: quick_to_compile,
 )
 real_gpu_test = executable(
   'real-gpu-test',
   'real_gpu_test.cpp',
   link_whole: gpu_cases,
   dependencies: runtime_test_dependencies,
-  override_options: runtime_test_options,
+  override_options: quick_to_compile,
 )
 
 # A real driver maps memory where AddressSanitizer would otherwise forbid it.

@@ -1,0 +1,49 @@
+"""Runs `memplan plan` as a whole process and measures it."""
+
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_PROGRAM = Path(__file__).resolve().parent.parent / "build/tools/memplan"
+
+
+@dataclass(frozen=True)
+class Run:
+    arena: int
+    lower_bound: int
+    cpu_seconds: float
+    peak_mib: float
+
+
+def plan_once(program: Path, source: Path, flags: list[str]) -> Run:
+    """The time covers starting, reading, planning, verifying and writing the plan."""
+    with tempfile.TemporaryDirectory() as folder:
+        plan = Path(folder, "plan.csv" if source.suffix == ".csv" else "plan.json")
+        command = [str(program), "plan", str(source), "-o", str(plan), "--format", "json", *flags]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            assert process.stdout is not None
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"this failed: {' '.join(command)}")
+    summary = json.loads(output)
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Run(summary["arena_bytes"], summary["lower_bound"], cpu_seconds, usage.ru_maxrss / 1024)
+
+
+def plan(program: Path, source: Path, *flags: str, runs: int = 3) -> Run:
+    """The run with the median CPU time."""
+    results = [plan_once(program, source, list(flags)) for _ in range(runs)]
+    return sorted(results, key=lambda run: run.cpu_seconds)[runs // 2]
+
+
+def print_row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print_row(*titles)
+    print_row(*["---"] * len(titles))

@@ -1,0 +1,5 @@
+executable(
+  'stages',
+  'stages.cpp',
+  dependencies: [planner, dependency('benchmark', include_type: 'system')],
+)

@@ -1,0 +1,86 @@
+#!/usr/bin/env python3
+"""Run memplan beside OmniMalloc on a folder of lifetime CSVs. Print arenas and CPU-time ratios.
+
+It needs `pip install omnimalloc==1.0.0`. memplan is timed as a whole process, and OmniMalloc for
+its solve alone. Arenas are given as their excess over the lower bound.
+"""
+
+import argparse
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from measure import DEFAULT_PROGRAM, Run, plan, print_header, print_row
+
+try:
+    from omnimalloc.allocators import BaseAllocator
+    from omnimalloc.io import load_allocation
+except ImportError:
+    raise SystemExit("OmniMalloc is missing; run: pip install omnimalloc==1.0.0") from None
+
+
+@dataclass(frozen=True)
+class PeerRun:
+    arena: int
+    cpu_seconds: float
+
+
+def run_peer(name: str, source: Path) -> PeerRun:
+    buffers = load_allocation(source).allocations
+    allocator = BaseAllocator.resolve(name)
+    start = time.process_time()
+    placed = allocator.allocate(buffers)
+    cpu_seconds = time.process_time() - start
+    return PeerRun(max(buffer.offset + buffer.size for buffer in placed), cpu_seconds)
+
+
+def excess(arena: int, bound: int) -> str:
+    return "0" if arena == bound else f"{100 * (arena - bound) / bound:.3g}%"
+
+
+def speedup(ours: Run, peer: PeerRun) -> str:
+    return f"{peer.cpu_seconds / ours.cpu_seconds:.3g}x"
+
+
+def compare(program: Path, source: Path) -> None:
+    omni = run_peer("omni", source)
+    greedy = run_peer("greedy_by_size", source)
+    auto = plan(program, source)
+    matched = plan(program, source, "--capacity", str(omni.arena))
+    largest_first = plan(program, source, "--strategy", "largest-first")
+    print_row(
+        source.stem,
+        auto.arena,
+        excess(auto.arena, auto.lower_bound),
+        excess(omni.arena, auto.lower_bound),
+        f"{omni.cpu_seconds:.3g} s",
+        speedup(auto, omni),
+        speedup(matched, omni),
+        speedup(largest_first, greedy),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    arguments = parser.parse_args()
+    sources = sorted(arguments.folder.glob("*.csv"))
+    if not sources:
+        parser.error(f"{arguments.folder} holds no .csv file")
+    print_header(
+        "Instance",
+        "Arena",
+        "Excess",
+        "omni's excess",
+        "omni's time",
+        "Faster than omni",
+        "To omni's arena",
+        "largest-first against greedy by size",
+    )
+    for source in sources:
+        compare(arguments.memplan, source)
+
+
+if __name__ == "__main__":
+    main()

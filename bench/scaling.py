@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Show how time and memory grow with the input.
+
+It writes large inputs into FOLDER, where `build/bench/stages` can use them too: graphs of 10,000
+and 100,000 operators and, given a lifetime CSV, 6 and 54 overlapping copies of it.
+"""
+
+import argparse
+import csv
+from pathlib import Path
+
+from measure import DEFAULT_PROGRAM, plan, print_header, print_row
+
+
+def write_training_step(path: Path, operator_count: int) -> Path:
+    """Each layer has five operators, and keeps an activation for the backward pass."""
+    layers = range(1, operator_count // 5 + 1)
+    widths = [64 * (1 + layer * 7 % 5) for layer in range(len(layers) + 1)]
+    with path.open("w") as file:
+        file.write(f"inputs: [a0, g{len(layers)}]\noutputs: [g0]\ntensors:\n")
+        for i, width in enumerate(widths):
+            file.write(f"  a{i}: {{shape: [8, {width}]}}\n  g{i}: {{shape: [8, {width}]}}\n")
+        for i in layers:
+            weight = f"shape: [{widths[i - 1]}, {widths[i]}]"
+            file.write(f"  w{i}: {{{weight}, kind: external}}\n  dw{i}: {{{weight}}}\n")
+            file.write(f"  h{i}: {{shape: [8, {widths[i]}]}}\n")
+        file.write("ops:\n")
+        for i in layers:
+            file.write(f"- {{name: linear{i}, in: [a{i - 1}, w{i}], out: [h{i}]}}\n")
+            file.write(f"- {{name: relu{i}, in: [h{i}], out: [a{i}], inplace: {{a{i}: h{i}}}}}\n")
+        for i in reversed(layers):
+            file.write(f"- {{name: grad_w{i}, in: [g{i}, a{i - 1}], out: [dw{i}]}}\n")
+            file.write(f"- {{name: grad_x{i}, in: [g{i}, a{i}, w{i}], out: [g{i - 1}]}}\n")
+            file.write(f"- {{name: sgd{i}, in: [dw{i}], updates: [w{i}]}}\n")
+    return path
+
+
+def write_copies(path: Path, source: Path, copies: int) -> Path:
+    """Each copy starts when the one before is 60% through, as in a pipeline."""
+    with source.open() as file:
+        rows = list(csv.DictReader(file))
+    length = max(int(row["upper"]) for row in rows)
+    with path.open("w") as file:
+        file.write("id,lower,upper,size\n")
+        for copy in range(copies):
+            shift = copy * length * 3 // 5
+            for row in rows:
+                lower, upper = int(row["lower"]) + shift, int(row["upper"]) + shift
+                file.write(f"{copy}_{row['id']},{lower},{upper},{row['size']}\n")
+    return path
+
+
+def report(program: Path, small: Path, large: Path) -> None:
+    runs = {source: plan(program, source) for source in (small, large)}
+    for source, run in runs.items():
+        print_row(
+            source.name,
+            f"{100 * (run.arena / run.lower_bound - 1):.3g}%",
+            f"{run.cpu_seconds:.2f} s",
+            f"{run.cpu_seconds / runs[small].cpu_seconds:.1f}x",
+            f"{run.peak_mib:.0f} MiB",
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--lifetimes", type=Path)
+    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    folder.mkdir(parents=True, exist_ok=True)
+
+    print_header("Input", "Excess", "CPU time", "Against the smaller", "Peak memory")
+    graphs = [write_training_step(folder / f"step_{n}.yaml", n) for n in (10_000, 100_000)]
+    report(arguments.memplan, *graphs)
+    if source := arguments.lifetimes:
+        tables = [write_copies(folder / f"{source.stem}_x{n}.csv", source, n) for n in (6, 54)]
+        report(arguments.memplan, *tables)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,70 @@
+import csv
+import gzip
+import json
+
+from harness import CHAIN, REPOSITORY, ProgramTest
+
+
+class PlanTest(ProgramTest):
+    def test_summary_fits_one_screen(self):
+        text = self.memplan("plan", REPOSITORY / "graphs/resnet50_train.yaml").stdout
+        self.assert_mentions(text, "arena", "lower bound", "gap", "no reuse", "external", "peak")
+        self.assertLessEqual(len(text.splitlines()), 24)
+
+    def test_every_format_gives_the_plans_figures(self):
+        flags = ["plan", "chain.yaml", "--dim", "batch=4", "-o", "plan.json", "--format"]
+        summary = json.loads(self.memplan(*flags, "json").stdout)
+        [row] = csv.DictReader(self.memplan(*flags, "csv").stdout.splitlines())
+        self.assertEqual(summary["arena_bytes"], 3072)
+        self.assertEqual(summary["peak"]["operator"], "project")
+        self.assertEqual(row["external_bytes"], "4096")
+        self.assertEqual(self.read_json("plan.json")["arena_bytes"], 3072)
+
+    def test_gzip_gives_the_same_plan(self):
+        packed = gzip.compress(CHAIN.encode())
+        (self.folder / "chain.yaml.gz").write_bytes(packed)
+        self.assertEqual(
+            self.memplan("plan", "chain.yaml.gz").stdout, self.memplan("plan", "chain.yaml").stdout
+        )
+        (self.folder / "cut.yaml.gz").write_bytes(packed[:-10])
+        self.assertIn("cut short", self.memplan("plan", "cut.yaml.gz", status=2).stderr)
+
+    def test_failure_leaves_the_old_plan(self):
+        self.write("plan.json", "old")
+        self.write("bad.yaml", CHAIN.replace("out: [y]", "otu: [y]"))
+        bad = self.memplan("plan", "bad.yaml", "-o", "plan.json", status=2)
+        self.assert_mentions(bad.stderr, "bad.yaml:12:", "'project'", "'otu'", "'out'")
+        large = self.memplan(
+            "plan", "chain.yaml", "--capacity", "1KiB", "-o", "plan.json", status=3
+        )
+        self.assert_mentions(large.stderr, "1536", "'project'", "hidden")
+        flags = ["--strategy", "largest-first", "--capacity", "8", "-o", "plan.json"]
+        self.assert_mentions(self.memplan("plan", "table.csv", *flags, status=4).stderr, "11", "8")
+        self.assertEqual((self.folder / "plan.json").read_text(), "old")
+
+    def test_bad_usage_names_the_remedy(self):
+        for arguments, remedy in [
+            ([], "--help"),
+            (["paln"], "'paln'"),
+            (["plan"], "INPUT"),
+            (["plan", "absent.yaml"], "absent.yaml"),
+            (["plan", "chain.yaml", "--align", "3"], "power of two"),
+            (["plan", "chain.yaml", "--dim", "batch"], "NAME=N"),
+            (["plan", "chain.yaml", "--strategy", "largest"], "largest-first"),
+            (["plan", "chain.yaml", "--capacity", "1GB"], "GiB"),
+            (["plan", "chain.yaml", "-o", "plan.csv"], ".json"),
+            (["plan", "chain.yaml", "-o", "absent/plan.json"], "folder"),
+            (["plan", "table.csv", "-o", "table.csv"], "own input"),
+        ]:
+            with self.subTest(arguments):
+                self.assertIn(remedy, self.memplan(*arguments, status=2).stderr)
+
+    def test_help_shows_examples(self):
+        for command in ["plan", "verify", "run"]:
+            self.assertIn(
+                f"Examples:\n  memplan {command} ", self.memplan(command, "--help").stdout
+            )
+
+    def test_control_characters_do_not_reach_the_terminal(self):
+        self.write("odd.csv", "id,lower,upper,size\n\x1b[2J,0,1,8\n")
+        self.assertIn("\\x1b[2J", self.memplan("plan", "odd.csv").stdout)

@@ -1,0 +1,38 @@
+#include "text/numbers.hpp"
+
+#include <doctest/doctest.h>
+
+#include "support/scratch.hpp"
+
+namespace memplan::testing {
+
+TEST_CASE("numbers are read as people write them") {
+  CHECK(parse_integer(" -3 ") == -3);
+  CHECK(parse_integer("010") == 10);
+  CHECK(parse_bytes("4096.0") == 4096);
+  CHECK(parse_bytes("0x1f") == 31);
+  CHECK(parse_bytes("4 MiB") == 4 << 20);
+  CHECK(parse_bytes("1.5gib") == 3U << 29U);
+}
+
+TEST_CASE("a number that is ambiguous or may have lost digits is refused") {
+  const auto refusal = [](const char* text) {
+    return error_of([&] { static_cast<void>(parse_bytes(text)); });
+  };
+  check_mentions(refusal("1.07E+09"), {"1.07E+09", "scientific"});
+  check_mentions(refusal("4.000"), {"thousands"});
+  check_mentions(refusal("4,096"), {"thousands"});
+  check_mentions(refusal("4 MB"), {"MiB"});
+  check_mentions(refusal("0.3KiB"), {"exact"});
+  check_mentions(refusal("-1"), {"negative"});
+  check_mentions(refusal("99999999999999999999"), {"too large"});
+  check_mentions(refusal("9999999999 TiB"), {"too large"});
+}
+
+TEST_CASE("a tensor's size rounds up to a whole byte") {
+  CHECK(tensor_bytes({5, 5}, "i4") == 13);
+  CHECK(tensor_bytes({}, "float32") == 4);
+  CHECK(tensor_bytes({1ULL << 40U, 1ULL << 40U, 0}, "f32") == 0);
+}
+
+}  // namespace memplan::testing

@@ -1,0 +1,69 @@
+#include <doctest/doctest.h>
+
+#include "exercise/exercise.hpp"
+#include "pack/random.hpp"
+#include "support/generators.hpp"
+#include "support/scratch.hpp"
+
+namespace memplan::testing {
+namespace {
+
+bool runs_cleanly(const Plan& plan) {
+  Arena arena(plan, Device::host());
+  return error_of([&] { exercise(plan, arena); }) == "no error";
+}
+
+/// Moves a tensor that takes part in no alias. Says whether there was one.
+bool move_a_tensor(detail::PlanData& plan, const Graph& graph, Random& random) {
+  std::vector<Placement>& tensors = plan.graphs[0].tensors;
+  const std::size_t index = random.below(tensors.size());
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const bool is_involved = i == index || tensors[i].alias_of == index;
+    if (tensors[i].alias != AliasKind::none && is_involved) return false;
+  }
+  for (const Tensor& tensor : graph.tensors()) {
+    if (tensor.name == tensors[index].name && (tensor.offset || tensor.alignment > 1)) return false;
+  }
+  const Bytes room = (plan.arena_bytes - tensors[index].bytes) / plan.alignment;
+  tensors[index].offset = plan.alignment * random.below(room + 1);
+  return true;
+}
+
+}  // namespace
+
+TEST_CASE("every strategy's plan of a random graph verifies and runs") {
+  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+    const Graph graph = random_graph(seed, seed % 25);
+    for (const std::string& strategy : strategy_names()) {
+      CAPTURE(seed);
+      CAPTURE(strategy);
+      const Plan made = plan_of(
+          plan(graph, {.strategy = strategy,
+                       .alignment = seed % 3 == 0 ? 16 : 256,
+                       .aliasing = seed % 7 == 0 ? Aliasing::views : Aliasing::all,
+                       .input_policy = seed % 2 == 0 ? InputPolicy::keep : InputPolicy::reuse}));
+      REQUIRE(verify(graph, made).empty());
+      REQUIRE(made.lower_bound() <= made.arena_bytes());
+      REQUIRE(runs_cleanly(made));
+    }
+  }
+}
+
+TEST_CASE("the verifier and a real run agree on plans that are broken at random") {
+  std::size_t unsafe_count = 0;
+  for (std::uint64_t seed = 0; seed < 1500; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = random_graph(seed, 10);
+    detail::PlanData contents = contents_of(
+        plan_of(plan(graph, {.strategy = "largest-first", .aliasing = Aliasing::views})));
+    Random random(seed);
+    if (!move_a_tensor(contents, graph, random)) continue;
+    const Plan moved(contents);
+    const bool is_safe = verify(graph, moved).empty();
+    REQUIRE(is_safe == runs_cleanly(moved));
+    if (!is_safe) ++unsafe_count;
+  }
+  CHECK(unsafe_count > 200);
+}
+
+}  // namespace memplan::testing

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "memplan/graph.hpp"
+#include "memplan/plan.hpp"
+#include "memplan/problem.hpp"
+#include "model/plan_data.hpp"
+
+namespace memplan::testing {
+
+/// A valid graph that uses every feature: views, in-place operators, updates, state, external
+/// tensors, workspaces, alignments, pins and `after`.
+[[nodiscard]] Graph random_graph(std::uint64_t seed, std::size_t operator_count);
+
+/// Valid lifetimes, some empty. Half of the seeds give alignments and pins.
+[[nodiscard]] Problem random_problem(std::uint64_t seed, std::size_t buffer_count);
+
+/// A copy of a plan's contents, to break on purpose.
+[[nodiscard]] detail::PlanData contents_of(const Plan& plan);
+
+}  // namespace memplan::testing

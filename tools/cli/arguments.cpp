@@ -1,0 +1,209 @@
+#include "cli/arguments.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <bit>
+
+#include "cli/console.hpp"
+#include "cli/help.hpp"
+#include "model/messages.hpp"
+#include "model/spellings.hpp"
+#include "text/numbers.hpp"
+
+namespace memplan {
+
+template <>
+inline constexpr auto spellings<cli::OutputFormat> =
+    std::to_array<std::string_view>({"text", "json", "csv"});
+
+namespace cli {
+namespace {
+
+template <class Enum>
+Enum parse_choice(const std::string& word) {
+  if (const auto value = from_spelling<Enum>(lower_case(word))) return *value;
+  throw Error(fmt::format("unknown value {}; {}", quote(word), suggestion(word, spellings<Enum>)));
+}
+
+Bytes parse_alignment(const std::string& text) {
+  const Bytes alignment = parse_bytes(text);
+  if (!std::has_single_bit(alignment)) {
+    throw Error(fmt::format("{} is not a power of two; use one such as 16 or 256", alignment));
+  }
+  return alignment;
+}
+
+void bind_dim(const std::string& binding, Dims& dims) {
+  const std::size_t equals = binding.rfind('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw Error(fmt::format("{} is not NAME=N; write it like batch=8", quote(binding)));
+  }
+  const std::string name = binding.substr(0, equals);
+  const std::string value = binding.substr(equals + 1);
+  if (value.find(',') != std::string::npos) {
+    throw Error(fmt::format("{} has several values; plan one at a time", quote(name)));
+  }
+  if (!dims.emplace(name, parse_count(value)).second) {
+    throw Error(fmt::format("{} is bound twice; give it one value", quote(name)));
+  }
+}
+
+/// Declares one command's flags, each parsed straight into `Arguments`.
+class CommandBuilder {
+ public:
+  CommandBuilder(CLI::App& program, Arguments& arguments, Command command, const char* name,
+                 const char* description, const char* footer)
+      : app_(*program.add_subcommand(name, description)), arguments_(arguments) {
+    app_.footer(footer);
+    app_.callback([&arguments, command] { arguments.command = command; });
+  }
+
+  void add_files(const char* name, const char* description) {
+    app_.add_option(name)
+        ->description(description)
+        ->required()
+        ->type_name("")
+        ->each([&files = arguments_.files](const std::string& path) { files.emplace_back(path); });
+  }
+
+  /// The assumptions that a plan rests on, which `verify` takes too.
+  void add_assumptions() {
+    add_planning("--dim", "NAME=N", "Bind a symbolic dimension; repeat for each",
+                 [](Arguments& to, const std::string& text) { bind_dim(text, to.load.dims); })
+        ->take_all();
+    add_planning("--align", "BYTES", "Alignment of every offset [256; 1 for a CSV]",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.alignment = parse_alignment(text);
+                 });
+    add_planning("--alias", "all|views|none", "Use in-place operators and views [all]",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.aliasing = parse_choice<Aliasing>(text);
+                 });
+    add_planning("--inputs", "keep|reuse", "Inputs survive the run, or may be overwritten [keep]",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.input_policy = parse_choice<InputPolicy>(text);
+                 });
+  }
+
+  void add_search() {
+    add_planning(
+        "--strategy", "NAME", "auto or largest-first [auto]",
+        [](Arguments& to, const std::string& text) { to.planning.strategy = lower_case(text); });
+    add_planning(
+        "--capacity", "BYTES", "Stop at the first plan that fits, or say why none does",
+        [](Arguments& to, const std::string& text) { to.planning.capacity = parse_bytes(text); });
+  }
+
+  void add_output() {
+    add("-o,--output", "FILE", "Write the plan: .json, or .csv for a CSV input",
+        [](Arguments& to, const std::string& text) { to.output = text; });
+  }
+
+  void add_device() {
+    add("--device", "auto|host|cuda:N", "Where to put the arena [auto]",
+        [](Arguments& to, const std::string& text) { to.device = lower_case(text); });
+  }
+
+  void add_format(const char* choices) {
+    add("--format", choices, "What goes to standard output [text]",
+        [](Arguments& to, const std::string& text) {
+          to.format = parse_choice<OutputFormat>(text);
+        });
+  }
+
+ private:
+  using Setter = void (*)(Arguments&, const std::string&);
+
+  CLI::Option* add(const char* flag, const char* value_name, const char* description, Setter set) {
+    return app_.add_option(flag)
+        ->description(description)
+        ->type_name(value_name)
+        ->each([&arguments = arguments_, flag, set](const std::string& text) {
+          try {
+            set(arguments, text);
+          } catch (const Error& error) {
+            throw Error(fmt::format("{}: {}", flag, error.what()));
+          }
+        });
+  }
+
+  CLI::Option* add_planning(const char* flag, const char* value_name, const char* description,
+                            Setter set) {
+    return add(flag, value_name, description, set)
+        ->each([&given = arguments_.planning_flags, flag](const std::string& /*text*/) {
+          given.emplace_back(flag);
+        });
+  }
+
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+void add_commands(CLI::App& program, Arguments& arguments) {
+  CommandBuilder plan(program, arguments, Command::plan, "plan",
+                      "Plan a graph or a table of lifetimes, verify it, and print a summary",
+                      plan_footer);
+  plan.add_files("INPUT", "A graph (.yaml, .json) or lifetimes (.csv), plain or .gz");
+  plan.add_output();
+  plan.add_assumptions();
+  plan.add_search();
+  plan.add_format("text|json|csv");
+
+  CommandBuilder verify(program, arguments, Command::verify, "verify",
+                        "Judge a plan, memplan's or another tool's", verify_footer);
+  verify.add_files("INPUT", "The graph or the lifetimes");
+  verify.add_files("PLAN", "Its plan (.json), or a table of id and offset (.csv)");
+  verify.add_assumptions();
+  verify.add_format("text|json");
+
+  CommandBuilder run(program, arguments, Command::run, "run",
+                     "Allocate the arena and exercise every buffer in it", run_footer);
+  run.add_files("FILE", "A plan, or an input to plan first");
+  run.add_device();
+  run.add_assumptions();
+  run.add_search();
+  run.add_format("text|json");
+}
+
+[[noreturn]] void fail_usage(const CLI::App& program, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = program.get_subcommands();
+  if (chosen.empty()) {
+    const std::vector<std::string> extras = program.remaining();
+    const std::string problem =
+        extras.empty() ? "a command is needed" : "unknown command " + quote(extras.front());
+    throw Error(problem + "; see 'memplan --help'");
+  }
+  throw Error(fmt::format("{}; see 'memplan {} --help'", printable(error.what()),
+                          chosen.front()->get_name()));
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
+  Arguments arguments;
+  CLI::App program("Plans where each tensor of a computation graph lies in one arena.", "memplan");
+  program.footer(program_footer);
+  program.require_subcommand(1);
+  program.set_version_flag("--version", "memplan " MEMPLAN_VERSION);
+  add_commands(program, arguments);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    fail_usage(program, error);
+  }
+  if (arguments.format == OutputFormat::csv && arguments.command != Command::plan) {
+    throw Error("--format: this command has no table to print; use text or json");
+  }
+  arguments.load.on_note = print_note;
+  arguments.planning.on_note = print_note;
+  return arguments;
+}
+
+}  // namespace cli
+}  // namespace memplan

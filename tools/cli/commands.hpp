@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+
+#include "api/input.hpp"
+#include "cli/arguments.hpp"
+
+namespace memplan::cli {
+
+enum class ExitStatus : std::uint8_t {
+  done = 0,
+  wrong_plan = 1,
+  bad_input = 2,
+  cannot_fit = 3,
+  no_fit_found = 4,
+  device_failure = 5,
+};
+
+[[nodiscard]] ExitStatus plan_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus verify_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus run_command(const Arguments& arguments);
+
+/// Plans a graph or packs a table, as the flags say.
+[[nodiscard]] Outcome plan_input(const Input& input, const Arguments& arguments);
+
+/// Explains an outcome that has no plan.
+[[nodiscard]] ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments);
+
+void print_summary(const Outcome& outcome, OutputFormat format);
+
+}  // namespace memplan::cli

@@ -1,0 +1,34 @@
+#include "cli/console.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+
+#include "memplan/basics.hpp"
+
+namespace memplan::cli {
+namespace {
+
+bool put(std::FILE* stream, std::string_view text) noexcept {
+  return std::fwrite(text.data(), 1, text.size(), stream) == text.size();
+}
+
+void print_message(std::string_view prefix, std::string_view message) noexcept {
+  put(stderr, prefix);
+  put(stderr, message);
+  if (!message.ends_with('\n')) put(stderr, "\n");
+}
+
+}  // namespace
+
+void print_result(std::string_view text) {
+  if (put(stdout, text) && std::fflush(stdout) == 0) return;
+  if (errno == EPIPE) return;  // The reader has seen all that it wants.
+  throw Error("cannot write to standard output: " + std::generic_category().message(errno));
+}
+
+void print_note(const std::string& message) { print_message("memplan: note: ", message); }
+
+void print_error(std::string_view message) noexcept { print_message("memplan: error: ", message); }
+
+}  // namespace memplan::cli

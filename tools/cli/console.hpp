@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace memplan::cli {
+
+/// Results go to standard output. Throws `Error` if they cannot be written.
+void print_result(std::string_view text);
+
+// Messages go to standard error.
+void print_note(const std::string& message);
+void print_error(std::string_view message) noexcept;
+
+}  // namespace memplan::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+namespace memplan::cli {
+
+inline constexpr const char* program_footer = R"(Examples:
+  memplan plan model.yaml -o plan.json
+  memplan verify model.yaml plan.json
+  memplan run plan.json
+  memplan plan --help
+
+Exit status:
+  0 done                  3 proved not to fit --capacity
+  1 the plan is wrong     4 no fit found within the budget
+  2 bad input or usage    5 device failure)";
+
+inline constexpr const char* plan_footer = R"(Examples:
+  memplan plan model.yaml -o plan.json
+  memplan plan model.yaml --dim batch=8 --capacity 6GiB
+  memplan plan lifetimes.csv --strategy largest-first -o offsets.csv)";
+
+inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
+
+Examples:
+  memplan verify model.yaml plan.json
+  memplan verify model.yaml plan.json --inputs keep --alias views
+  memplan verify lifetimes.csv offsets.csv)";
+
+inline constexpr const char* run_footer = R"(Examples:
+  memplan run plan.json
+  memplan run model.yaml --dim batch=8 --device cuda:0)";
+
+}  // namespace memplan::cli

@@ -1,0 +1,57 @@
+#include <fmt/core.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "exercise/exercise.hpp"
+#include "model/messages.hpp"
+#include "text/json.hpp"
+
+namespace memplan::cli {
+namespace {
+
+void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arguments) {
+  if (arguments.device == "auto") {
+    print_note(fmt::format("chose {} because {}", choice.device.name(), choice.reason));
+  }
+  Arena arena(plan, choice.device);
+  const ExerciseReport report = exercise(plan, arena);
+  if (arguments.format == OutputFormat::json) {
+    print_result(fmt::format(
+        R"({{"device": {}, "arena_bytes": {}, "steps": {}, "tensors": {}, "bytes_written": {}, )"
+        R"("bytes_checked": {}}})"
+        "\n",
+        json_string(choice.device.name()), arena.size(), report.steps, report.tensors,
+        report.bytes_written, report.bytes_checked));
+    return;
+  }
+  print_result(fmt::format(
+      "Ran {} in one arena of {} on {}.\nAll {} kept their contents: {} written, {} checked.\n",
+      counted(report.steps, "step"), human_bytes(arena.size()), choice.device.name(),
+      counted(report.tensors, "tensor"), human_bytes(report.bytes_written),
+      human_bytes(report.bytes_checked)));
+}
+
+}  // namespace
+
+ExitStatus run_command(const Arguments& arguments) {
+  const Input input = load_input(arguments.files.front(), arguments.load);
+  const DeviceChoice choice = choose_device(arguments.device);
+  if (const auto* stored = std::get_if<Plan>(&input)) {
+    if (!arguments.planning_flags.empty()) {
+      fail_at({arguments.files.front().string()},
+              fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
+                          "the plan's input",
+                          arguments.planning_flags.front()));
+    }
+    run_plan(*stored, choice, arguments);
+    return ExitStatus::done;
+  }
+
+  const Outcome outcome = plan_input(input, arguments);
+  if (!outcome.plan) return report_no_fit(outcome, arguments);
+  if (arguments.format == OutputFormat::text) print_summary(outcome, arguments.format);
+  run_plan(*outcome.plan, choice, arguments);
+  return ExitStatus::done;
+}
+
+}  // namespace memplan::cli

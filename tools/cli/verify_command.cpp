@@ -1,0 +1,85 @@
+#include <fmt/format.h>
+
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "model/messages.hpp"
+#include "model/spellings.hpp"
+#include "text/files.hpp"
+#include "text/json.hpp"
+
+namespace memplan::cli {
+namespace {
+
+struct Verdict {
+  Plan plan;
+  std::vector<Violation> violations;
+  /// What a safe plan is safe under.
+  std::string conditions;
+};
+
+std::string conditions_of(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
+  std::string flags = fmt::format(" with --alias {} --inputs {}",
+                                  spelling(options.aliasing.value_or(plan.aliasing())),
+                                  spelling(options.input_policy.value_or(plan.input_policy())));
+  for (const auto& [name, value] : graph.dims()) {
+    flags += fmt::format(" --dim {}={}", printable(name), value);
+  }
+  return flags;
+}
+
+Verdict judge(const Arguments& arguments) {
+  const std::filesystem::path& input_path = arguments.files.front();
+  const std::filesystem::path& plan_path = arguments.files.back();
+  const PlanOptions& flags = arguments.planning;
+  const VerifyOptions options{flags.alignment, flags.aliasing, flags.input_policy};
+
+  const std::string extension = format_extension(plan_path);
+  if (extension == ".csv" || extension == ".tsv") {
+    const Input input = load_input(input_path, arguments.load);
+    const auto* table = std::get_if<LifetimeCsv>(&input);
+    if (table == nullptr) {
+      fail_at({plan_path.string()}, "a CSV can only be the plan of a CSV; give a .json plan");
+    }
+    const Plan plan = read_offset_csv(plan_path, table->problem);
+    return {plan, verify(table->problem, plan, options)};
+  }
+  if (extension != ".json") {
+    fail_at({plan_path.string()}, "a plan is .json or .csv; give the input first, then the plan");
+  }
+
+  const Plan plan = load_plan(plan_path);
+  const Input input = load_input(input_path, arguments.load, plan.graphs().front().dims);
+  if (const auto* graph = std::get_if<Graph>(&input)) {
+    return {plan, verify(*graph, plan, options), conditions_of(*graph, plan, options)};
+  }
+  if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
+    return {plan, verify(table->problem, plan, options)};
+  }
+  fail_at({input_path.string()}, "this is a plan; give the input first, then the plan");
+}
+
+}  // namespace
+
+ExitStatus verify_command(const Arguments& arguments) {
+  const Verdict verdict = judge(arguments);
+  const bool is_safe = verdict.violations.empty();
+  const std::string plan_name = arguments.files.back().string();
+  const Bytes arena = verdict.plan.arena_bytes();
+
+  std::vector<std::string> json_messages;
+  for (const Violation& violation : verdict.violations) {
+    print_error(located({plan_name}, violation.message));
+    json_messages.push_back(json_string(violation.message));
+  }
+  if (arguments.format == OutputFormat::json) {
+    print_result(fmt::format(R"({{"safe": {}, "arena_bytes": {}, "violations": [{}]}})"
+                             "\n",
+                             is_safe, arena, fmt::join(json_messages, ", ")));
+  } else if (is_safe) {
+    print_result(fmt::format("{} is safe{}: an arena of {} bytes ({})\n", printable(plan_name),
+                             verdict.conditions, arena, human_bytes(arena)));
+  }
+  return is_safe ? ExitStatus::done : ExitStatus::wrong_plan;
+}
+
+}  // namespace memplan::cli

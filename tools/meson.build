@@ -1,0 +1,13 @@
+memplan = executable(
+  'memplan',
+  files(
+    'cli/arguments.cpp',
+    'cli/console.cpp',
+    'cli/main.cpp',
+    'cli/plan_command.cpp',
+    'cli/run_command.cpp',
+    'cli/verify_command.cpp',
+  ),
+  cpp_args: '-DMEMPLAN_VERSION="@0@"'.format(meson.project_version()),
+  dependencies: [planner, exercise, dependency('CLI11', include_type: 'system')],
+)

@@ -1,0 +1,47 @@
+# shellcheck shell=bash
+# Sourced by the other scripts, from the repository's root.
+
+build_packages=(
+  g++ meson ninja-build pkg-config python3
+  doctest-dev libbenchmark-dev libboost-dev libcli11-dev libcsv-dev libfmt-dev libutfcpp-dev
+  libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+)
+
+# Installs those of the named Debian packages that are missing.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. The build needs your system's: $*" >&2
+    return
+  fi
+  local package missing=()
+  for package in "$@"; do
+    if ! dpkg-query -W -f='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed; then
+      missing+=("$package")
+    fi
+  done
+  if ((${#missing[@]} == 0)); then return; fi
+
+  echo "Missing packages, now being installed: ${missing[*]}" >&2
+  local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -y --no-install-recommends)
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get update && apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    apt=(sudo "${apt[@]}")
+  fi
+  "${apt[@]}" update
+  "${apt[@]}" install "${missing[@]}" >/dev/null
+}
+
+# Gets the build folder ready, with any Meson options that follow its name.
+configure() {
+  local folder=$1
+  shift
+  install_packages "${build_packages[@]}"
+  if [[ ! -f $folder/build.ninja ]]; then
+    meson setup "$folder" "$@"
+  elif (($# > 0)); then
+    meson configure "$folder" "$@"
+  fi
+}
