@@ -13,7 +13,7 @@ tensors:
   mixed: {shape: [batch, 64, 56, 56], dtype: f16}
   y: {shape: [batch, 64, 56, 56], dtype: f16}
 ops:
-  - {name: conv, type: Conv, in: [x, weights], out: [features], workspace: 1 MiB}
+  - {name: conv, type: Conv, in: [x, weights], out: [features], workspace: 1048576}
   - {name: norm, in: [features], out: [normal], updates: [statistics], inplace: {normal: features}}
   - {name: flatten, in: [normal], out: [flat]}
   - {name: mix, in: [flat, weights], out: [mixed]}

@@ -32,16 +32,22 @@ class BlockForest {
   bool take_if_lighter(const Nesting& offer) {
     const std::optional<Slot> target = open_target(offer);
     if (!target) return false;
-    const Buffer& guest = buffers_[offer.guest];
+    Buffer& guest = buffers_[offer.guest];
     const Buffer& host = buffers_[target->buffer];
     const Lifetime shared{guest.lower, std::min(guest.upper, host.upper)};
+    if (guest.offset && host.offset) {
+      // The pins hold the two together, so the host's other bytes can fall free when it ends.
+      load_profile().add(shared, -rounded_size(offer.guest));
+      guest.lower = shared.upper;
+      claimed_.insert({offer.host.buffer, offer.host.offset});
+      return true;
+    }
     const Lifetime extension{host.upper, guest.upper};
     const std::int64_t waste = rounded_size(target->buffer) - rounded_size(offer.guest);
 
     LoadProfile& load = load_profile();
-    const bool pins_demand_it = guest.offset && host.offset;
-    if (extension.lower < extension.upper && !pins_demand_it &&
-        load.peak(extension) + waste >= load.peak(shared)) {
+
+    if (extension.lower < extension.upper && load.peak(extension) + waste >= load.peak(shared)) {
       return false;
     }
     load.add(shared, -rounded_size(offer.guest));

@@ -55,10 +55,8 @@ Packed pack_problem(const Problem& problem, Bytes alignment, const PlanOptions& 
 
   const Packing packing = strategy.pack(instance, options.capacity.value_or(instance.lower_bound));
   outcome.best_arena = packing.arena;
-  if (options.capacity && *options.capacity < packing.arena) {
-    outcome.fit = Fit::not_found;
-    return result;
-  }
+  if (options.capacity && *options.capacity < packing.arena) return result;
+  outcome.fit = Fit::found;
   result.offsets.reserve(problem.buffers().size());
   for (const Buffer& buffer : problem.buffers())
     result.offsets.push_back(buffer.offset.value_or(0));

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "model/arithmetic.hpp"
 #include "model/name_index.hpp"
 #include "model/plan_data.hpp"
 #include "text/files.hpp"
@@ -34,6 +33,20 @@ Buffer read_buffer(const BufferTable::Row& row) {
   if (row.has(Field::alignment)) buffer.alignment = row.bytes(Field::alignment);
   if (row.has(Field::offset)) buffer.offset = row.bytes(Field::offset);
   return buffer;
+}
+
+/// A spreadsheet's row of totals would otherwise be planned as one more buffer.
+void refuse_totals_row(std::span<const Buffer> buffers, const std::string& source) {
+  if (buffers.size() < 3) return;
+  const Buffer& last = buffers.back();
+  const std::string label = lower_case(last.name);
+  if (label.find("total") == std::string::npos && label != "sum") return;
+  Bytes sum = 0;
+  for (const Buffer& buffer : buffers.first(buffers.size() - 1)) sum += buffer.bytes;
+  if (last.bytes != sum) return;
+  fail_at({source, last.line},
+          fmt::format("{} looks like a row of totals; remove it, or rename it if it is a buffer",
+                      quote(last.name)));
 }
 
 std::string known_cell(Field field, const Buffer& buffer, Bytes offset) {
@@ -71,6 +84,7 @@ LifetimeCsv read_lifetime_csv(const std::filesystem::path& path, const LoadOptio
       if (table.columns()[i].field == Field::other) other_cells.emplace_back(row.cell(i));
     }
   });
+  refuse_totals_row(buffers, path.string());
   return {Problem(std::move(buffers), bare_name(path), path.string()), table.columns(),
           std::move(other_cells)};
 }
@@ -112,8 +126,7 @@ Plan read_offset_csv(const std::filesystem::path& path, const Problem& problem) 
   NameIndex names(buffers.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) names.add(buffers[i].name, i);
 
-  // A table says nothing of where its arena starts, so that cannot be wrong.
-  detail::PlanData plan{.base_alignment = max_alignment};
+  detail::PlanData plan{.states_base_alignment = false};
   std::vector<Placement>& tensors = plan.graphs.emplace_back().tensors;
   const BufferTable table(path, std::array{Field::id, Field::offset});
   table.for_each_row([&](const BufferTable::Row& row) {

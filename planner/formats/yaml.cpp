@@ -101,6 +101,10 @@ void refuse_runaway_brackets(std::string_view text, std::string_view source) {
 Document read_yaml(const std::filesystem::path& path) {
   Document document(path.string());
   std::string text = read_text(path, max_yaml_bytes);
+  // YAML allows a carriage return alone as a line break, but yaml-cpp does not.
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
   refuse_runaway_brackets(text, document.source());
   const auto line_count =
       static_cast<std::uint32_t>(std::ranges::count(text, '\n')) + (text.ends_with('\n') ? 0U : 1U);

@@ -118,9 +118,12 @@ std::optional<std::string_view> nearest(std::string_view word,
 }
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
-  if (const auto match = nearest(word, known)) {
-    return fmt::format("did you mean {}?", quote(*match));
+  std::optional<std::string_view> match = nearest(word, known);
+  for (const std::string_view candidate : known) {
+    // A word spelt out in full, such as "outputs" for "out".
+    if (!match && word.starts_with(candidate)) match = candidate;
   }
+  if (match) return fmt::format("did you mean {}?", quote(*match));
   return fmt::format("use one of: {}", listed(known));
 }
 

@@ -23,6 +23,8 @@ Plan::Plan(detail::PlanData data) {
   shared_ = std::move(shared);
 }
 
+const detail::PlanData& detail::PlanData::of(const Plan& plan) { return plan.shared_->data; }
+
 Bytes Plan::arena_bytes() const noexcept { return shared_->data.arena_bytes; }
 Bytes Plan::lower_bound() const noexcept { return shared_->data.lower_bound; }
 Bytes Plan::alignment() const noexcept { return shared_->data.alignment; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +23,12 @@ struct detail::PlanData {
   Aliasing aliasing = Aliasing::all;
   InputPolicy input_policy = InputPolicy::keep;
   std::vector<PlannedGraph> graphs;
+
+  // What a stored plan says of itself, for `verify`. Another tool's may say neither.
+  bool states_base_alignment = true;
+  std::optional<bool> claims_optimal;
+
+  [[nodiscard]] static const PlanData& of(const Plan& plan);
 };
 
 }  // namespace memplan

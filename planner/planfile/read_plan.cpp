@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 
 #include "model/name_index.hpp"
 #include "model/plan_data.hpp"
@@ -74,7 +75,7 @@ std::vector<Placement> read_tensors(const Node& list) {
   const std::vector<Node> items = list.items();
   tensors.reserve(items.size());
   for (const Node& item : items) {
-    const Record record(item);
+    const Record record = Record(item).owned_by_name("tensor");
     if (const auto base = record.find("alias_of")) {
       aliases.push_back({tensors.size(), *base});
       if (const auto kind = record.find("alias")) aliases.back().kind = kind->choice<AliasKind>();
@@ -100,17 +101,30 @@ Step read_step(const Record& record, std::size_t tensor_count) {
           indices("updates")};
 }
 
+/// The steps in the graph's order, or none if they do not match it: judging that is for `verify`.
+std::vector<Step> read_steps(const std::vector<Node>& items, const PlannedGraph& graph) {
+  std::unordered_map<std::uint32_t, Step> by_operator;
+  for (const Node& item : items) {
+    const Record record(item);
+    by_operator[record["op"].small_count()] = read_step(record, graph.tensors.size());
+  }
+  std::vector<Step> steps;
+  for (const std::uint32_t op : graph.order) {
+    auto step = by_operator.extract(op);
+    if (step.empty()) return {};
+    steps.push_back(std::move(step.mapped()));
+  }
+  if (!by_operator.empty()) return {};
+  return steps;
+}
+
 PlannedGraph read_graph(const Record& record) {
   PlannedGraph graph{.name = record.text("name"), .fingerprint = record.text("fingerprint")};
   for (const Node& dim : record.members("dims")) graph.dims.emplace(dim.key(), dim.count());
   for (const Node& index : record.items("order")) graph.order.push_back(index.small_count());
   if (const auto external = record.find("external_bytes")) graph.external_bytes = external->count();
   graph.tensors = read_tensors(record["tensors"]);
-  for (const Node& step : record.items("steps")) {
-    graph.steps.push_back(read_step(Record(step), graph.tensors.size()));
-  }
-  // The steps only serve `run` and `report`. An order that they do not match is for `verify`.
-  if (graph.steps.size() != graph.order.size()) graph.steps.clear();
+  graph.steps = read_steps(record.items("steps"), graph);
   return graph;
 }
 
@@ -139,6 +153,8 @@ Plan read_plan(const Document& document) {
   if (const auto bound = record.find("lower_bound")) plan.lower_bound = bound->count();
   const auto base_alignment = record.find("base_alignment");
   plan.base_alignment = base_alignment ? read_alignment(*base_alignment) : plan.alignment;
+  plan.states_base_alignment = base_alignment.has_value();
+  if (record.find("status")) plan.claims_optimal = record.text("status") == "optimal";
   for (const Node& option : record.members("options")) {
     if (option.key() == "alias") plan.aliasing = option.choice<Aliasing>();
     if (option.key() == "inputs") plan.input_policy = option.choice<InputPolicy>();

@@ -65,7 +65,9 @@ class PlanWriter {
     write_list(R"(   "tensors")", graph.tensors, "    ",
                [&](const Placement& tensor) { write_tensor(graph, tensor); });
     print(",\n");
-    write_list(R"(   "steps")", graph.steps, "    ", [&](const Step& step) { write_step(step); });
+    write_list(
+        R"(   "steps")", graph.steps, "    ",
+        [&, op = graph.order.begin()](const Step& step) mutable { write_step(*op++, step); });
     print(
         ",\n"
         R"(   "dynamic": []}})");
@@ -82,8 +84,8 @@ class PlanWriter {
     print("}}");
   }
 
-  void write_step(const Step& step) {
-    print(R"({{"name": {})", json_string(step.name));
+  void write_step(std::uint32_t op, const Step& step) {
+    print(R"({{"op": {}, "name": {})", op, json_string(step.name));
     if (!step.type.empty()) print(R"(, "type": {})", json_string(step.type));
     print(R"(, "in": [{}], "out": [{}])", fmt::join(step.inputs, ", "),
           fmt::join(step.outputs, ", "));

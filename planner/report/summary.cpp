@@ -52,7 +52,8 @@ std::string headline(const PlannedGraph& graph, const Totals& totals) {
   std::string text = printable(graph.name);
   for (const auto& [name, value] : graph.dims)
     text += fmt::format(" {}={}", printable(name), value);
-  if (graph.order.empty())
+  const auto has_role = [](const Placement& tensor) { return tensor.role != Role::intermediate; };
+  if (graph.order.empty() && std::ranges::none_of(graph.tensors, has_role))
     return fmt::format("{}: {}\n", text, counted(graph.tensors.size(), "buffer"));
   return fmt::format(
       "{}: {}, {} ({}, {} in place)\n", text, counted(graph.order.size(), "operator"),
@@ -144,7 +145,8 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
   }
   const bool peak_is_the_cause = outcome.peak.bytes > capacity;
   return fmt::format(
-             "it cannot fit in {} bytes: it needs at least {} ({}). Raise --capacity, or {}.\n",
+             "it cannot fit in {} bytes: with these lifetimes and aliases it needs at least {} "
+             "({}). Raise --capacity, or {}.\n",
              capacity, outcome.lower_bound, human_bytes(outcome.lower_bound),
              peak_is_the_cause ? "shrink what is live at the peak"
                                : "move the highest pins lower") +

@@ -55,6 +55,9 @@ std::string_view Node::text() const {
 template <class Parser>
 auto Node::parse(Parser parser) const {
   const std::string_view number = text();
+  if (number.size() > 1 && number[0] == '0' && number[1] >= '0' && number[1] <= '9') {
+    fail(fmt::format("{} is octal to some YAML readers; drop the leading zero", quote(number)));
+  }
   try {
     return parser(number);
   } catch (const Error& error) {
@@ -145,6 +148,13 @@ void Node::fail(std::string_view problem) const {
 
 void Node::fail_unknown(std::span<const std::string_view> known) const {
   fail(fmt::format("unknown value {}; {}", quote(text()), suggestion(text(), known)));
+}
+
+Record Record::owned_by_name(std::string_view noun) && {
+  const Owner owner{noun, (*this)["name"].text()};
+  map_ = map_.owned_by(owner);
+  for (Node& member : members_) member.owner_ = owner;
+  return std::move(*this);
 }
 
 void Record::allow_only(std::span<const std::string_view> known) const {

@@ -54,6 +54,8 @@ class Node {
   [[noreturn]] void fail(std::string_view problem) const;
 
  private:
+  friend class Record;
+
   [[nodiscard]] const Document::Entry& entry() const;
   [[nodiscard]] std::vector<Node> children() const;
   void collect_members(std::vector<Node>& found, std::size_t depth) const;
@@ -72,6 +74,9 @@ class Node {
 class Record {
  public:
   explicit Record(const Node& map) : map_(map), members_(map.members()) {}
+
+  /// This record, with messages naming it by its key "name", which it must have.
+  [[nodiscard]] Record owned_by_name(std::string_view noun) &&;
 
   /// Throws for the first other key, and suggests the nearest.
   void allow_only(std::span<const std::string_view> known) const;

@@ -19,7 +19,7 @@ constexpr std::string_view digits = "0123456789";
 }
 
 [[noreturn]] void refuse_too_large(std::string_view text) {
-  refuse(text, fmt::format("is too large; the limit is {} ({})", max_bytes, max_bytes_text));
+  refuse(text, fmt::format("is too large; the limit is {}", max_bytes));
 }
 
 /// Three zeros are left out: "4.000" is four thousand in much of the world.

@@ -8,6 +8,7 @@
 #include "model/fingerprint.hpp"
 #include "model/messages.hpp"
 #include "model/name_index.hpp"
+#include "model/plan_data.hpp"
 
 namespace memplan {
 namespace {
@@ -23,6 +24,10 @@ void check_header(const Plan& plan, std::string_view fingerprint, Findings& find
     findings.add(fmt::format("the arena of {} bytes is not a multiple of the alignment, {}",
                              plan.arena_bytes(), plan.alignment()));
   }
+  if (detail::PlanData::of(plan).claims_optimal.value_or(plan.is_optimal()) != plan.is_optimal()) {
+    findings.add(
+        "the status is wrong: it is 'optimal' exactly when the arena equals the lower bound");
+  }
   if (plan.lower_bound() > plan.arena_bytes()) {
     findings.add(fmt::format("the lower bound of {} bytes exceeds the arena of {}",
                              plan.lower_bound(), plan.arena_bytes()));
@@ -35,7 +40,8 @@ void check_alignment(const Placement& tensor, Bytes alignment, const Plan& plan,
   if (tensor.offset % alignment != 0) {
     findings.add(fmt::format("{} is misaligned: its offset {} is not a multiple of {}",
                              quote(tensor.name), tensor.offset, alignment));
-  } else if (std::countr_zero(alignment) > std::countr_zero(plan.base_alignment())) {
+  } else if (detail::PlanData::of(plan).states_base_alignment &&
+             std::countr_zero(alignment) > std::countr_zero(plan.base_alignment())) {
     findings.add(fmt::format("{} may be misaligned: it needs {}, but 'base_alignment' is {}",
                              quote(tensor.name), alignment, plan.base_alignment()));
   }

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -55,6 +56,24 @@ const Action* latest_write(const PlannedGraph& graph, const Script& script,
 }
 
 }  // namespace
+
+void require_something_to_run(const PlannedGraph& graph, const Script& script) {
+  const bool takes_room =
+      std::ranges::any_of(graph.tensors, [](const Placement& tensor) { return tensor.bytes > 0; });
+  if (script.actions.empty() && takes_room && !graph.order.empty()) {
+    throw Error(
+        "the plan gives neither steps nor lifetimes, so there is nothing to run; judge it with "
+        "'memplan verify'");
+  }
+}
+
+void require_permitted_aliases(const PlannedGraph& graph, Aliasing aliasing) {
+  const auto tensor = std::ranges::find(graph.tensors, AliasKind::in_place, &Placement::alias);
+  if (aliasing != Aliasing::all && tensor != graph.tensors.end()) {
+    fail_in(graph, fmt::format("tensor {} is written in place, which the plan's options forbid",
+                               quote(tensor->name)));
+  }
+}
 
 void require_writes_before_checks(const PlannedGraph& graph, const Script& script) {
   std::vector<bool> written(graph.tensors.size());

@@ -6,6 +6,12 @@
 
 namespace memplan {
 
+/// Throws `ErrorKind::bad_input` for another tool's plan that says nothing of when tensors live.
+void require_something_to_run(const PlannedGraph& graph, const Script& script);
+
+/// Throws `ErrorKind::wrong_plan` for an in-place tensor in a plan that claims to have none.
+void require_permitted_aliases(const PlannedGraph& graph, Aliasing aliasing);
+
 /// Throws `ErrorKind::wrong_plan` if the script checks bytes that their storage has not written.
 /// Running it might not show that, since an earlier run could have left the right pattern there.
 void require_writes_before_checks(const PlannedGraph& graph, const Script& script);

@@ -62,6 +62,8 @@ ExerciseReport exercise(const Plan& plan, Arena& arena) {
   ExerciseReport report;
   for (const PlannedGraph& graph : plan.graphs()) {
     const Script script = make_script(graph, plan.input_policy());
+    require_something_to_run(graph, script);
+    require_permitted_aliases(graph, plan.aliasing());
     require_writes_before_checks(graph, script);
     run(graph, script, *painter, report);
   }

@@ -53,6 +53,9 @@ class StepWalk {
     for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
       if (exists_at_start(tensors_[tensor])) write(tensor);
     }
+    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
+      if (exists_at_start(tensors_[tensor])) check(tensor);
+    }
     moment_ = Moment::step;
     for (const Step& step : steps) {
       run(step);
@@ -88,10 +91,12 @@ class StepWalk {
     actions_.push_back({Access::write, moment_, tensor, position_});
   }
 
+  void check(std::uint32_t tensor) {
+    if (tensors_[tensor].bytes > 0) actions_.push_back({Access::check, moment_, tensor, position_});
+  }
+
   void check_once(std::uint32_t tensor) {
-    if (tensors_[tensor].bytes == 0 || checked_in_[tensor] == position_) return;
-    checked_in_[tensor] = position_;
-    actions_.push_back({Access::check, moment_, tensor, position_});
+    if (std::exchange(checked_in_[tensor], position_) != position_) check(tensor);
   }
 
   Tensors tensors_;
@@ -169,7 +174,10 @@ void walk_times(Tensors tensors, InputPolicy inputs, Script& script) {
 
 Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
   Script script{.storage = find_storage(graph.tensors), .steps = graph.steps.size()};
-  if (graph.steps.empty()) {
+  const bool has_only_inputs =
+      graph.order.empty() && std::ranges::any_of(graph.tensors, exists_at_start) &&
+      std::ranges::all_of(graph.tensors, [](const Placement& tensor) { return tensor.upper == 0; });
+  if (graph.steps.empty() && !has_only_inputs) {
     walk_times(graph.tensors, inputs, script);
   } else {
     script.actions = StepWalk(graph.tensors).walk(graph.steps, inputs);

@@ -34,6 +34,22 @@ class RunTest(ProgramTest):
         done = self.memplan("run", "plan.json", "--device", "host", status=1)
         self.assert_mentions(done.stderr, "'y'", "'hidden'", "'project'")
 
+    def test_steps_follow_the_plans_order(self):
+        self.memplan("plan", "chain.yaml", "-o", "plan.json")
+        plan = self.read_json("plan.json")
+        plan["graphs"][0]["order"].reverse()
+        self.write("plan.json", json.dumps(plan))
+        self.assertIn("'hidden'", self.memplan("run", "plan.json", status=1).stderr)
+
+    def test_plan_without_steps_or_lifetimes_is_left_to_verify(self):
+        self.memplan("plan", "chain.yaml", "-o", "plan.json")
+        plan = self.read_json("plan.json")
+        del plan["graphs"][0]["steps"]
+        for tensor in plan["graphs"][0]["tensors"]:
+            del tensor["lower"], tensor["upper"]
+        self.write("plan.json", json.dumps(plan))
+        self.assertIn("verify", self.memplan("run", "plan.json", status=2).stderr)
+
     def test_absent_gpu_is_a_device_failure(self):
         self.memplan("run", "chain.yaml", "--device", "cuda:99", status=5)
 

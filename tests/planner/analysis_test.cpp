@@ -86,6 +86,13 @@ TEST_CASE("pins decide whether an operator runs in place") {
       plan_for(pinned + "y: 256, b: {bytes: 256, offset: 0}", ops + ", {name: h, out: b}"), "y"));
 }
 
+TEST_CASE("a pin may take the rest of an input that a smaller pinned output overwrote") {
+  const Plan plan = plan_for(
+      "a: {bytes: 512, offset: 0}, b: {bytes: 256, offset: 0}, y: {bytes: 256, offset: 256}",
+      "{name: f, out: a}, {name: g, in: a, out: b, inplace: {b: a}}, {name: h, in: b, out: y}");
+  CHECK(plan.arena_bytes() == 768);
+}
+
 TEST_CASE("operators out of order are sorted stably, with a note") {
   std::string notes;
   const Plan plan = plan_for("a: 8, y: 8",

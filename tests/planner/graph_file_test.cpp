@@ -24,7 +24,7 @@ std::string refusal(const std::string& yaml) {
 TEST_CASE("spelling does not change a graph") {
   const std::string expected = fingerprint(graph_from_yaml(clean_graph));
   CHECK(fingerprint(graph_from_yaml("\xEF\xBB\xBF---\r\n"
-                                    "tensors:\r\n"
+                                    "tensors:\r"
                                     "  y: 4 KiB\r\n"
                                     "  x: &small {shape: ['256'], dtype: Float32}\r\n"
                                     "  h: {<<: *small, kind: transient}\r\n"

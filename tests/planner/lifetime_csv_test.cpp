@@ -44,6 +44,7 @@ TEST_CASE("a bad table is refused with its line and buffer") {
   check_mentions(refusal(header + "a,0,1,8\na,0,1,8\n"), {":3:", "twice", "line 2"});
   check_mentions(refusal(header + "a,0,1,4,096\n"), {":2:", "5 cells"});
   check_mentions(refusal(header + "\"a,0,1,8\n"), {":2:", "quote"});
+  check_mentions(refusal(header + "a,0,1,8\nb,1,2,8\nTotal,1,3,16\n"), {":4:", "totals"});
   check_mentions(refusal("id,lower,size\n"), {":1:", "lacks: upper"});
   check_mentions(refusal("id,lower,upper,end,size\n"), {"'upper'", "'end'"});
   check_mentions(refusal("id,lower,upper,size,alignmnet\n"), {"'alignment'"});

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include "exercise/exercise.hpp"
+#include "model/plan_data.hpp"
 #include "pack/random.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
@@ -54,7 +55,7 @@ TEST_CASE("the verifier and a real run agree on plans that are broken at random"
   for (std::uint64_t seed = 0; seed < 1500; ++seed) {
     CAPTURE(seed);
     const Graph graph = random_graph(seed, 10);
-    detail::PlanData contents = contents_of(
+    detail::PlanData contents = detail::PlanData::of(
         plan_of(plan(graph, {.strategy = "largest-first", .aliasing = Aliasing::views})));
     Random random(seed);
     if (!move_a_tensor(contents, graph, random)) continue;

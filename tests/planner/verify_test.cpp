@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/plan_data.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
 
@@ -30,7 +31,8 @@ ops:
 /// A safe plan of `block`, with room to move things about.
 class BrokenPlan {
  public:
-  BrokenPlan() : graph_(graph_from_yaml(block)), plan_(contents_of(plan_of(plan(graph_)))) {
+  BrokenPlan()
+      : graph_(graph_from_yaml(block)), plan_(detail::PlanData::of(plan_of(plan(graph_)))) {
     plan_.arena_bytes = 4096;
     move("x", 0).move("kv", 256).move("a", 512).move("v", 768).move("y", 1024);
     move("embed:workspace", 1280);
@@ -111,7 +113,7 @@ TEST_CASE("a wrong order is caught") {
 
 TEST_CASE("buffers may share bytes only when their lifetimes are apart") {
   const Problem problem({{"a", 0, 2, 8}, {"b", 1, 3, 8}, {"c", 2, 3, 8}});
-  detail::PlanData plan = contents_of(plan_of(pack(problem)));
+  detail::PlanData plan = detail::PlanData::of(plan_of(pack(problem)));
   CHECK(plan.arena_bytes == 16);
   plan.graphs[0].tensors[1].offset = 4;
   const std::vector<Violation> violations = verify(problem, Plan(plan));

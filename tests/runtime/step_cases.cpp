@@ -22,7 +22,7 @@ TEST_CASE("a safe plan runs, and the report counts its work") {
   CHECK(report.tensors == 3);
   CHECK(report.bytes_written == 300);
   // Two tensors in each operator, then the input and the output.
-  CHECK(report.bytes_checked == 600);
+  CHECK(report.bytes_checked == 700);
 }
 
 TEST_CASE("an empty arena runs") {
@@ -61,7 +61,8 @@ TEST_CASE("an input's bytes may be reused only if the plan says so") {
 TEST_CASE("inputs and state may not overlap") {
   detail::PlanData data = chain(100);
   data.graphs[0].tensors.push_back({.name = "kv", .bytes = 8, .offset = 40, .role = Role::state});
-  check_unsafe(data, {"'x' is still needed in operator 'first'", "'kv' overwrote it at the start"});
+  check_unsafe(data,
+               {"'x' is still needed at the start of the run", "'kv' overwrote it at the start"});
 }
 
 TEST_CASE("a workspace and an updated tensor are live in their operator") {

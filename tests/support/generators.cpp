@@ -106,15 +106,4 @@ Problem random_problem(std::uint64_t seed, std::size_t buffer_count) {
   return Problem(std::move(buffers), "random");
 }
 
-detail::PlanData contents_of(const Plan& plan) {
-  return {.strategy = plan.strategy(),
-          .arena_bytes = plan.arena_bytes(),
-          .lower_bound = plan.lower_bound(),
-          .alignment = plan.alignment(),
-          .base_alignment = plan.base_alignment(),
-          .aliasing = plan.aliasing(),
-          .input_policy = plan.input_policy(),
-          .graphs = {plan.graphs().begin(), plan.graphs().end()}};
-}
-
 }  // namespace memplan::testing

@@ -4,9 +4,8 @@
 #include <cstdint>
 
 #include "memplan/graph.hpp"
-#include "memplan/plan.hpp"
+
 #include "memplan/problem.hpp"
-#include "model/plan_data.hpp"
 
 namespace memplan::testing {
 
@@ -16,8 +15,5 @@ namespace memplan::testing {
 
 /// Valid lifetimes, some empty. Half of the seeds give alignments and pins.
 [[nodiscard]] Problem random_problem(std::uint64_t seed, std::size_t buffer_count);
-
-/// A copy of a plan's contents, to break on purpose.
-[[nodiscard]] detail::PlanData contents_of(const Plan& plan);
 
 }  // namespace memplan::testing

@@ -2,6 +2,7 @@
 #include "cli/console.hpp"
 #include "model/messages.hpp"
 #include "report/summary.hpp"
+#include "text/files.hpp"
 
 namespace memplan::cli {
 namespace {
@@ -23,6 +24,7 @@ PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
   if (std::filesystem::equivalent(*arguments.output, arguments.files.front(), absent)) {
     fail_at({name}, "the plan would replace its own input; choose another name");
   }
+  const OutputFile can_be_written(*arguments.output);
   return extension == ".csv" ? PlanFile::csv : PlanFile::json;
 }
 

@@ -43,6 +43,12 @@ ExitStatus run_command(const Arguments& arguments) {
                           "the plan's input",
                           arguments.planning_flags.front()));
     }
+    const PlannedGraph& graph = stored->graphs().front();
+    if (graph.steps.size() != graph.order.size()) {
+      print_note(
+          "the plan lists no steps for its order, so its own lifetimes and aliases are trusted; "
+          "'memplan verify' trusts neither");
+    }
     run_plan(*stored, choice, arguments);
     return ExitStatus::done;
   }

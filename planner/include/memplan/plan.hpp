@@ -71,6 +71,7 @@ struct PlanData;
 /// `plan` and `pack` return verified plans; one from `load_plan` is as safe as its file.
 class Plan {
  public:
+  /// Not for callers: `detail` is no part of the interface.
   explicit Plan(detail::PlanData data);
 
   [[nodiscard]] Bytes arena_bytes() const noexcept;
@@ -94,6 +95,7 @@ class Plan {
   [[nodiscard]] const Placement& operator[](PlacementId id) const;
 
  private:
+  friend struct detail::PlanData;
   struct Shared;
   std::shared_ptr<const Shared> shared_;
 };

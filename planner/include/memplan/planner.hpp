@@ -71,7 +71,7 @@ enum class Fit : std::uint8_t {
 };
 
 struct Outcome {
-  Fit fit = Fit::found;
+  Fit fit = Fit::not_found;
   /// Present exactly when `fit` is `found`, and then verified.
   std::optional<Plan> plan;
   Bytes lower_bound = 0;
