@@ -83,9 +83,9 @@ void time_verify(benchmark::State& state, const fs::path& file) {
 }
 
 void register_file(const fs::path& file) {
-  const auto add = [&](const std::string& stage, auto... function_and_arguments) {
+  const auto add = [&](const std::string& stage, const auto&... function_and_arguments) {
     const std::string name = stage + "/" + file.filename().string();
-    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns what it registers
+
     benchmark::RegisterBenchmark(name.c_str(), function_and_arguments...)
         ->Unit(benchmark::kMillisecond);
   };

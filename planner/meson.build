@@ -13,6 +13,7 @@ core_library = static_library(
     'model/dtype.cpp',
     'model/fingerprint.cpp',
     'model/graph.cpp',
+    'model/graph_edits.cpp',
     'model/graph_rules.cpp',
     'model/messages.cpp',
     'model/plan.cpp',
@@ -22,6 +23,7 @@ core_library = static_library(
     'text/document.cpp',
     'text/files.cpp',
     'text/json.cpp',
+    'text/mapped_file.cpp',
     'text/node.cpp',
     'text/numbers.cpp',
   ),
@@ -34,8 +36,13 @@ core = declare_dependency(
   dependencies: fmt,
 )
 
+subdir('shapes')
+subdir('formats')
+
 planner_library = static_library(
   'memplan',
+  shape_sources,
+  format_sources,
   files(
     'analysis/blocks.cpp',
     'analysis/dependencies.cpp',
@@ -45,15 +52,12 @@ planner_library = static_library(
     'analysis/order.cpp',
     'analysis/overwrites.cpp',
     'analysis/storage.cpp',
+    'api/bodies.cpp',
+    'api/convert.cpp',
     'api/input.cpp',
+    'api/load_edits.cpp',
     'api/peak.cpp',
     'api/planner.cpp',
-    'formats/buffer_table.cpp',
-    'formats/csv.cpp',
-    'formats/dim_binder.cpp',
-    'formats/graph_file.cpp',
-    'formats/lifetime_csv.cpp',
-    'formats/yaml.cpp',
     'pack/instance.cpp',
     'pack/largest_first.cpp',
     'pack/occupancy.cpp',
@@ -63,6 +67,7 @@ planner_library = static_library(
     'pack/span_tree.cpp',
     'pack/strategies.cpp',
     'report/summary.cpp',
+    'verify/flat_graph.cpp',
     'verify/order_check.cpp',
     'verify/placements.cpp',
     'verify/verify_graph.cpp',
@@ -71,8 +76,7 @@ planner_library = static_library(
   dependencies: [
     core,
     dependency('boost', include_type: 'system'),
-    dependency('yaml-cpp'),
-    cpp.find_library('csv', has_headers: 'csv.h'),
+    format_dependencies,
   ],
 )
 planner = declare_dependency(link_with: planner_library, dependencies: core)

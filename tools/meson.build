@@ -3,6 +3,7 @@ memplan = executable(
   files(
     'cli/arguments.cpp',
     'cli/console.cpp',
+    'cli/convert_command.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
     'cli/run_command.cpp',

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "analysis/overwrites.hpp"
-#include "model/fingerprint.hpp"
+
 #include "model/graph_data.hpp"
 
 namespace memplan {
@@ -35,7 +35,7 @@ class LayoutBuilder {
 
   Layout build() {
     planned_ = {.name = graph_.name(),
-                .fingerprint = fingerprint(graph_),
+
                 .dims = graph_.dims(),
                 .order = order_};
     add_tensors();

@@ -19,7 +19,7 @@ struct AnalysisOptions {
 struct Layout {
   /// Its times are ticks: see `tick_of_step`.
   Problem problem;
-  /// Complete but for the tensors' offsets.
+  /// Complete but for its fingerprint and the tensors' offsets.
   PlannedGraph planned;
   /// Where each of `planned.tensors` lies in the problem's buffers.
   std::vector<Slot> slots;

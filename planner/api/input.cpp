@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "api/load_edits.hpp"
 #include "formats/graph_file.hpp"
+#include "formats/onnx/reader.hpp"
 #include "formats/yaml.hpp"
 #include "planfile/plan_file.hpp"
 #include "text/files.hpp"
@@ -17,7 +19,7 @@ Input load_json(const std::filesystem::path& path, const LoadOptions& options,
   const Document document = read_json(path);
   const Node root(document);
   if (root.kind() == NodeKind::map && Record(root).has_key("format")) return read_plan(document);
-  return read_graph_file(document, options, planned_dims);
+  return finish_loading(read_graph_file(document, options, planned_dims), options);
 }
 
 }  // namespace
@@ -28,10 +30,12 @@ Input load_input(const std::filesystem::path& path, const LoadOptions& options,
   if (extension == ".csv" || extension == ".tsv") return read_lifetime_csv(path, options);
   if (extension == ".json") return load_json(path, options, planned_dims);
   if (extension == ".yaml" || extension == ".yml") {
-    return read_graph_file(read_yaml(path), options, planned_dims);
+    return finish_loading(read_graph_file(read_yaml(path), options, planned_dims), options);
   }
+  if (extension == ".onnx") return finish_loading(read_onnx(path, options, planned_dims), options);
   fail_at({path.string()},
-          "the extension names no format that memplan reads; use .yaml or .json for a graph and "
+          "the extension names no format that memplan reads; use .onnx, .tflite or .json for a "
+          "model, .yaml or .json for a graph, and "
           ".csv for lifetimes, with .gz after it for gzip");
 }
 

@@ -8,17 +8,16 @@
 
 #include "analysis/layout.hpp"
 #include "api/peak.hpp"
+#include "api/planning.hpp"
 #include "model/arithmetic.hpp"
 #include "model/fingerprint.hpp"
+#include "model/graph_edits.hpp"
 #include "model/messages.hpp"
 #include "model/plan_data.hpp"
 #include "pack/strategies.hpp"
 
 namespace memplan {
 namespace {
-
-/// What CUDA's own allocator gives.
-constexpr Bytes default_graph_alignment = 256;
 
 Bytes checked_alignment(Bytes alignment) {
   if (std::has_single_bit(alignment) && alignment <= max_alignment) return alignment;
@@ -41,19 +40,22 @@ struct Packed {
   std::vector<Bytes> offsets;
 };
 
-Packed pack_problem(const Problem& problem, Bytes alignment, const PlanOptions& options) {
+/// `true_bound` replaces the problem's own when its sizes are not known to be the least possible.
+Packed pack_problem(const Problem& problem, Bytes alignment, const PlanOptions& options,
+                    std::optional<Bytes> true_bound = {}) {
   const Strategy& strategy = find_strategy(options.strategy);
   const Instance instance = make_instance(problem, alignment);
   Packed result;
   Outcome& outcome = result.outcome;
-  outcome.lower_bound = instance.lower_bound;
+  outcome.lower_bound = std::min(instance.lower_bound, true_bound.value_or(max_bytes));
   outcome.peak = {.bytes = instance.peak_load, .time = instance.peak_time};
-  if (options.capacity && *options.capacity < instance.lower_bound) {
+  if (options.capacity && *options.capacity < outcome.lower_bound) {
     outcome.fit = Fit::impossible;
     return result;
   }
 
-  const Packing packing = strategy.pack(instance, options.capacity.value_or(instance.lower_bound));
+  const Packing packing =
+      strategy.pack(instance, std::max(options.capacity.value_or(0), instance.lower_bound));
   outcome.best_arena = packing.arena;
   if (options.capacity && *options.capacity < packing.arena) return result;
   outcome.fit = Fit::found;
@@ -67,14 +69,15 @@ Packed pack_problem(const Problem& problem, Bytes alignment, const PlanOptions& 
 }
 
 Plan make_plan(const Problem& problem, const Outcome& outcome, const std::string& strategy,
-               const AnalysisOptions& assumed, PlannedGraph graph) {
+               const AnalysisOptions& assumed, PlannedGraph graph, LoadRecord loaded_with = {}) {
   detail::PlanData plan{.strategy = strategy,
                         .arena_bytes = outcome.best_arena,
                         .lower_bound = outcome.lower_bound,
                         .alignment = assumed.alignment,
                         .base_alignment = base_alignment_for(problem, assumed.alignment),
                         .aliasing = assumed.aliasing,
-                        .input_policy = assumed.input_policy};
+                        .input_policy = assumed.input_policy,
+                        .loaded_with = std::move(loaded_with)};
   plan.graphs.push_back(std::move(graph));
   return Plan(std::move(plan));
 }
@@ -89,7 +92,59 @@ Plan verified(const Input& input, Plan plan) {
               ErrorKind::wrong_plan);
 }
 
+Layout analyse_flat(const Graph& flat, const AnalysisOptions& assumed) {
+  return analyse(assumed.aliasing == Aliasing::none ? without_imported_views(flat) : flat, assumed);
+}
+
+AnalysisOptions for_bodies(AnalysisOptions assumed) {
+  assumed.input_policy = InputPolicy::keep;
+  return assumed;
+}
+
+/// Makes the plan speak of the model's own nodes.
+void relate_to_source(const Graph& graph, PlannedGraph& planned) {
+  planned.fingerprint = fingerprint(graph);
+  if (const std::optional<Import>& import = detail::GraphData::of(graph).import) {
+    for (std::uint32_t& index : planned.order) index = import->node_indices[index];
+    planned.dynamic = import->dynamic;
+  }
+}
+
 }  // namespace
+
+AnalysisOptions assumptions_for(const Graph& graph, const PlanOptions& options) {
+  const PlanningDefaults& defaults = detail::GraphData::of(graph).defaults;
+  return {.alignment = checked_alignment(options.alignment.value_or(defaults.alignment)),
+          .aliasing = options.aliasing.value_or(defaults.aliasing),
+          .input_policy = options.input_policy.value_or(defaults.input_policy)};
+}
+
+FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
+                      const AnalysisOptions& assumed) {
+  const PlanOptions inner{.strategy = options.strategy,
+                          .alignment = assumed.alignment,
+                          .aliasing = assumed.aliasing,
+                          .input_policy = for_bodies(assumed).input_policy};
+  // With no capacity there is always a plan.
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
+  return flatten(graph, [&](const Graph& body) { return *plan(body, inner).plan; });
+}
+
+Bytes lower_bound_of(const Graph& graph, const AnalysisOptions& assumed) {
+  const Graph flat = flatten_at_bounds(
+      graph, [&](const Graph& body) { return lower_bound_of(body, for_bodies(assumed)); });
+  return make_instance(analyse_flat(flat, assumed).problem, assumed.alignment).lower_bound;
+}
+
+void note_dynamic_tensors(const Graph& graph, const NoteHandler& on_note) {
+  const std::optional<Import>& import = detail::GraphData::of(graph).import;
+  if (!on_note || !import || import->dynamic.empty()) return;
+  on_note(located(
+      {graph.source()},
+      fmt::format("warning: the arena leaves out {} whose size depends on data, from {} on. "
+                  "The plan lists them under 'dynamic'; --shape gives one a fixed size",
+                  counted(import->dynamic.size(), "tensor"), quote(import->dynamic.front()))));
+}
 
 std::vector<std::string> strategy_names() {
   std::vector<std::string> names;
@@ -98,26 +153,30 @@ std::vector<std::string> strategy_names() {
 }
 
 Outcome plan(const Graph& graph, const PlanOptions& options) {
-  const AnalysisOptions assumed{
-      .alignment = checked_alignment(options.alignment.value_or(default_graph_alignment)),
-      .aliasing = options.aliasing.value_or(Aliasing::all),
-      .input_policy = options.input_policy.value_or(InputPolicy::keep)};
-  Layout layout = analyse(graph, assumed);
-  if (options.on_note && !std::ranges::is_sorted(layout.planned.order)) {
+  const AnalysisOptions assumed = assumptions_for(graph, options);
+  const FlatGraph flat = plan_bodies(graph, options, assumed);
+  Layout layout = analyse_flat(flat.graph, assumed);
+  std::optional<Bytes> true_bound;
+  if (!flat.is_tight) true_bound = lower_bound_of(graph, assumed);
+  auto [outcome, offsets] = pack_problem(layout.problem, assumed.alignment, options, true_bound);
+  describe_peak(layout, outcome.peak);
+  note_dynamic_tensors(graph, options.on_note);
+  if (outcome.fit != Fit::found) return outcome;
+
+  PlannedGraph& planned = layout.planned;
+  for (std::size_t i = 0; i < layout.slots.size(); ++i) {
+    planned.tensors[i].offset = offsets[layout.slots[i].buffer] + layout.slots[i].offset;
+  }
+  add_inner_tensors(flat, planned);
+  relate_to_source(graph, planned);
+  if (options.on_note && !std::ranges::is_sorted(planned.order)) {
     options.on_note(located({graph.source()},
                             "the operators are not listed in a runnable order, so they were "
                             "sorted; run them in the plan's order"));
   }
-
-  auto [outcome, offsets] = pack_problem(layout.problem, assumed.alignment, options);
-  describe_peak(layout, outcome.peak);
-  if (outcome.fit != Fit::found) return outcome;
-
-  for (std::size_t i = 0; i < layout.slots.size(); ++i) {
-    layout.planned.tensors[i].offset = offsets[layout.slots[i].buffer] + layout.slots[i].offset;
-  }
-  outcome.plan = verified(graph, make_plan(layout.problem, outcome, options.strategy, assumed,
-                                           std::move(layout.planned)));
+  outcome.plan =
+      verified(graph, make_plan(layout.problem, outcome, options.strategy, assumed,
+                                std::move(planned), detail::GraphData::of(graph).loaded_with));
   return outcome;
 }
 

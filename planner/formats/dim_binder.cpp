@@ -1,6 +1,6 @@
 #include "formats/dim_binder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -10,41 +10,51 @@ namespace memplan {
 
 DimBinder::DimBinder(std::string source, Dims defaults, const Dims& overrides)
     : source_(std::move(source)), values_(std::move(defaults)) {
-  for (const auto& [name, value] : values_) known_.insert(name);
-  for (const auto& [name, value] : overrides) values_[name] = value;
+  for (const auto& [name, value] : overrides) {
+    const auto [entry, is_new] = values_.try_emplace(name, value);
+    if (is_new || std::exchange(entry->second, value) != value) changed_.push_back(name);
+  }
 }
 
 std::uint64_t DimBinder::value_of(std::string_view name, std::string_view tensor,
                                   std::uint32_t line) {
-  const bool is_new = known_.emplace(name).second;
+  const bool is_new = used_.emplace(name).second;
   if (const auto found = values_.find(name); found != values_.end()) return found->second;
-  if (unbound_.empty()) {
-    first_unbound_tensor_ = tensor;
-    first_unbound_line_ = line;
+  if (missing_.empty()) first_missing_line_ = line;
+  if (is_new) {
+    missing_.push_back(fmt::format("the dimension {} of {}", quote(name), quote(tensor)));
+    flags_ += " --dim " + shell_word(fmt::format("{}=N", name));
   }
-  if (is_new) unbound_.emplace_back(name);
   return 1;
 }
 
+void DimBinder::mention(std::string_view name) {
+  if (!used_.contains(name)) used_.emplace(name);
+}
+
+void DimBinder::demand_flag(std::string_view tensor, const std::string& flag) {
+  missing_.push_back(fmt::format("the shape of {}", quote(tensor)));
+  flags_ += " " + flag;
+}
+
 Dims DimBinder::finish() const {
-  if (!unbound_.empty()) {
-    std::string names;
-    std::string flags;
-    for (const std::string& name : unbound_) {
-      names += (names.empty() ? "" : ", ") + quote(name);
-      flags += fmt::format(" --dim {}=N", printable(name));
+  if (!missing_.empty()) {
+    std::string command = "memplan plan " + shell_word(source_);
+    for (const std::string& name : changed_) {
+      if (!used_.contains(name)) continue;
+      command += " --dim " + shell_word(fmt::format("{}={}", name, values_.at(name)));
     }
-    fail_at({source_, first_unbound_line_},
-            fmt::format("no value for the {} {}, first needed by tensor {}; add{}",
-                        unbound_.size() == 1 ? "dimension" : "dimensions", names,
-                        quote(first_unbound_tensor_), flags));
+    fail_at({source_, first_missing_line_},
+            fmt::format("no value for {}; put a number for each N in:\n  {}{}",
+                        fmt::join(missing_, ", "), command, flags_));
   }
-  for (const auto& [name, value] : values_) {
-    if (known_.contains(name)) continue;
-    const std::vector<std::string_view> known(known_.begin(), known_.end());
-    fail_at({source_}, fmt::format("there is no dimension {} for --dim to set; {}", quote(name),
-                                   known.empty() ? "all shapes are fixed, so drop it"
-                                                 : suggestion(name, known)));
+  for (const std::string& name : changed_) {
+    if (used_.contains(name)) continue;
+    const std::vector<std::string_view> known(used_.begin(), used_.end());
+    fail_at(
+        {source_},
+        fmt::format("no shape uses the dimension {}, so --dim cannot change it; {}", quote(name),
+                    known.empty() ? "all shapes are fixed, so drop it" : suggestion(name, known)));
   }
   return values_;
 }

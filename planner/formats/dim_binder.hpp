@@ -10,25 +10,32 @@
 
 namespace memplan {
 
-/// Gives symbolic dimensions their values, and gathers those that have none for one error.
+/// Gives symbolic dimensions their values, and gathers all that is missing for one error.
 class DimBinder {
  public:
   DimBinder(std::string source, Dims defaults, const Dims& overrides);
 
+  [[nodiscard]] bool has_value(std::string_view name) const { return values_.contains(name); }
   /// An unbound dimension counts as 1 until `finish` reports it.
   std::uint64_t value_of(std::string_view name, std::string_view tensor, std::uint32_t line);
+  /// The file uses this dimension, but can do without its value.
+  void mention(std::string_view name);
+  /// Has `finish` ask for another flag as well, for a tensor with no dimension to bind.
+  void demand_flag(std::string_view tensor, const std::string& flag);
 
   /// Returns every bound dimension. Throws `Error` for the unbound ones, or for an override that
-  /// the file knows nothing of: that is usually a slip, which would leave a default in force.
+  /// no shape uses: that is usually a slip, which would leave other sizes in force.
   [[nodiscard]] Dims finish() const;
 
  private:
   std::string source_;
   Dims values_;
-  std::set<std::string, std::less<>> known_;
-  std::vector<std::string> unbound_;
-  std::string first_unbound_tensor_;
-  std::uint32_t first_unbound_line_ = 0;
+  /// The overrides that differ from the defaults.
+  std::vector<std::string> changed_;
+  std::set<std::string, std::less<>> used_;
+  std::vector<std::string> missing_;
+  std::string flags_;
+  std::uint32_t first_missing_line_ = 0;
 };
 
 }  // namespace memplan

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "formats/dim_binder.hpp"
+#include "formats/shape_overrides.hpp"
 #include "model/name_index.hpp"
 #include "text/files.hpp"
 #include "text/node.hpp"
@@ -57,6 +58,27 @@ bool is_symbol(std::string_view extent) {
   return extent.find_first_of("0123456789+-.") != 0 && !extent.empty();
 }
 
+Bytes dense_size(const Node& node, const std::vector<std::uint64_t>& extents,
+                 std::string_view dtype) {
+  try {
+    return tensor_bytes(extents, dtype);
+  } catch (const Error& error) {
+    node.fail(error.what());
+  }
+}
+
+std::string_view dtype_of(const Record& record) {
+  return record.has_key("dtype") ? record["dtype"].text() : "f32";
+}
+
+Bytes overridden_size(const Node& node, const TensorShape& given) {
+  if (!given.dtype.empty()) return dense_size(node, given.extents, given.dtype);
+  if (node.kind() == NodeKind::scalar || Record(node).has_key("bytes")) {
+    node.fail("it has no type for --shape to use; give one after the shape, as in 2x3:f16");
+  }
+  return dense_size(node, given.extents, dtype_of(Record(node)));
+}
+
 Bytes read_size(std::string_view name, const Node& node, const Record& record, DimBinder& dims) {
   const auto shape = record.find("shape");
   if (!shape) {
@@ -72,25 +94,22 @@ Bytes read_size(std::string_view name, const Node& node, const Record& record, D
     extents.push_back(is_symbol(extent.text()) ? dims.value_of(extent.text(), name, extent.line())
                                                : extent.count());
   }
-  const std::string_view dtype = record.has_key("dtype") ? record["dtype"].text() : "f32";
-  try {
-    return tensor_bytes(extents, dtype);
-  } catch (const Error& error) {
-    node.fail(error.what());
-  }
+  return dense_size(node, extents, dtype_of(record));
 }
 
-Tensor read_tensor(const Node& member, const Directory<TensorId>& tensors, DimBinder& dims) {
+Tensor read_tensor(const Node& member, const Directory<TensorId>& tensors, DimBinder& dims,
+                   const TensorShape* given) {
   const Node node = member.owned_by({"tensor", member.key()});
   Tensor tensor{.name = std::string(member.key()), .line = node.line()};
   if (node.kind() == NodeKind::scalar) {
-    tensor.bytes = node.bytes();
+    tensor.bytes = given != nullptr ? overridden_size(node, *given) : node.bytes();
     return tensor;
   }
   if (node.kind() == NodeKind::list) node.fail("expected bytes or a map; write {shape: [...]}");
   const Record record(node);
   record.allow_only(tensor_keys);
-  tensor.bytes = read_size(member.key(), node, record, dims);
+  tensor.bytes = given != nullptr ? overridden_size(node, *given)
+                                  : read_size(member.key(), node, record, dims);
   if (const auto kind = record.find("kind")) tensor.kind = kind->choice<TensorKind>();
   if (const auto alignment = record.find("align")) tensor.alignment = alignment->bytes();
   if (const auto offset = record.find("offset")) tensor.offset = offset->bytes();
@@ -143,8 +162,8 @@ void check_top_level(const Node& root, const Record& record) {
 
 }  // namespace
 
-Graph read_graph_file(const Document& document, const LoadOptions& options,
-                      const Dims& planned_dims) {
+detail::GraphData read_graph_file(const Document& document, const LoadOptions& options,
+                                  const Dims& planned_dims) {
   const Node root(document);
   if (root.kind() != NodeKind::map) {
     root.fail("this is not a graph, which is a map with the keys 'tensors' and 'ops'");
@@ -168,16 +187,22 @@ Graph read_graph_file(const Document& document, const LoadOptions& options,
   for (const Node& node : operator_nodes) operator_names.push_back(operator_name(node));
   const Directory<OperatorId> operators(operator_names, "operator", "ops");
 
-  GraphBuilder builder(record.find("name") ? record.text("name") : bare_name(document.source()),
-                       document.source());
-  for (const Node& node : tensor_nodes) builder.add_tensor(read_tensor(node, tensors, dims));
-  for (std::size_t i = 0; i < operator_nodes.size(); ++i) {
-    builder.add_operator(read_operator(operator_names[i], operator_nodes[i], tensors, operators));
+  detail::GraphData graph{
+      .name = record.find("name") ? record.text("name") : bare_name(document.source()),
+      .source = document.source()};
+  ShapeOverrides overrides(document.source(), options);
+  for (const Node& node : tensor_nodes) {
+    graph.tensors.push_back(read_tensor(node, tensors, dims, overrides.find(node.key())));
   }
-  for (const TensorId id : tensors.ids_of(record.items("inputs"))) builder.add_input(id);
-  for (const TensorId id : tensors.ids_of(record.items("outputs"))) builder.add_output(id);
-  builder.set_dims(dims.finish());
-  return builder.build();
+  for (std::size_t i = 0; i < operator_nodes.size(); ++i) {
+    graph.operators.push_back(
+        read_operator(operator_names[i], operator_nodes[i], tensors, operators));
+  }
+  graph.inputs = tensors.ids_of(record.items("inputs"));
+  graph.outputs = tensors.ids_of(record.items("outputs"));
+  overrides.finish();
+  graph.dims = dims.finish();
+  return graph;
 }
 
 }  // namespace memplan

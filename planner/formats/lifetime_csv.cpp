@@ -68,10 +68,16 @@ std::string known_cell(Field field, const Buffer& buffer, Bytes offset) {
 
 }  // namespace
 
+void refuse_graph_options(const std::filesystem::path& path, const LoadOptions& options) {
+  if (options.dims.empty() && options.shapes.empty() && options.external.empty() &&
+      !options.in_place_ops)
+    return;
+  fail_at({path.string()},
+          "this holds lifetimes, not a graph; drop --dim, --shape, --external and --inplace-ops");
+}
+
 LifetimeCsv read_lifetime_csv(const std::filesystem::path& path, const LoadOptions& options) {
-  if (!options.dims.empty()) {
-    fail_at({path.string()}, "a lifetime table has no dimensions; drop --dim");
-  }
+  refuse_graph_options(path, options);
   const BufferTable table(path, std::array{Field::id, Field::lower, Field::upper, Field::size});
   note_columns(table, path.string(), options.on_note);
 

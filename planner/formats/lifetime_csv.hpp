@@ -17,6 +17,9 @@ struct LifetimeCsv {
   std::vector<std::string> other_cells;
 };
 
+/// Throws `Error` for a load option that only a graph can heed.
+void refuse_graph_options(const std::filesystem::path& path, const LoadOptions& options);
+
 [[nodiscard]] LifetimeCsv read_lifetime_csv(const std::filesystem::path& path,
                                             const LoadOptions& options);
 

@@ -1,3 +1,5 @@
+#include "model/dtype.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,13 +12,7 @@
 namespace memplan {
 namespace {
 
-struct Dtype {
-  std::string_view name;
-  std::string_view long_name;
-  unsigned bits;
-};
-
-constexpr auto dtypes = std::to_array<Dtype>({
+constexpr auto dtypes = std::to_array<DtypeInfo>({
     {"bool", "boolean", 8},   {"i2", "int2", 2},        {"u2", "uint2", 2},
     {"i4", "int4", 4},        {"u4", "uint4", 4},       {"f4", "float4", 4},
     {"i8", "int8", 8},        {"u8", "uint8", 8},       {"f8", "float8", 8},
@@ -26,30 +22,33 @@ constexpr auto dtypes = std::to_array<Dtype>({
     {"f64", "float64", 64},   {"c64", "complex64", 64}, {"c128", "complex128", 128},
 });
 
-unsigned bits_of(std::string_view dtype) {
-  const std::string wanted = lower_case(dtype);
-  std::vector<std::string_view> names;
-  for (const Dtype& known : dtypes) {
-    if (wanted == known.name || wanted == known.long_name) return known.bits;
-  }
-  for (const Dtype& known : dtypes) names.push_back(known.name);
-  throw Error(fmt::format("unknown dtype {}; use one of: {}", quote(dtype), listed(names)));
-}
-
 }  // namespace
 
+const DtypeInfo& find_dtype(std::string_view name) {
+  const std::string wanted = lower_case(name);
+  for (const DtypeInfo& known : dtypes) {
+    if (wanted == known.name || wanted == known.long_name) return known;
+  }
+  std::array<std::string_view, dtypes.size()> names;
+  std::ranges::transform(dtypes, names.begin(), &DtypeInfo::name);
+  throw Error(fmt::format("unknown dtype {}; use one of: {}", quote(name), listed(names)));
+}
+
 Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dtype) {
-  const unsigned bits = bits_of(dtype);
+  return dense_bytes(shape, find_dtype(dtype).bits);
+}
+
+Bytes dense_bytes(std::span<const std::uint64_t> shape, unsigned element_bits) {
   if (std::ranges::find(shape, 0) != shape.end()) return 0;
 
-  std::optional<Bytes> total = std::max(bits / 8, 1U);
+  std::optional<Bytes> total = std::max(element_bits / 8, 1U);
   for (const std::uint64_t extent : shape) {
     total = checked_multiply(*total, extent);
     if (!total) {
       throw Error(fmt::format("its size passes the limit of {}; check the shape", max_bytes_text));
     }
   }
-  const unsigned elements_per_byte = std::max(8 / bits, 1U);
+  const unsigned elements_per_byte = std::max(8 / element_bits, 1U);
   return align_up(*total, elements_per_byte) / elements_per_byte;
 }
 

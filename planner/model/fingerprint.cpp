@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/arithmetic.hpp"
+#include "model/graph_data.hpp"
 #include "model/mix.hpp"
 
 namespace memplan {
@@ -17,8 +18,12 @@ class Digest {
   }
 
   Digest& add(std::string_view text) {
-    for (const char c : text) add(static_cast<unsigned char>(c));
-    return add(text.size());
+    std::uint64_t word = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+      word = (word << 8U) | static_cast<unsigned char>(text[i]);
+      if (i % 8 == 7) add(word);
+    }
+    return add(word).add(text.size());
   }
 
   Digest& add_pin(std::optional<Bytes> offset) { return add(offset ? *offset + 1 : 0); }
@@ -68,6 +73,8 @@ std::string fingerprint(const Graph& graph) {
     whole.add(set_of(op.inputs)).add(set_of(op.outputs)).add(set_of(op.updates));
     whole.add(permissions).add(waits).add(op.workspace).add(op.stream);
   }
+  for (const Body& body : bodies_of(graph))
+    whole.add(index_of(body.op)).add(fingerprint(body.graph));
   return spelled(whole.value());
 }
 

@@ -52,8 +52,21 @@ void GraphBuilder::add_output(TensorId id) { data_->outputs.push_back(id); }
 void GraphBuilder::set_dims(Dims dims) { data_->dims = std::move(dims); }
 
 Graph GraphBuilder::build() {
-  check_rules(*data_);
-  return Graph(std::exchange(data_, std::make_unique<detail::GraphData>()));
+  Graph graph = std::move(*data_).into_graph();
+  *data_ = {};
+  return graph;
+}
+
+const detail::GraphData& detail::GraphData::of(const Graph& graph) { return *graph.data_; }
+
+Graph detail::GraphData::into_graph() && {
+  check_rules(*this);
+  return Graph(std::make_shared<const GraphData>(std::move(*this)));
+}
+
+std::span<const Body> bodies_of(const Graph& graph) {
+  const std::optional<Import>& import = detail::GraphData::of(graph).import;
+  return import ? std::span<const Body>(import->bodies) : std::span<const Body>();
 }
 
 }  // namespace memplan

@@ -28,6 +28,9 @@ struct Place {
 /// A user's text for a message: printable, in quotes, and cut short if it is very long.
 [[nodiscard]] std::string quote(std::string_view text);
 
+/// A word as it must be typed in a shell.
+[[nodiscard]] std::string shell_word(std::string_view text);
+
 /// "512 B" or "1.50 MiB".
 [[nodiscard]] std::string human_bytes(Bytes bytes);
 

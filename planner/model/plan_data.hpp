@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "memplan/plan.hpp"
+#include "model/load_record.hpp"
 
 namespace memplan {
 
@@ -22,6 +23,7 @@ struct detail::PlanData {
   Bytes base_alignment = 1;
   Aliasing aliasing = Aliasing::all;
   InputPolicy input_policy = InputPolicy::keep;
+  LoadRecord loaded_with;
   std::vector<PlannedGraph> graphs;
 
   // What a stored plan says of itself, for `verify`. Another tool's may say neither.

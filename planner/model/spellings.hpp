@@ -28,7 +28,7 @@ inline constexpr auto spellings<AliasKind> =
     std::to_array<std::string_view>({"none", "view", "inplace"});
 template <>
 inline constexpr auto spellings<Role> = std::to_array<std::string_view>(
-    {"intermediate", "input", "output", "input-output", "state", "workspace"});
+    {"intermediate", "input", "output", "input-output", "state", "workspace", "inner"});
 
 template <class Enum>
 [[nodiscard]] constexpr std::string_view spelling(Enum value) {

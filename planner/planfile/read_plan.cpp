@@ -118,11 +118,30 @@ std::vector<Step> read_steps(const std::vector<Node>& items, const PlannedGraph&
   return steps;
 }
 
+std::vector<std::string> texts_of(const std::vector<Node>& items) {
+  std::vector<std::string> texts;
+  texts.reserve(items.size());
+  for (const Node& item : items) texts.emplace_back(item.text());
+  return texts;
+}
+
+void read_options(const Record& options, detail::PlanData& plan) {
+  if (const auto alias = options.find("alias")) plan.aliasing = alias->choice<Aliasing>();
+  if (const auto inputs = options.find("inputs")) plan.input_policy = inputs->choice<InputPolicy>();
+  LoadRecord& loaded = plan.loaded_with;
+  for (const Node& shape : options.members("shapes"))
+    loaded.shapes.emplace(shape.key(), shape.shape());
+  loaded.external = texts_of(options.items("external"));
+  if (const auto types = options.find("inplace_ops"))
+    loaded.in_place_ops = texts_of(types->items());
+}
+
 PlannedGraph read_graph(const Record& record) {
   PlannedGraph graph{.name = record.text("name"), .fingerprint = record.text("fingerprint")};
   for (const Node& dim : record.members("dims")) graph.dims.emplace(dim.key(), dim.count());
   for (const Node& index : record.items("order")) graph.order.push_back(index.small_count());
   if (const auto external = record.find("external_bytes")) graph.external_bytes = external->count();
+  graph.dynamic = texts_of(record.items("dynamic"));
   graph.tensors = read_tensors(record["tensors"]);
   graph.steps = read_steps(record.items("steps"), graph);
   return graph;
@@ -155,10 +174,7 @@ Plan read_plan(const Document& document) {
   plan.base_alignment = base_alignment ? read_alignment(*base_alignment) : plan.alignment;
   plan.states_base_alignment = base_alignment.has_value();
   if (record.find("status")) plan.claims_optimal = record.text("status") == "optimal";
-  for (const Node& option : record.members("options")) {
-    if (option.key() == "alias") plan.aliasing = option.choice<Aliasing>();
-    if (option.key() == "inputs") plan.input_policy = option.choice<InputPolicy>();
-  }
+  if (const auto options = record.find("options")) read_options(Record(*options), plan);
   for (const Node& graph : record["graphs"].items()) {
     plan.graphs.push_back(read_graph(Record(graph)));
   }

@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "planfile/plan_file.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
+#include "text/numbers.hpp"
 
 namespace memplan {
 namespace {
@@ -23,9 +25,7 @@ class PlanWriter {
     print(R"( "arena_bytes": {}, "lower_bound": {}, "alignment": {}, "base_alignment": {},)"
           "\n",
           plan.arena_bytes(), plan.lower_bound(), plan.alignment(), plan.base_alignment());
-    print(R"( "options": {{"alias": "{}", "inputs": "{}", "order": "given"}},)"
-          "\n",
-          spelling(plan.aliasing()), spelling(plan.input_policy()));
+    write_options(plan);
     write_list(R"( "graphs")", plan.graphs(), "  ", [&](const auto& graph) { write_graph(graph); });
     print("}}\n");
   }
@@ -50,6 +50,26 @@ class PlanWriter {
     print("]");
   }
 
+  static std::string json_strings(std::span<const std::string> texts) {
+    std::vector<std::string> strings;
+    for (const std::string& text : texts) strings.push_back(json_string(text));
+    return fmt::format("[{}]", fmt::join(strings, ", "));
+  }
+
+  void write_options(const Plan& plan) {
+    print(R"( "options": {{"alias": "{}", "inputs": "{}", "order": "given")",
+          spelling(plan.aliasing()), spelling(plan.input_policy()));
+    const LoadRecord& loaded = detail::PlanData::of(plan).loaded_with;
+    std::vector<std::string> shapes;
+    for (const auto& [name, shape] : loaded.shapes) {
+      shapes.push_back(fmt::format("{}: {}", json_string(name), json_string(shape_text(shape))));
+    }
+    if (!shapes.empty()) print(R"(, "shapes": {{{}}})", fmt::join(shapes, ", "));
+    if (!loaded.external.empty()) print(R"(, "external": {})", json_strings(loaded.external));
+    if (loaded.in_place_ops) print(R"(, "inplace_ops": {})", json_strings(*loaded.in_place_ops));
+    print("}},\n");
+  }
+
   void write_graph(const PlannedGraph& graph) {
     std::vector<std::string> dims;
     for (const auto& [name, value] : graph.dims) {
@@ -70,7 +90,8 @@ class PlanWriter {
         [&, op = graph.order.begin()](const Step& step) mutable { write_step(*op++, step); });
     print(
         ",\n"
-        R"(   "dynamic": []}})");
+        R"(   "dynamic": {}}})",
+        json_strings(graph.dynamic));
   }
 
   void write_tensor(const PlannedGraph& graph, const Placement& tensor) {

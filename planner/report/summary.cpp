@@ -23,6 +23,7 @@ struct Totals {
 Totals add_up(const Plan& plan) {
   Totals totals;
   for (const Placement& tensor : plan.graphs().front().tensors) {
+    if (tensor.role == Role::inner) continue;
     if (tensor.alias == AliasKind::in_place) ++totals.in_place;
     if (tensor.alias == AliasKind::view) {
       ++totals.views;
@@ -88,7 +89,7 @@ const Plan& plan_of(const Outcome& outcome) {
 
 }  // namespace
 
-std::string summary_text(const Outcome& outcome) {
+std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_place) {
   const Plan& plan = plan_of(outcome);
   const Totals totals = add_up(plan);
   const Bytes arena = plan.arena_bytes();
@@ -104,10 +105,16 @@ std::string summary_text(const Outcome& outcome) {
                   ? "the plan saves " + percent(totals.no_reuse - arena, totals.no_reuse)
                   : "nothing saved");
   text += row("external", plan.graphs().front().external_bytes, "the caller's, outside the arena");
+  if (bound_in_place) {
+    text += row("in place", *bound_in_place,
+                *bound_in_place < arena
+                    ? "--alias all would save up to " + percent(arena - *bound_in_place, arena)
+                    : "--alias all would save nothing");
+  }
   return text + peak_text(outcome.peak);
 }
 
-std::string summary_json(const Outcome& outcome) {
+std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_place) {
   const Plan& plan = plan_of(outcome);
   const Peak& peak = outcome.peak;
   std::vector<std::string> largest;
@@ -117,12 +124,13 @@ std::string summary_json(const Outcome& outcome) {
   }
   return fmt::format(
       R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},
- "no_reuse_bytes": {}, "external_bytes": {},
+ "no_reuse_bytes": {}, "external_bytes": {}, "alias_all_lower_bound": {},
  "peak": {{"bytes": {}, "time": {}, "operator": {}, "tensors": {},
   "largest": [{}]}}}}
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
-      add_up(plan).no_reuse, plan.graphs().front().external_bytes, peak.bytes, peak.time,
+      add_up(plan).no_reuse, plan.graphs().front().external_bytes,
+      bound_in_place ? fmt::to_string(*bound_in_place) : "null", peak.bytes, peak.time,
       peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
       fmt::join(largest, ", "));
 }

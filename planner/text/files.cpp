@@ -21,13 +21,30 @@ namespace {
 std::string describe(int error) { return std::generic_category().message(error); }
 
 fs::path without_gz(const fs::path& path) {
-  return lower_case(path.extension().string()) == ".gz" ? path.stem() : path.filename();
+  return is_gzipped(path) ? path.stem() : path.filename();
 }
 
 [[noreturn]] void fail_too_long(const fs::path& path, Bytes limit) {
   fail_at({path.string()},
-          fmt::format("the text is longer than the limit of {} for this format; split it",
+          fmt::format("the file is longer than the limit of {} for this format; split it",
                       human_bytes(limit)));
+}
+
+}  // namespace
+
+bool is_gzipped(const fs::path& path) { return lower_case(path.extension().string()) == ".gz"; }
+
+void refuse_placeholder(std::string_view bytes, const fs::path& path) {
+  if (bytes.starts_with("version https://git-lfs.")) {
+    fail_at({path.string()},
+            "this is a Git LFS pointer, not the file itself; fetch it with 'git lfs pull'");
+  }
+  const std::string start = lower_case(bytes.substr(0, 64));
+  const std::size_t first = std::min(start.find_first_not_of(" \r\n"), start.size());
+  if (start.compare(first, 14, "<!doctype html") == 0 || start.compare(first, 5, "<html") == 0) {
+    fail_at({path.string()},
+            "this is a web page, not the file itself; download it from its raw link");
+  }
 }
 
 std::string read_bytes(const fs::path& path, Bytes limit) {
@@ -60,8 +77,6 @@ std::string read_bytes(const fs::path& path, Bytes limit) {
   return bytes;
 }
 
-}  // namespace
-
 std::string format_extension(const fs::path& path) {
   return lower_case(without_gz(path).extension().string());
 }
@@ -70,6 +85,7 @@ std::string bare_name(const fs::path& path) { return without_gz(path).stem().str
 
 std::string read_text(const fs::path& path, Bytes limit) {
   std::string text = read_bytes(path, limit);
+  refuse_placeholder(text, path);
   // A zero byte is valid UTF-8, but only UTF-16 and binary files have one.
   const auto first_zero = std::ranges::find(text, '\0');
   const auto invalid = utf8::find_invalid(text.begin(), first_zero);

@@ -15,6 +15,14 @@ namespace memplan {
 /// A file's name without its folder and those extensions.
 [[nodiscard]] std::string bare_name(const std::filesystem::path& path);
 
+[[nodiscard]] bool is_gzipped(const std::filesystem::path& path);
+
+/// Reads a whole file, plain or gzipped. Throws `Error` if it is longer than `limit`.
+[[nodiscard]] std::string read_bytes(const std::filesystem::path& path, Bytes limit);
+
+/// Throws `Error` for what a failed download leaves in a file's place.
+void refuse_placeholder(std::string_view bytes, const std::filesystem::path& path);
+
 /// Reads UTF-8 text, plain or gzipped, without its byte-order mark. Throws `Error` if it is in
 /// another encoding or longer than `limit`.
 [[nodiscard]] std::string read_text(const std::filesystem::path& path, Bytes limit);

@@ -68,6 +68,7 @@ auto Node::parse(Parser parser) const {
 std::int64_t Node::integer() const { return parse(parse_integer); }
 std::uint64_t Node::count() const { return parse(parse_count); }
 Bytes Node::bytes() const { return parse(parse_bytes); }
+TensorShape Node::shape() const { return parse(parse_shape); }
 
 std::uint32_t Node::small_count() const {
   constexpr std::uint32_t limit = std::numeric_limits<std::uint32_t>::max();

@@ -1,12 +1,13 @@
 #include "text/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 
 #include "model/arithmetic.hpp"
+#include "model/dtype.hpp"
 #include "model/messages.hpp"
 
 namespace memplan {
@@ -106,6 +107,27 @@ Bytes parse_bytes(std::string_view text) {
     refuse(text, "has an unknown or ambiguous unit; use B, KiB, MiB, GiB or TiB");
   }
   return scaled(text, number, Bytes{1} << (10U * static_cast<unsigned>(found - units.begin())));
+}
+
+TensorShape parse_shape(std::string_view text) {
+  TensorShape shape;
+  const std::size_t colon = std::min(text.find(':'), text.size());
+  if (colon < text.size()) shape.dtype = find_dtype(trimmed(text.substr(colon + 1))).name;
+  std::string_view rest = trimmed(text.substr(0, colon));
+  if (rest.size() >= 2 && (rest.front() == '(' || rest.front() == '[')) {
+    rest = trimmed(rest.substr(1, rest.size() - 2));
+  }
+  while (!rest.empty()) {
+    const std::size_t end = std::min(rest.find_first_of("xX,"), rest.size());
+    shape.extents.push_back(parse_count(rest.substr(0, end)));
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+  }
+  return shape;
+}
+
+std::string shape_text(const TensorShape& shape) {
+  return fmt::format("{}{}{}", fmt::join(shape.extents, "x"), shape.dtype.empty() ? "" : ":",
+                     shape.dtype);
 }
 
 }  // namespace memplan

@@ -19,6 +19,10 @@ namespace memplan {
 /// A count, with an optional unit: "4096", "4 MiB", "1.5GiB".
 [[nodiscard]] Bytes parse_bytes(std::string_view text);
 
+/// "1x3x224x224", with an optional type as in "2x3:f16". A scalar has no extents: "" or ":i64".
+[[nodiscard]] TensorShape parse_shape(std::string_view text);
+[[nodiscard]] std::string shape_text(const TensorShape& shape);
+
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
 }  // namespace memplan

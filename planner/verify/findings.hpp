@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,7 +13,10 @@ namespace memplan {
 class Findings {
  public:
   void add(std::string message) {
-    if (!is_full()) violations_.push_back({std::move(message)});
+    // A graph and its bodies share one header, whose faults each of them finds.
+    const bool is_new =
+        std::ranges::find(violations_, message, &Violation::message) == violations_.end();
+    if (is_new && !is_full()) violations_.push_back({std::move(message)});
   }
 
   [[nodiscard]] bool is_full() const { return violations_.size() >= 20; }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/arithmetic.hpp"
+#include "model/graph_data.hpp"
 #include "model/messages.hpp"
 
 namespace memplan {
@@ -107,6 +108,24 @@ Fault find_crossed_update(const Graph& graph, std::span<const std::size_t> roots
 }
 
 }  // namespace
+
+std::vector<std::uint32_t> operators_in_order(const Graph& graph,
+                                              const std::vector<std::uint32_t>& planned) {
+  const std::optional<Import>& import = detail::GraphData::of(graph).import;
+  if (!import) return planned;
+  std::vector<std::optional<std::uint32_t>> operator_of(import->node_count);
+  for (std::uint32_t i = 0; i < import->node_indices.size(); ++i)
+    operator_of[import->node_indices[i]] = i;
+  std::vector<std::uint32_t> order;
+  for (const std::uint32_t node : planned) {
+    if (node >= import->node_count) {
+      order.push_back(node);
+    } else if (const auto op = operator_of[node]) {
+      order.push_back(*op);
+    }
+  }
+  return order;
+}
 
 bool check_order(const Graph& graph, std::span<const std::size_t> roots,
                  std::span<const std::uint32_t> order, Findings& findings) {

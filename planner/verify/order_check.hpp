@@ -8,6 +8,11 @@
 
 namespace memplan {
 
+/// A plan's order as indices into the graph's operators. An imported model's plan indexes its
+/// nodes instead, and may or may not list those that only make constants.
+[[nodiscard]] std::vector<std::uint32_t> operators_in_order(
+    const Graph& graph, const std::vector<std::uint32_t>& planned);
+
 /// Whether `order` runs each operator once, after those that it reads from or waits for, and on
 /// its listed side of every update. `roots` gives the end of each tensor's chain of views.
 [[nodiscard]] bool check_order(const Graph& graph, std::span<const std::size_t> roots,

@@ -1,213 +1,133 @@
-// Runs the graph on a shadow of the arena and asks of every read whether it sees the write that it
-// should. It derives no lifetimes, so it cannot share a mistake with the analysis that does.
+// A graph with bodies is judged as several plans: one for itself, in which each body is only its
+// operator's workspace, and one for each body, which must keep inside that workspace.
 
 #include <fmt/core.h>
 
-#include <deque>
 #include <unordered_map>
-#include <unordered_set>
 
-#include "model/arithmetic.hpp"
 #include "model/fingerprint.hpp"
-#include "model/graph_data.hpp"
+#include "model/graph_edits.hpp"
 #include "model/messages.hpp"
-#include "verify/order_check.hpp"
-#include "verify/placements.hpp"
-#include "verify/shadow_memory.hpp"
+#include "model/plan_data.hpp"
+#include "verify/flat_graph.hpp"
 
 namespace memplan {
 namespace {
 
-std::vector<std::size_t> find_roots(const Graph& graph) {
-  std::vector<std::size_t> roots;
-  for (const Tensor& tensor : graph.tensors()) {
-    roots.push_back(tensor.view_of ? index_of(*tensor.view_of) : roots.size());
-  }
-  // Each round halves what is left of every chain.
-  for (bool moved = true; moved;) {
-    moved = false;
-    for (std::size_t& root : roots) {
-      moved = moved || root != roots[root];
-      root = roots[root];
-    }
-  }
-  return roots;
-}
-
-/// A tensor or a workspace. An external tensor has no bytes here.
-struct Value {
-  std::string_view name;
-  Bytes begin = 0;
-  Bytes end = 0;
-  /// The value whose write fills these bytes.
-  std::size_t root = 0;
-  const Operator* writer = nullptr;
-  bool is_reported = false;
-};
-
-class GraphVerifier {
+class NestedVerifier {
  public:
-  GraphVerifier(const Graph& graph, const Plan& plan, const VerifyOptions& options)
-      : graph_(graph), plan_(plan), options_(options), roots_(find_roots(graph)) {}
-
-  std::vector<Violation> check() {
-    require_one_stream(graph_);
-    if (locate_values() && check_views() &&
-        check_order(graph_, roots_, plan_.graphs().front().order, findings_)) {
-      start_run();
-      for (const std::uint32_t index : plan_.graphs().front().order) run_operator(index);
-      finish_run();
+  NestedVerifier(const Plan& plan, const VerifyOptions& options, Findings& findings)
+      : plan_(plan), whole_(plan.graphs().front()), options_(options), findings_(findings) {
+    for (const Placement& tensor : whole_.tensors) {
+      if (!by_name_.emplace(tensor.name, &tensor).second) {
+        findings.add(fmt::format("{} is placed twice", quote(tensor.name)));
+      }
     }
-    return findings_.take();
+    unclaimed_ = by_name_;
+  }
+
+  void check(const Graph& graph) {
+    check_part(graph, {.fingerprint = whole_.fingerprint, .order = whole_.order}, options_,
+               nullptr);
+    for (const Placement& tensor : whole_.tensors) {
+      if (!unclaimed_.contains(tensor.name)) continue;
+      findings_.add(fmt::format("{} is in the plan, but is external or unknown to the input",
+                                quote(tensor.name)));
+    }
   }
 
  private:
-  [[nodiscard]] bool in_arena(std::size_t tensor) const {
-    return graph_.tensors()[roots_[tensor]].kind != TensorKind::external;
+  [[nodiscard]] const Placement* find(std::string_view name) const {
+    const auto found = by_name_.find(name);
+    return found == by_name_.end() ? nullptr : found->second;
   }
 
-  /// Workspaces follow the tensors in `values_`.
-  [[nodiscard]] std::size_t workspace_of(std::size_t op) const { return roots_.size() + op; }
-
-  bool locate_values() {
-    std::vector<Demand> demands;
-    std::vector<std::size_t> demanded;
-    for (std::size_t i = 0; i < roots_.size(); ++i) {
-      if (!in_arena(i)) continue;
-      const Tensor& tensor = graph_.tensors()[i];
-      demands.push_back({.name = tensor.name, .bytes = tensor.bytes, .pin = tensor.offset});
-      if (!tensor.view_of) demands.back().alignment = tensor.alignment;
-      demanded.push_back(i);
+  /// `block` is null for the outermost graph.
+  void check_part(const Graph& graph, PlannedGraph part, const VerifyOptions& options,
+                  const Placement* block) {
+    std::vector<Bytes> sizes;
+    for (const Body& body : bodies_of(graph)) {
+      const Placement* workspace = find(workspace_name(graph[body.op]));
+      sizes.push_back(workspace == nullptr ? 0 : workspace->bytes);
     }
-    for (std::size_t i = 0; i < graph_.operators().size(); ++i) {
-      const Operator& op = graph_.operators()[i];
-      if (op.workspace == 0) continue;
-      demands.push_back({workspace_names_.emplace_back(workspace_name(op)), op.workspace, 1});
-      demanded.push_back(workspace_of(i));
+    const Graph flat = with_bodies_as_workspaces(graph, sizes);
+    for (const Tensor& tensor : flat.tensors()) {
+      if (tensor.kind != TensorKind::external) claim(tensor.name, block, part);
     }
-
-    const auto offsets = check_placements(demands, fingerprint(graph_), plan_, options_, findings_);
-    if (!offsets) return false;
-    values_.resize(workspace_of(graph_.operators().size()));
-    for (std::size_t i = 0; i < demands.size(); ++i) {
-      const std::size_t value = demanded[i];
-      const Bytes begin = (*offsets)[i];
-      const std::size_t root = value < roots_.size() ? roots_[value] : value;
-      values_[value] = {demands[i].name, begin, begin + demands[i].bytes, root};
+    for (const Operator& op : flat.operators()) {
+      if (op.workspace > 0) claim(workspace_name(op), block, part);
     }
-    return true;
+    check_flat_graph(flat, fingerprint(graph), plan_of(std::move(part)), options, findings_);
+    for (const Body& body : bodies_of(graph)) check_body(body, workspace_name(graph[body.op]));
   }
 
-  bool check_views() {
-    bool is_sound = true;
-    for (std::size_t i = 0; i < roots_.size(); ++i) {
-      const Tensor& tensor = graph_.tensors()[i];
-      if (!tensor.view_of || !in_arena(i)) continue;
-      const Value& base = values_[index_of(*tensor.view_of)];
-      if (values_[i].begin == base.begin + tensor.view_offset) continue;
-      findings_.add(fmt::format("{} is a view of {} and belongs at {}, but the plan puts it at {}",
-                                quote(tensor.name), quote(base.name),
-                                base.begin + tensor.view_offset, values_[i].begin));
-      is_sound = false;
-    }
-    return is_sound;
-  }
-
-  void start_run() {
-    std::vector<std::size_t> present;
-    for (const TensorId id : graph_.inputs()) present.push_back(index_of(id));
-    for (std::size_t i = 0; i < roots_.size(); ++i) {
-      if (graph_.tensors()[i].kind == TensorKind::state) present.push_back(i);
-    }
-    for (const std::size_t value : present) write(value, nullptr);
-    for (const std::size_t value : present) expect(value, [] { return "is live at the start"; });
-  }
-
-  void run_operator(std::size_t index) {
-    const Operator& op = graph_.operators()[index];
-    const auto why = [&] { return fmt::format("operator {} needs", quote(op.name)); };
-    for (const TensorId id : op.inputs) expect(index_of(id), why);
-
-    for (const TensorId id : op.outputs) write(index_of(id), &op);
-    write(workspace_of(index), &op);
-
-    // All that an operator touches is live while it runs, but for what it may overwrite.
-    const auto given_up = bytes_given_up(op);
-    for (const TensorId id : op.inputs) {
-      const auto head = given_up.find(id);
-      expect(index_of(id), why, head == given_up.end() ? 0 : head->second);
-    }
-    for (const TensorId id : op.updates) expect(index_of(id), why);
-    for (const TensorId id : op.outputs) expect(index_of(id), why);
-  }
-
-  /// How many of each input's first bytes an output takes with permission.
-  [[nodiscard]] std::unordered_map<TensorId, Bytes> bytes_given_up(const Operator& op) const {
-    std::unordered_map<TensorId, Bytes> given_up;
-    if (options_.aliasing.value_or(plan_.aliasing()) != Aliasing::all) return given_up;
-    // An output excuses one name, so reading the same bytes under another is still caught.
-    std::unordered_set<TensorId> placed;
-    for (const InPlace& pair : op.in_place) {
-      const Value& output = values_[index_of(pair.output)];
-      const Value& input = values_[index_of(pair.input)];
-      const bool is_written = output.root == index_of(pair.output) && output.begin < output.end;
-      const bool fits = output.begin == input.begin && output.end <= input.end;
-      if (is_written && fits && placed.insert(pair.output).second) {
-        given_up[pair.input] = output.end - output.begin;
+  void check_body(const Body& body, const std::string& block_name) {
+    for (const Body::DirectOutput& direct : body.direct_outputs) {
+      const Placement* outer = find(direct.outer_name);
+      if (outer == nullptr) continue;
+      const Placement* inner = find(direct.name);
+      unclaimed_.erase(direct.name);
+      if (inner == nullptr || inner->offset != outer->offset || inner->bytes != direct.bytes) {
+        findings_.add(fmt::format("{} is the result {}, so must have its place and size",
+                                  quote(direct.name), quote(direct.outer_name)));
       }
     }
-    return given_up;
+    const Placement no_block{.name = block_name};
+    const Placement* block = find(block_name);
+    // A body runs in its listed order, and a loop reads its inputs again after each iteration.
+    PlannedGraph part;
+    if (const auto& import = detail::GraphData::of(body.graph).import)
+      part.order = import->node_indices;
+    VerifyOptions options = options_;
+    options.input_policy = InputPolicy::keep;
+    check_part(body.graph, std::move(part), options, block == nullptr ? &no_block : block);
   }
 
-  void finish_run() {
-    for (const TensorId id : graph_.outputs()) expect(index_of(id), [] { return "is an output"; });
-    if (options_.input_policy.value_or(plan_.input_policy()) == InputPolicy::keep) {
-      for (const TensorId id : graph_.inputs()) {
-        expect(index_of(id), [] { return "is an input that must be kept"; });
-      }
+  void claim(const std::string& name, const Placement* block, PlannedGraph& part) {
+    const Placement* tensor = find(name);
+    if (tensor == nullptr) return;
+    if (unclaimed_.erase(name) == 0) {
+      findings_.add(fmt::format("{} names two tensors, in different bodies", quote(name)));
     }
-    for (std::size_t i = 0; i < roots_.size(); ++i) {
-      if (graph_.tensors()[i].kind == TensorKind::state) expect(i, [] { return "is state"; });
+    part.tensors.push_back({tensor->name, tensor->bytes, tensor->offset});
+    if (block != nullptr && (tensor->offset < block->offset ||
+                             tensor->offset + tensor->bytes > block->offset + block->bytes)) {
+      findings_.add(fmt::format("{} lies outside its block {}", quote(name), quote(block->name)));
     }
   }
 
-  void write(std::size_t index, const Operator* writer) {
-    Value& value = values_[index];
-    if (value.root != index) return;
-    value.writer = writer;
-    memory_.write(value.begin, value.end, index);
+  [[nodiscard]] Plan plan_of(PlannedGraph part) const {
+    const detail::PlanData& whole = detail::PlanData::of(plan_);
+    detail::PlanData data{.arena_bytes = whole.arena_bytes,
+                          .lower_bound = whole.lower_bound,
+                          .alignment = whole.alignment,
+                          .base_alignment = whole.base_alignment,
+                          .aliasing = whole.aliasing,
+                          .input_policy = whole.input_policy,
+                          .states_base_alignment = whole.states_base_alignment,
+                          .claims_optimal = whole.claims_optimal};
+    data.graphs.push_back(std::move(part));
+    return Plan(std::move(data));
   }
 
-  /// Reports a value whose bytes, after the first `skipped`, are no longer its own.
-  template <class Reason>
-  void expect(std::size_t index, Reason why, Bytes skipped = 0) {
-    Value& value = values_[index];
-    if (value.is_reported) return;
-    const auto foreign = memory_.first_foreign(value.begin + skipped, value.end, value.root);
-    if (!foreign) return;
-    value.is_reported = true;
-    const Value& culprit = values_.at(foreign->owner);
-    const std::string writer = culprit.writer == nullptr
-                                   ? "the caller"
-                                   : fmt::format("operator {}", quote(culprit.writer->name));
-    findings_.add(fmt::format("{} writes {} at byte {}, over {}, which {}", writer,
-                              quote(culprit.name), foreign->address, quote(value.name), why()));
-  }
-
-  const Graph& graph_;
   const Plan& plan_;
+  const PlannedGraph& whole_;
   const VerifyOptions& options_;
-  const std::vector<std::size_t> roots_;
-  std::deque<std::string> workspace_names_;
-  std::vector<Value> values_;
-  ShadowMemory memory_;
-  Findings findings_;
+  Findings& findings_;
+  std::unordered_map<std::string_view, const Placement*> by_name_;
+  std::unordered_map<std::string_view, const Placement*> unclaimed_;
 };
 
 }  // namespace
 
 std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
-  return GraphVerifier(graph, plan, options).check();
+  Findings findings;
+  if (bodies_of(graph).empty() || plan.graphs().size() != 1) {
+    check_flat_graph(graph, fingerprint(graph), plan, options, findings);
+  } else {
+    NestedVerifier(plan, options, findings).check(graph);
+  }
+  return findings.take();
 }
 
 }  // namespace memplan

@@ -60,7 +60,7 @@ class PlanTest(ProgramTest):
                 self.assertIn(remedy, self.memplan(*arguments, status=2).stderr)
 
     def test_help_shows_examples(self):
-        for command in ["plan", "verify", "run"]:
+        for command in ["plan", "verify", "run", "convert"]:
             self.assertIn(
                 f"Examples:\n  memplan {command} ", self.memplan(command, "--help").stdout
             )

@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <bit>
+#include <sstream>
 
 #include "cli/console.hpp"
 #include "cli/help.hpp"
@@ -36,13 +37,33 @@ Bytes parse_alignment(const std::string& text) {
   return alignment;
 }
 
-void bind_dim(const std::string& binding, Dims& dims) {
+/// Splits NAME=VALUE at the last "=", which a name may hold too.
+std::pair<std::string, std::string> split_binding(const std::string& binding,
+                                                  std::string_view example) {
   const std::size_t equals = binding.rfind('=');
   if (equals == std::string::npos || equals == 0) {
-    throw Error(fmt::format("{} is not NAME=N; write it like batch=8", quote(binding)));
+    throw Error(fmt::format("{} is not NAME=N; write it like {}", quote(binding), example));
   }
-  const std::string name = binding.substr(0, equals);
-  const std::string value = binding.substr(equals + 1);
+  return {binding.substr(0, equals), binding.substr(equals + 1)};
+}
+
+void bind_shape(const std::string& binding, TensorShapes& shapes) {
+  const auto [name, value] = split_binding(binding, "image=1x3x224x224");
+  if (!shapes.emplace(name, parse_shape(value)).second) {
+    throw Error(fmt::format("{} is given twice; give it one shape", quote(name)));
+  }
+}
+
+void add_types(const std::string& list, std::optional<std::vector<std::string>>& types) {
+  if (!types) types.emplace();
+  std::istringstream stream(list);
+  for (std::string type; std::getline(stream, type, ',');) {
+    if (!trimmed(type).empty()) types->emplace_back(trimmed(type));
+  }
+}
+
+void bind_dim(const std::string& binding, Dims& dims) {
+  const auto [name, value] = split_binding(binding, "batch=8");
   if (value.find(',') != std::string::npos) {
     throw Error(fmt::format("{} has several values; plan one at a time", quote(name)));
   }
@@ -74,15 +95,27 @@ class CommandBuilder {
     add_planning("--dim", "NAME=N", "Bind a symbolic dimension; repeat for each",
                  [](Arguments& to, const std::string& text) { bind_dim(text, to.load.dims); })
         ->take_all();
-    add_planning("--align", "BYTES", "Alignment of every offset [256; 1 for a CSV]",
+    add_planning("--shape", "TENSOR=1x3x8", "Give a shape that the file lacks or has wrong",
+                 [](Arguments& to, const std::string& text) { bind_shape(text, to.load.shapes); })
+        ->take_all();
+    add_planning("--external", "GLOB",
+                 "Inputs and outputs that the caller owns, such as a KV cache",
+                 [](Arguments& to, const std::string& text) { to.load.external.push_back(text); })
+        ->take_all();
+    add_planning(
+        "--inplace-ops", "TYPE,...", "With --alias all: the types that may run in place",
+        [](Arguments& to, const std::string& text) { add_types(text, to.load.in_place_ops); })
+        ->take_all();
+    add_planning("--align", "BYTES", "Alignment of every offset [256; TFLite 16; CSV 1]",
                  [](Arguments& to, const std::string& text) {
                    to.planning.alignment = parse_alignment(text);
                  });
-    add_planning("--alias", "all|views|none", "Use in-place operators and views [all]",
+    add_planning("--alias", "all|views|none", "Use in-place operators and views [models: views]",
                  [](Arguments& to, const std::string& text) {
                    to.planning.aliasing = parse_choice<Aliasing>(text);
                  });
-    add_planning("--inputs", "keep|reuse", "Inputs survive the run, or may be overwritten [keep]",
+    add_planning("--inputs", "keep|reuse",
+                 "Inputs survive, or are overwritten [keep; TFLite reuse]",
                  [](Arguments& to, const std::string& text) {
                    to.planning.input_policy = parse_choice<InputPolicy>(text);
                  });
@@ -97,9 +130,15 @@ class CommandBuilder {
         [](Arguments& to, const std::string& text) { to.planning.capacity = parse_bytes(text); });
   }
 
-  void add_output() {
-    add("-o,--output", "FILE", "Write the plan: .json, or .csv for a CSV input",
-        [](Arguments& to, const std::string& text) { to.output = text; });
+  void add_trace_device() {
+    add_planning(
+        "--trace-device", "cpu|cuda:N", "Whose memory to take from a profiler trace",
+        [](Arguments& to, const std::string& text) { to.load.trace_device = lower_case(text); });
+  }
+
+  CLI::Option* add_output(const char* description) {
+    return add("-o,--output", "FILE", description,
+               [](Arguments& to, const std::string& text) { to.output = text; });
   }
 
   void add_device() {
@@ -146,9 +185,11 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   CommandBuilder plan(program, arguments, Command::plan, "plan",
                       "Plan a graph or a table of lifetimes, verify it, and print a summary",
                       plan_footer);
-  plan.add_files("INPUT", "A graph (.yaml, .json) or lifetimes (.csv), plain or .gz");
-  plan.add_output();
+  plan.add_files(
+      "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
+  plan.add_output("Write the plan: .json, or .csv for lifetimes");
   plan.add_assumptions();
+  plan.add_trace_device();
   plan.add_search();
   plan.add_format("text|json|csv");
 
@@ -157,6 +198,7 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   verify.add_files("INPUT", "The graph or the lifetimes");
   verify.add_files("PLAN", "Its plan (.json), or a table of id and offset (.csv)");
   verify.add_assumptions();
+  verify.add_trace_device();
   verify.add_format("text|json");
 
   CommandBuilder run(program, arguments, Command::run, "run",
@@ -164,8 +206,15 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   run.add_files("FILE", "A plan, or an input to plan first");
   run.add_device();
   run.add_assumptions();
+  run.add_trace_device();
   run.add_search();
   run.add_format("text|json");
+
+  CommandBuilder convert(program, arguments, Command::convert, "convert",
+                         "Write a model in the graph format, to edit", convert_footer);
+  convert.add_files("MODEL", "An ONNX, TFLite or MXNet model");
+  convert.add_output("The graph to write (.yaml)")->required();
+  convert.add_assumptions();
 }
 
 [[noreturn]] void fail_usage(const CLI::App& program, const CLI::ParseError& error) {

@@ -19,6 +19,10 @@ enum class ExitStatus : std::uint8_t {
 [[nodiscard]] ExitStatus plan_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus verify_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus run_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus convert_command(const Arguments& arguments);
+
+/// Throws `Error` if the file cannot be written or is an input. Call it before any long work.
+void check_output_path(const std::filesystem::path& output, const Arguments& arguments);
 
 /// Plans a graph or packs a table, as the flags say.
 [[nodiscard]] Outcome plan_input(const Input& input, const Arguments& arguments);
@@ -26,6 +30,6 @@ enum class ExitStatus : std::uint8_t {
 /// Explains an outcome that has no plan.
 [[nodiscard]] ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments);
 
-void print_summary(const Outcome& outcome, OutputFormat format);
+void print_summary(const Input& input, const Outcome& outcome, const Arguments& arguments);
 
 }  // namespace memplan::cli

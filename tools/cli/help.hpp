@@ -15,7 +15,9 @@ Exit status:
 
 inline constexpr const char* plan_footer = R"(Examples:
   memplan plan model.yaml -o plan.json
-  memplan plan model.yaml --dim batch=8 --capacity 6GiB
+  memplan plan model.onnx --dim batch=8 --capacity 6GiB
+  memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
+  memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --strategy largest-first -o offsets.csv)";
 
 inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
@@ -28,5 +30,8 @@ Examples:
 inline constexpr const char* run_footer = R"(Examples:
   memplan run plan.json
   memplan run model.yaml --dim batch=8 --device cuda:0)";
+
+inline constexpr const char* convert_footer = R"(Examples:
+  memplan convert model.onnx --dim batch=8 --alias all -o graph.yaml)";
 
 }  // namespace memplan::cli

@@ -1,3 +1,6 @@
+#include <utility>
+
+#include "api/planning.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/messages.hpp"
@@ -9,7 +12,6 @@ namespace {
 
 enum class PlanFile : std::uint8_t { none, json, csv };
 
-/// Settled before planning, which may take a while.
 PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
   if (!arguments.output) return PlanFile::none;
   const std::string name = arguments.output->string();
@@ -20,18 +22,28 @@ PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
   if (extension == ".csv" && !std::holds_alternative<LifetimeCsv>(input)) {
     fail_at({name}, "only a CSV input is written back as CSV; use .json for a graph's plan");
   }
-  std::error_code absent;
-  if (std::filesystem::equivalent(*arguments.output, arguments.files.front(), absent)) {
-    fail_at({name}, "the plan would replace its own input; choose another name");
-  }
-  const OutputFile can_be_written(*arguments.output);
+  check_output_path(*arguments.output, arguments);
   return extension == ".csv" ? PlanFile::csv : PlanFile::json;
 }
 
 }  // namespace
 
+void check_output_path(const std::filesystem::path& output, const Arguments& arguments) {
+  std::error_code absent;
+  if (std::filesystem::equivalent(output, arguments.files.front(), absent)) {
+    fail_at({output.string()}, "the output would replace its own input; choose another name");
+  }
+  const OutputFile can_be_written(output);
+}
+
 Outcome plan_input(const Input& input, const Arguments& arguments) {
-  if (const auto* graph = std::get_if<Graph>(&input)) return plan(*graph, arguments.planning);
+  if (const auto* graph = std::get_if<Graph>(&input)) {
+    if (arguments.load.in_place_ops &&
+        assumptions_for(*graph, arguments.planning).aliasing != Aliasing::all) {
+      print_note("--inplace-ops has no effect without --alias all");
+    }
+    return plan(*graph, arguments.planning);
+  }
   if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
     if (arguments.planning.aliasing || arguments.planning.input_policy) {
       print_note("--alias and --inputs have no effect on a table of lifetimes");
@@ -48,10 +60,21 @@ ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments) {
   return outcome.fit == Fit::impossible ? ExitStatus::cannot_fit : ExitStatus::no_fit_found;
 }
 
-void print_summary(const Outcome& outcome, OutputFormat format) {
-  if (format == OutputFormat::text) print_result(summary_text(outcome));
-  if (format == OutputFormat::json) print_result(summary_json(outcome));
-  if (format == OutputFormat::csv) print_result(summary_csv(outcome));
+void print_summary(const Input& input, const Outcome& outcome, const Arguments& arguments) {
+  if (arguments.format == OutputFormat::csv) {
+    print_result(summary_csv(outcome));
+    return;
+  }
+  std::optional<Bytes> bound_in_place;
+  const auto* graph = std::get_if<Graph>(&input);
+  if (graph != nullptr && !arguments.planning.aliasing) {
+    AnalysisOptions assumed = assumptions_for(*graph, arguments.planning);
+    if (std::exchange(assumed.aliasing, Aliasing::all) != Aliasing::all) {
+      bound_in_place = lower_bound_of(*graph, assumed);
+    }
+  }
+  const auto summary = arguments.format == OutputFormat::json ? summary_json : summary_text;
+  print_result(summary(outcome, bound_in_place));
 }
 
 ExitStatus plan_command(const Arguments& arguments) {
@@ -61,7 +84,7 @@ ExitStatus plan_command(const Arguments& arguments) {
   if (!outcome.plan) return report_no_fit(outcome, arguments);
 
   // The file comes last, so that no plan is written unless the status is 0.
-  print_summary(outcome, arguments.format);
+  print_summary(input, outcome, arguments);
   const std::filesystem::path output = arguments.output.value_or("");
   if (plan_file == PlanFile::json) save_plan(*outcome.plan, output);
   if (plan_file == PlanFile::csv)

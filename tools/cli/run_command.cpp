@@ -55,7 +55,7 @@ ExitStatus run_command(const Arguments& arguments) {
 
   const Outcome outcome = plan_input(input, arguments);
   if (!outcome.plan) return report_no_fit(outcome, arguments);
-  if (arguments.format == OutputFormat::text) print_summary(outcome, arguments.format);
+  if (arguments.format == OutputFormat::text) print_summary(input, outcome, arguments);
   run_plan(*outcome.plan, choice, arguments);
   return ExitStatus::done;
 }

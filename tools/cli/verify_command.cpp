@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/messages.hpp"
+#include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
@@ -27,6 +28,15 @@ std::string conditions_of(const Graph& graph, const Plan& plan, const VerifyOpti
   return flags;
 }
 
+/// Flags that are left out take the plan's values.
+LoadOptions as_planned(LoadOptions options, const Plan& plan) {
+  const LoadRecord& planned = detail::PlanData::of(plan).loaded_with;
+  options.shapes.insert(planned.shapes.begin(), planned.shapes.end());
+  if (options.external.empty()) options.external = planned.external;
+  if (!options.in_place_ops) options.in_place_ops = planned.in_place_ops;
+  return options;
+}
+
 Verdict judge(const Arguments& arguments) {
   const std::filesystem::path& input_path = arguments.files.front();
   const std::filesystem::path& plan_path = arguments.files.back();
@@ -48,7 +58,8 @@ Verdict judge(const Arguments& arguments) {
   }
 
   const Plan plan = load_plan(plan_path);
-  const Input input = load_input(input_path, arguments.load, plan.graphs().front().dims);
+  const Input input =
+      load_input(input_path, as_planned(arguments.load, plan), plan.graphs().front().dims);
   if (const auto* graph = std::get_if<Graph>(&input)) {
     return {plan, verify(*graph, plan, options), conditions_of(*graph, plan, options)};
   }

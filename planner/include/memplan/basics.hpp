@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace memplan {
 
@@ -16,7 +17,15 @@ using Time = std::int64_t;
 /// The value of each symbolic dimension.
 using Dims = std::map<std::string, std::uint64_t, std::less<>>;
 
-/// Which tensors may share bytes while both are live. A declared view always does.
+struct TensorShape {
+  std::vector<std::uint64_t> extents;
+  /// A name such as "f16". Empty keeps the tensor's own type.
+  std::string dtype;
+};
+
+using TensorShapes = std::map<std::string, TensorShape, std::less<>>;
+
+/// Which tensors may share bytes while both are live. A `view_of` always does.
 enum class Aliasing : std::uint8_t {
   all,    ///< In-place operators and views.
   views,  ///< Views only.

@@ -83,7 +83,7 @@ class Graph {
   [[nodiscard]] const Operator& operator[](OperatorId id) const;
 
  private:
-  friend class GraphBuilder;
+  friend struct detail::GraphData;
   explicit Graph(std::shared_ptr<const detail::GraphData> data) noexcept;
 
   std::shared_ptr<const detail::GraphData> data_;

@@ -17,7 +17,15 @@ namespace memplan {
 /// Numbers a plan's placements from 0, through all of its graphs in turn.
 enum class PlacementId : std::uint32_t {};
 
-enum class Role : std::uint8_t { intermediate, input, output, input_output, state, workspace };
+enum class Role : std::uint8_t {
+  intermediate,
+  input,
+  output,
+  input_output,
+  state,
+  workspace,
+  inner,  ///< Of an operator's body. It is a view of that operator's workspace or output.
+};
 
 enum class AliasKind : std::uint8_t {
   none,
@@ -54,12 +62,15 @@ struct PlannedGraph {
   /// Of the structure and sizes that were planned. Another tool's plan may have none.
   std::string fingerprint;
   Dims dims;
-  /// Indices into the graph's operators, in the order that they must run. A problem has none.
+  /// Indices into the graph's operators, or the model's nodes, in the order that they must run. A
+  /// problem has none.
   std::vector<std::uint32_t> order;
   /// The operators of `order`. Another tool's plan may have none.
   std::vector<Step> steps;
   /// Everything in the arena. A problem's buffers keep their order.
   std::vector<Placement> tensors;
+  /// Tensors whose size depends on data. The executor finds room for them as it runs.
+  std::vector<std::string> dynamic;
   Bytes external_bytes = 0;
 };
 

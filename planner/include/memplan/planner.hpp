@@ -20,13 +20,22 @@ using NoteHandler = std::function<void(const std::string&)>;
 struct LoadOptions {
   /// Binds symbolic dimensions, overriding the file's defaults.
   Dims dims;
+  /// Shapes that the file lacks or has wrong, by tensor.
+  TensorShapes shapes;
+  /// Glob patterns for the graph's inputs and outputs that the caller owns, such as a KV cache.
+  std::vector<std::string> external;
+  /// The operator types that the executor can run in place. The default is a fixed list for an
+  /// imported model, and every `inplace` of a graph file.
+  std::optional<std::vector<std::string>> in_place_ops;
+  /// Whose memory to take from a profiler trace: "cpu" or "cuda:N".
+  std::string trace_device;
   NoteHandler on_note;
 };
 
-/// Reads a graph from YAML or JSON, plain or gzipped.
+/// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.
 [[nodiscard]] Graph load_graph(const std::filesystem::path& path, const LoadOptions& options = {});
 
-/// Reads a lifetime CSV, plain or gzipped.
+/// Reads a lifetime CSV or a PyTorch profiler trace, plain or gzipped.
 [[nodiscard]] Problem load_problem(const std::filesystem::path& path,
                                    const LoadOptions& options = {});
 
@@ -34,13 +43,13 @@ struct PlanOptions {
   /// One of `strategy_names()`.
   std::string strategy = "auto";
   /// A power of two that divides every offset; sizes round up to it. The default is 256 for a
-  /// graph and 1 for a problem.
+  /// graph, 16 for a TFLite model and 1 for a problem.
   std::optional<Bytes> alignment;
   /// Stop at the first plan whose arena is no larger.
   std::optional<Bytes> capacity;
-  /// For graphs. The default is `all`.
+  /// For graphs. The default is `views` for an imported model, and otherwise `all`.
   std::optional<Aliasing> aliasing;
-  /// For graphs. The default is `keep`.
+  /// For graphs. The default is `reuse` for a TFLite model, and otherwise `keep`.
   std::optional<InputPolicy> input_policy;
   NoteHandler on_note;
 };

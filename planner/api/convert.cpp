@@ -1,0 +1,35 @@
+#include "api/convert.hpp"
+
+#include <fmt/core.h>
+
+#include "api/planning.hpp"
+#include "formats/graph_writer.hpp"
+#include "model/graph_edits.hpp"
+#include "model/messages.hpp"
+#include "model/spellings.hpp"
+
+namespace memplan {
+
+void convert(const Graph& graph, const PlanOptions& options, const std::filesystem::path& path) {
+  const AnalysisOptions assumed = assumptions_for(graph, options);
+  const Graph flat = plan_bodies(graph, options, assumed).graph;
+  detail::GraphData data = detail::GraphData::of(
+      assumed.aliasing == Aliasing::none ? without_imported_views(flat) : flat);
+  if (assumed.aliasing != Aliasing::all) {
+    for (Operator& op : data.operators) op.in_place.clear();
+  }
+
+  std::string comment = fmt::format(
+      "Converted from {} with --alias {}. Its sizes are fixed.\n"
+      "To get that model's arena, plan it with --align {} --inputs {}.",
+      printable(std::filesystem::path(graph.source()).filename().string()),
+      spelling(assumed.aliasing), assumed.alignment, spelling(assumed.input_policy));
+  if (data.import && !data.import->dynamic.empty()) {
+    comment += "\nThese are left out, as their sizes depend on data:";
+    for (const std::string& name : data.import->dynamic) comment += "\n  " + printable(name);
+  }
+  note_dynamic_tensors(graph, options.on_note);
+  write_graph_file(std::move(data).into_graph(), comment, path);
+}
+
+}  // namespace memplan

@@ -1,0 +1,16 @@
+format_sources = files(
+  'buffer_table.cpp',
+  'csv.cpp',
+  'dim_binder.cpp',
+  'dim_expression.cpp',
+  'graph_file.cpp',
+  'graph_writer.cpp',
+  'lifetime_csv.cpp',
+  'model_builder.cpp',
+  'overwriting_ops.cpp',
+  'shape_overrides.cpp',
+  'yaml.cpp',
+)
+format_dependencies = [dependency('yaml-cpp'), cpp.find_library('csv', has_headers: 'csv.h')]
+
+subdir('onnx')

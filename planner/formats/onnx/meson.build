@@ -1,0 +1,11 @@
+cpp.has_header('protozero/pbf_reader.hpp', required: true)
+
+format_sources += files(
+  'bodies.cpp',
+  'loop_shapes.cpp',
+  'node_inference.cpp',
+  'parser.cpp',
+  'reader.cpp',
+  'tensor_reader.cpp',
+  'walker.cpp',
+)

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "shapes/call.hpp"
+
+// The parts of an ONNX file that decide sizes. Every name points into the file's bytes.
+namespace memplan::onnx {
+
+/// A number, a symbol, or neither.
+struct Extent {
+  std::optional<std::int64_t> value;
+  std::string_view symbol;
+};
+
+/// What the file records about a tensor.
+struct Declaration {
+  std::string_view name;
+  /// False for a sequence, map or optional.
+  bool is_tensor = true;
+  shapes::Dtype dtype = shapes::Dtype::undefined;
+  std::optional<std::vector<Extent>> shape;
+};
+
+struct Initializer {
+  std::string_view name;
+  shapes::Value value;
+};
+
+struct Subgraph;
+
+/// In a function: an attribute that takes its value from the caller's attribute `source`.
+struct AttributeReference {
+  std::string_view name;
+  std::string_view source;
+};
+
+struct Node {
+  std::string_view name;
+  std::string_view type;
+  /// Empty for the standard one.
+  std::string_view domain;
+  std::string_view overload;
+  /// An omitted input or output is empty.
+  std::vector<std::string_view> inputs;
+  std::vector<std::string_view> outputs;
+  std::vector<shapes::Attribute> attributes;
+  std::vector<AttributeReference> references;
+  std::vector<Subgraph> subgraphs;
+  /// Those of all its subgraphs.
+  std::vector<std::string_view> captures;
+};
+
+struct Graph {
+  std::vector<Node> nodes;
+  std::vector<Initializer> initializers;
+  std::vector<Declaration> inputs;
+  std::vector<Declaration> outputs;
+  std::vector<Declaration> intermediates;
+  /// The names that a subgraph reads but does not define, each once.
+  std::vector<std::string_view> captures;
+};
+
+struct Subgraph {
+  std::string_view attribute;
+  Graph graph;
+};
+
+/// The version of each domain.
+using Opsets = std::map<std::string_view, std::int64_t>;
+
+struct Function {
+  std::string_view name;
+  std::string_view domain;
+  std::string_view overload;
+  std::vector<shapes::Attribute> default_attributes;
+  Opsets opsets;
+  Graph graph;
+};
+
+struct Model {
+  Opsets opsets;
+  Graph graph;
+  std::vector<Function> functions;
+};
+
+/// How deep subgraphs and function calls may nest.
+inline constexpr std::size_t max_nesting = 32;
+
+}  // namespace memplan::onnx

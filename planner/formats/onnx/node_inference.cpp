@@ -1,0 +1,107 @@
+#include "formats/onnx/node_inference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "formats/onnx/bodies.hpp"
+#include "model/messages.hpp"
+#include "shapes/rules.hpp"
+#include "shapes/views.hpp"
+
+namespace memplan::onnx {
+namespace {
+
+const Function* find_function(const Context& context, const Node& node) {
+  const auto found = context.functions.find({node.domain, node.type, node.overload});
+  return found == context.functions.end() ? nullptr : found->second;
+}
+
+/// The node's attributes, with those that refer to the enclosing call's filled in.
+std::vector<shapes::Attribute> resolved_attributes(const Site& site) {
+  std::vector<shapes::Attribute> attributes = site.node.attributes;
+  const auto of_call = site.walker.frame().call_attributes;
+  for (const AttributeReference& reference : site.node.references) {
+    const auto source = std::ranges::find(of_call, reference.source, &shapes::Attribute::name);
+    if (source == of_call.end()) continue;
+    attributes.emplace_back(*source).name = reference.name;
+  }
+  return attributes;
+}
+
+std::string describe_inputs(std::span<const shapes::Value* const> inputs) {
+  constexpr std::size_t most_shown = 6;
+  std::string text;
+  for (const shapes::Value* input : inputs.first(std::min(inputs.size(), most_shown))) {
+    text += text.empty() ? " with inputs " : ", ";
+    text += input != nullptr && input->shape ? shapes::to_text(*input->shape) : "?";
+  }
+  return text;
+}
+
+NodeResult faulty(const Site& site, const std::string& problem) {
+  NodeResult result;
+  for (const std::string_view output : site.node.outputs) {
+    const std::string fault = fmt::format("node {} {} {}", quote(site.name), problem,
+                                          shape_flag(site.walker.qualified(output), "NxN"));
+    result.outputs.push_back({.fault = std::make_shared<std::string>(fault)});
+  }
+  return result;
+}
+
+std::int64_t opset_of(const Site& site) {
+  const Opsets& opsets = *site.walker.frame().opsets;
+  const auto found = opsets.find(site.node.domain);
+  if (found != opsets.end()) return found->second;
+  shapes::require(!site.node.domain.empty(), "the model imports no standard opset");
+  return 1;
+}
+
+}  // namespace
+
+NodeResult infer_node(const Site& site) {
+  const Node& node = site.node;
+  std::vector<shapes::Attribute> resolved;
+  if (!node.references.empty()) resolved = resolved_attributes(site);
+  const std::span attributes(node.references.empty() ? node.attributes : std::as_const(resolved));
+
+  if (const Function* function = find_function(site.walker.context(), node)) {
+    return infer_call(site, *function, attributes);
+  }
+  std::vector<const shapes::Value*> inputs;
+  inputs.reserve(node.inputs.size());
+  for (const std::string_view name : node.inputs) inputs.push_back(site.walker.value_of(name));
+  shapes::Call call(node.type, opset_of(site), inputs, attributes, node.outputs.size());
+  if (has_control_flow(node)) return infer_control_flow(site, call);
+
+  const shapes::Rule* rule = shapes::find_rule(node.domain, node.type);
+  if (rule == nullptr) {
+    const std::string type =
+        fmt::format("{}{}{}", node.domain, node.domain.empty() ? "" : ".", node.type);
+    return faulty(site,
+                  fmt::format("has the unknown type {}, and the file records no whole shape for "
+                              "its output; give it with",
+                              quote(type)));
+  }
+  try {
+    shapes::apply_rule(*rule, call);
+    const bool is_view = node.domain.empty() && shapes::is_view(call);
+    return {.outputs = call.take_outputs(), .is_view = is_view, .is_stateful = call.is_random()};
+  } catch (const Error& error) {
+    NodeResult result = faulty(
+        site,
+        fmt::format("({}){}: {}; check the dimensions and shapes that were given, or give its "
+                    "output's with",
+                    printable(node.type), describe_inputs(inputs), error.what()));
+    result.is_stateful = call.is_random();
+    return result;
+  }
+}
+
+bool is_known(const Context& context, const Node& node) {
+  return find_function(context, node) != nullptr || has_control_flow(node) ||
+         shapes::find_rule(node.domain, node.type) != nullptr;
+}
+
+}  // namespace memplan::onnx

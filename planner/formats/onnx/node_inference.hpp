@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "formats/onnx/walker.hpp"
+
+namespace memplan::onnx {
+
+/// One node as its walker meets it.
+struct Site {
+  const Walker& walker;
+  const Node& node;
+  /// As the plan has it.
+  const std::string& name;
+};
+
+/// By the node's rule, function or bodies. If it has none, or is not valid, each output has a
+/// `fault` that says so: a recorded shape or `--shape` may yet mend that.
+[[nodiscard]] NodeResult infer_node(const Site& site);
+
+/// Whether memplan knows the operator, so that the file's recorded shapes are not needed.
+[[nodiscard]] bool is_known(const Context& context, const Node& node);
+
+}  // namespace memplan::onnx

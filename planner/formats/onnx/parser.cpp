@@ -1,0 +1,329 @@
+// The field numbers are those of onnx.proto.
+
+#include "formats/onnx/parser.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "formats/onnx/tensor_reader.hpp"
+#include "model/messages.hpp"
+
+namespace memplan::onnx {
+namespace {
+
+std::string_view read_domain(Message& message) {
+  const std::string_view domain = read_bytes(message);
+  return domain == "ai.onnx" ? std::string_view() : domain;
+}
+
+void read_opset(Message message, Opsets& opsets) {
+  std::string_view domain;
+  std::int64_t version = 0;
+  while (message.next()) {
+    if (message.tag_and_type() == bytes_field(1)) {
+      domain = read_domain(message);
+    } else if (message.tag_and_type() == varint_field(2)) {
+      version = message.get_int64();
+    } else {
+      message.skip();
+    }
+  }
+  opsets[domain] = std::max(opsets[domain], version);
+}
+
+Extent read_extent(Message message) {
+  Extent extent;
+  while (message.next()) {
+    if (message.tag_and_type() == varint_field(1)) {
+      // Some exporters write -1 for an extent that is not fixed.
+      if (const std::int64_t value = message.get_int64(); value >= 0) extent.value = value;
+    } else if (message.tag_and_type() == bytes_field(2)) {
+      extent.symbol = read_bytes(message);
+    } else {
+      message.skip();
+    }
+  }
+  return extent;
+}
+
+void read_tensor_type(Message message, Declaration& declaration) {
+  while (message.next()) {
+    if (message.tag_and_type() == varint_field(1)) {
+      declaration.dtype = shapes::dtype_numbered(message.get_int64());
+    } else if (message.tag_and_type() == bytes_field(2)) {
+      std::vector<Extent>& extents = declaration.shape.emplace();
+      Message shape = message.get_message();
+      while (shape.next(1, protozero::pbf_wire_type::length_delimited)) {
+        extents.push_back(read_extent(shape.get_message()));
+      }
+    } else {
+      message.skip();
+    }
+  }
+}
+
+void read_type(Message message, Declaration& declaration) {
+  constexpr std::uint32_t denotation = 6;
+  while (message.next()) {
+    if (message.tag_and_type() == bytes_field(1)) {
+      read_tensor_type(message.get_message(), declaration);
+      continue;
+    }
+    if (message.tag() != denotation) declaration.is_tensor = false;
+    message.skip();
+  }
+}
+
+Declaration read_declaration(Message message) {
+  Declaration declaration;
+  while (message.next()) {
+    if (message.tag_and_type() == bytes_field(1)) {
+      declaration.name = read_bytes(message);
+    } else if (message.tag_and_type() == bytes_field(2)) {
+      read_type(message.get_message(), declaration);
+    } else {
+      message.skip();
+    }
+  }
+  return declaration;
+}
+
+void find_captures(Graph& graph) {
+  std::unordered_set<std::string_view> known{""};
+  for (const Declaration& input : graph.inputs) known.insert(input.name);
+  for (const Initializer& constant : graph.initializers) known.insert(constant.name);
+  for (const Node& node : graph.nodes) known.insert(node.outputs.begin(), node.outputs.end());
+  const auto use = [&](std::string_view name) {
+    if (known.insert(name).second) graph.captures.push_back(name);
+  };
+  for (const Node& node : graph.nodes) {
+    for (const std::string_view name : node.inputs) use(name);
+    for (const std::string_view name : node.captures) use(name);
+  }
+  for (const Declaration& output : graph.outputs) use(output.name);
+}
+
+class Parser {
+ public:
+  explicit Parser(const std::filesystem::path& path) : tensors_(path.parent_path()) {}
+
+  Model read_model(Message message) {
+    Model model;
+    bool has_graph = false;
+    while (message.next()) {
+      switch (message.tag_and_type()) {
+        case bytes_field(7):
+          model.graph = read_graph(message.get_message(), 0);
+          has_graph = true;
+          break;
+        case bytes_field(8):
+          read_opset(message.get_message(), model.opsets);
+          break;
+        case bytes_field(25):
+          model.functions.push_back(read_function(message.get_message()));
+          break;
+        default:
+          message.skip();
+      }
+    }
+    shapes::require(has_graph, "it holds no graph");
+    shapes::require(!model.opsets.empty(), "it names no opset");
+    return model;
+  }
+
+ private:
+  Graph read_graph(Message message, std::size_t depth) {
+    if (depth > max_nesting) {
+      throw Error(fmt::format("subgraphs nest deeper than the limit of {}", max_nesting));
+    }
+    Graph graph;
+    while (message.next()) {
+      switch (message.tag_and_type()) {
+        case bytes_field(1):
+          graph.nodes.push_back(read_node(message.get_message(), depth));
+          break;
+        case bytes_field(5):
+          graph.initializers.push_back(tensors_.read(message.get_message()));
+          break;
+        case bytes_field(15):
+          graph.initializers.push_back(tensors_.read_sparse(message.get_message()));
+          break;
+        case bytes_field(11):
+          graph.inputs.push_back(read_declaration(message.get_message()));
+          break;
+        case bytes_field(12):
+          graph.outputs.push_back(read_declaration(message.get_message()));
+          break;
+        case bytes_field(13):
+          graph.intermediates.push_back(read_declaration(message.get_message()));
+          break;
+        default:
+          message.skip();
+      }
+    }
+    return graph;
+  }
+
+  Node read_node(Message message, std::size_t depth) {
+    Node node;
+    while (message.next()) {
+      switch (message.tag_and_type()) {
+        case bytes_field(1):
+          node.inputs.push_back(read_bytes(message));
+          break;
+        case bytes_field(2):
+          node.outputs.push_back(read_bytes(message));
+          break;
+        case bytes_field(3):
+          node.name = read_bytes(message);
+          break;
+        case bytes_field(4):
+          node.type = read_bytes(message);
+          break;
+        case bytes_field(5):
+          read_attribute(message.get_message(), depth, node);
+          break;
+        case bytes_field(7):
+          node.domain = read_domain(message);
+          break;
+        case bytes_field(8):
+          node.overload = read_bytes(message);
+          break;
+        default:
+          message.skip();
+      }
+    }
+    for (Subgraph& subgraph : node.subgraphs) {
+      find_captures(subgraph.graph);
+      std::ranges::copy(subgraph.graph.captures, std::back_inserter(node.captures));
+    }
+    return node;
+  }
+
+  void read_attribute(Message message, std::size_t depth, Node& node) {
+    shapes::Attribute attribute;
+    std::string_view reference;
+    std::vector<Graph> graphs;
+    std::int64_t type = 0;
+    while (message.next()) {
+      switch (message.tag_and_type()) {
+        case bytes_field(1):
+          attribute.name = read_bytes(message);
+          break;
+        case bytes_field(6):
+        case bytes_field(11):
+          graphs.push_back(read_graph(message.get_message(), depth + 1));
+          break;
+        case varint_field(20):
+          type = message.get_int64();
+          break;
+        case bytes_field(21):
+          reference = read_bytes(message);
+          break;
+        default:
+          read_attribute_value(message, attribute);
+      }
+    }
+    // A writer that follows proto3 leaves out a single value that is zero or empty.
+    if (type == 1 && attribute.reals.empty()) attribute.reals = {0};
+    if (type == 2 && attribute.ints.empty()) attribute.ints = {0};
+    if (type == 3 && attribute.strings.empty()) attribute.strings = {""};
+
+    for (Graph& graph : graphs) node.subgraphs.push_back({attribute.name, std::move(graph)});
+    if (reference.empty()) {
+      node.attributes.push_back(std::move(attribute));
+    } else {
+      node.references.push_back({attribute.name, reference});
+    }
+  }
+
+  void read_attribute_value(Message& message, shapes::Attribute& attribute) {
+    switch (message.tag_and_type()) {
+      case float_field(2):
+      case float_field(7):
+      case bytes_field(7):
+        append_floats(message, attribute.reals);
+        break;
+      case varint_field(3):
+      case varint_field(8):
+      case bytes_field(8):
+        append_ints(message, attribute.ints);
+        break;
+      case bytes_field(4):
+      case bytes_field(9):
+        attribute.strings.push_back(read_bytes(message));
+        break;
+      case bytes_field(5):
+        attribute.tensor =
+            std::make_shared<shapes::Value>(tensors_.read(message.get_message()).value);
+        break;
+      case bytes_field(22):
+        attribute.tensor =
+            std::make_shared<shapes::Value>(tensors_.read_sparse(message.get_message()).value);
+        break;
+      default:
+        message.skip();
+    }
+  }
+
+  Function read_function(Message message) {
+    Function function;
+    Node defaults;
+    while (message.next()) {
+      switch (message.tag_and_type()) {
+        case bytes_field(1):
+          function.name = read_bytes(message);
+          break;
+        case bytes_field(4):
+          function.graph.inputs.push_back({.name = read_bytes(message)});
+          break;
+        case bytes_field(5):
+          function.graph.outputs.push_back({.name = read_bytes(message)});
+          break;
+        case bytes_field(7):
+          function.graph.nodes.push_back(read_node(message.get_message(), 0));
+          break;
+        case bytes_field(9):
+          read_opset(message.get_message(), function.opsets);
+          break;
+        case bytes_field(10):
+          function.domain = read_domain(message);
+          break;
+        case bytes_field(11):
+          read_attribute(message.get_message(), 0, defaults);
+          break;
+        case bytes_field(13):
+          function.overload = read_bytes(message);
+          break;
+        default:
+          // Its `value_info` too: that describes one call at best.
+          message.skip();
+      }
+    }
+    function.default_attributes = std::move(defaults.attributes);
+    return function;
+  }
+
+  TensorReader tensors_;
+};
+
+}  // namespace
+
+Model parse_model(std::string_view bytes, const std::filesystem::path& path) {
+  std::string cause;
+  try {
+    return Parser(path).read_model(Message(bytes.data(), bytes.size()));
+  } catch (const protozero::end_of_buffer_exception&) {
+    cause = "it is truncated or corrupt, as a field runs past its end";
+  } catch (const protozero::exception&) {
+    cause = "it is corrupt, or in another format";
+  } catch (const Error& error) {
+    cause = fmt::format("{}, so it may be truncated or corrupt", error.what());
+  }
+  fail_at({path.string()},
+          fmt::format("cannot read this as an ONNX model: {}; download or export it again", cause));
+}
+
+}  // namespace memplan::onnx

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "memplan/planner.hpp"
+#include "model/graph_data.hpp"
+
+namespace memplan {
+
+/// `planned_dims` serve as defaults for the inputs' symbolic dimensions.
+[[nodiscard]] detail::GraphData read_onnx(const std::filesystem::path& path,
+                                          const LoadOptions& options, const Dims& planned_dims);
+
+}  // namespace memplan

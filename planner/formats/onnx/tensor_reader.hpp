@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string_view>
+
+#include "formats/onnx/model.hpp"
+#include "formats/onnx/wire.hpp"
+#include "text/mapped_file.hpp"
+
+namespace memplan::onnx {
+
+/// Reads a constant's type and shape, and its elements only if it is small. Weights are never
+/// touched.
+class TensorReader {
+ public:
+  /// External data is looked for in `folder`, and may be absent.
+  explicit TensorReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+
+  [[nodiscard]] Initializer read(Message tensor);
+  /// With the shape of the dense tensor.
+  [[nodiscard]] Initializer read_sparse(Message sparse);
+
+ private:
+  [[nodiscard]] std::optional<shapes::Cells> read_cells(Message tensor, shapes::Dtype dtype,
+                                                        std::size_t count);
+  [[nodiscard]] std::string_view external_bytes(std::string_view location, std::string_view offset);
+
+  std::filesystem::path folder_;
+  std::map<std::string_view, std::optional<MappedFile>> data_files_;
+};
+
+}  // namespace memplan::onnx

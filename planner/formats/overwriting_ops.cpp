@@ -1,0 +1,47 @@
+#include "formats/overwriting_ops.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace {
+
+// clang-format off
+/// Each element of the output depends on the same element of the inputs alone.
+constexpr auto elementwise = std::to_array<std::string_view>({
+    "Abs", "Acos", "Acosh", "Add", "And", "Asin", "Asinh", "Atan", "Atanh", "BiasGelu", "BitShift",
+    "BitwiseAnd", "BitwiseNot", "BitwiseOr", "BitwiseXor", "Cast", "Ceil", "Celu", "Clip", "Cos",
+    "Cosh", "Div", "Elu", "Equal", "Erf", "Exp", "FastGelu", "Floor", "Gelu", "Greater",
+    "GreaterOrEqual", "HardSigmoid", "HardSwish", "LeakyRelu", "Less", "LessOrEqual", "Log", "Max",
+    "Mean", "Min", "Mish", "Mod", "Mul", "Neg", "Not", "Or", "PRelu", "Pow", "QuickGelu",
+    "Reciprocal", "Relu", "Round", "Selu", "Shrink", "Sigmoid", "Sign", "Sin", "Sinh", "Softplus",
+    "Softsign", "Sqrt", "Sub", "Sum", "Swish", "Tan", "Tanh", "ThresholdedRelu", "Where", "Xor"});
+
+constexpr auto over_first_input = std::to_array<std::string_view>({
+    "BatchNormalization", "CastLike", "Dropout", "LayerNormalization", "LogSoftmax",
+    "RMSNormalization", "ScatterElements", "ScatterND", "Softmax", "Trilu"});
+// clang-format on
+
+static_assert(std::ranges::is_sorted(elementwise) && std::ranges::is_sorted(over_first_input));
+
+}  // namespace
+
+Overwrites overwrites_of(std::string_view type, std::string_view onnx_type,
+                         const std::optional<std::vector<std::string>>& chosen) {
+  if (chosen && !names_type(*chosen, type) && !names_type(*chosen, onnx_type)) {
+    return Overwrites::nothing;
+  }
+  if (std::ranges::binary_search(elementwise, onnx_type)) return Overwrites::any_input;
+  if (chosen || std::ranges::binary_search(over_first_input, onnx_type)) {
+    return Overwrites::first_input;
+  }
+  return Overwrites::nothing;
+}
+
+bool names_type(const std::vector<std::string>& chosen, std::string_view type) {
+  return !type.empty() && std::ranges::find(chosen, lower_case(type), lower_case) != chosen.end();
+}
+
+}  // namespace memplan

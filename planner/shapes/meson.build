@@ -1,0 +1,4 @@
+shape_sources = files('broadcast.cpp', 'call.cpp', 'dtype.cpp', 'rules.cpp', 'value.cpp', 'views.cpp')
+
+subdir('rules/standard')
+subdir('rules/microsoft')

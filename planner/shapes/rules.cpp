@@ -1,0 +1,67 @@
+#include "shapes/rules.hpp"
+
+#include <map>
+#include <unordered_map>
+
+#include "shapes/rules/families.hpp"
+
+namespace memplan::shapes {
+namespace {
+
+using Table = std::unordered_map<std::string_view, const Rule*>;
+
+Table make_table(std::span<const Family> families) {
+  Table table;
+  for (const Family family : families) {
+    for (const Rule& rule : family) table.emplace(rule.type, &rule);
+  }
+  return table;
+}
+
+bool can_evaluate(const Call& call) {
+  for (std::size_t i = 0; i < call.input_count(); ++i) {
+    if (!call.has_input(i)) continue;
+    const Value& input = call.input(i);
+    if (!input.cells && (!input.shape || element_count(*input.shape) > 0)) return false;
+  }
+  for (std::size_t i = 0; i < call.output_count(); ++i) {
+    const Value& output = call.output(i);
+    if (!output.has_size() || element_count(*output.shape) > max_cells) return false;
+  }
+  return true;
+}
+
+void set_the_rest(Call& call, const Value& value) {
+  for (std::size_t i = 0; i < call.output_count(); ++i) {
+    if (!call.is_set(i)) call.set_value(i, value);
+  }
+}
+
+}  // namespace
+
+const Rule* find_rule(std::string_view domain, std::string_view type) {
+  static const std::map<std::string_view, Table> domains = {
+      {"", make_table(standard_families())},
+      {"com.microsoft", make_table(microsoft_families())},
+  };
+  const auto table = domains.find(domain);
+  if (table == domains.end()) return nullptr;
+  const auto rule = table->second.find(type);
+  return rule == table->second.end() ? nullptr : rule->second;
+}
+
+void apply_rule(const Rule& rule, Call& call) {
+  try {
+    rule.infer(call);
+    for (std::size_t i = 0; i < call.output_count(); ++i) {
+      require(call.is_set(i), "it has more outputs than its operator has");
+    }
+    if (rule.evaluate != nullptr && can_evaluate(call)) rule.evaluate(call);
+  } catch (const DependsOnData&) {
+    set_the_rest(call, {.depends_on_data = true});
+  } catch (const FaultyInput& input) {
+    set_the_rest(call, {.fault = input.fault});
+  }
+}
+
+}  // namespace memplan::shapes

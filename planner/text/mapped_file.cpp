@@ -1,0 +1,50 @@
+#include "text/mapped_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+#include "model/messages.hpp"
+#include "text/files.hpp"
+
+namespace memplan {
+namespace {
+
+/// Neither Protocol Buffers nor FlatBuffers can be larger.
+constexpr Bytes max_unpacked_bytes = Bytes{2} << 30U;
+
+std::shared_ptr<const void> map_file(const std::filesystem::path& path, std::size_t size) {
+  const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  void* address =
+      descriptor < 0 ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor, 0);
+  const int error = errno;
+  if (descriptor >= 0) close(descriptor);
+  if (address == MAP_FAILED) {
+    fail_at({path.string()}, fmt::format("cannot read it: {}; check the path",
+                                         std::generic_category().message(error)));
+  }
+  return {address, [size](void* mapped) { munmap(mapped, size); }};
+}
+
+}  // namespace
+
+MappedFile::MappedFile(const std::filesystem::path& path) {
+  std::error_code no_size;
+  const std::size_t size = std::filesystem::file_size(path, no_size);
+  if (no_size || size == 0 || is_gzipped(path)) {
+    const auto unpacked = std::make_shared<const std::string>(read_bytes(path, max_unpacked_bytes));
+    owner_ = unpacked;
+    bytes_ = *unpacked;
+  } else {
+    owner_ = map_file(path, size);
+    bytes_ = {static_cast<const char*>(owner_.get()), size};
+  }
+  if (bytes_.empty()) fail_at({path.string()}, "the file is empty; download or export it again");
+  refuse_placeholder(bytes_, path);
+}
+
+}  // namespace memplan
