@@ -5,6 +5,8 @@ planner_test = executable(
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'numbers_test.cpp',
+    'onnx_bodies_test.cpp',
+    'onnx_test.cpp',
     'pack_test.cpp',
     'plan_file_test.cpp',
     'random_graphs_test.cpp',

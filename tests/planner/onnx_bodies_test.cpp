@@ -1,0 +1,117 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+
+#include "api/convert.hpp"
+#include "model/plan_data.hpp"
+#include "onnx_support.hpp"
+
+namespace memplan::testing::onnx {
+namespace {
+
+/// Both branches capture `h`, and call their inner tensor `t`. The else branch needs two.
+std::string branching(const std::string& condition) {
+  const std::string then_branch =
+      node("Neg", {"h"}, {"t"}) + node("Abs", {"t"}, {"a"}) + output("a");
+  const std::string else_branch = node("Exp", {"h"}, {"t"}) + node("Neg", {"t"}, {"u"}) +
+                                  node("Add", {"t", "u"}, {"b"}) + output("b");
+  return input("x", {"256"}) + node("Relu", {"x"}, {"h"}) + condition +
+         node("If", {"c"}, {"y"},
+              named("if") + graph_attribute("then_branch", then_branch) +
+                  graph_attribute("else_branch", else_branch)) +
+         output("y");
+}
+
+std::string loop(const std::string& step) {
+  const std::string body = input("i", {}, i64) + input("go", {}, boolean) + input("state", {}) +
+                           step + output("go") + output("next") + output("next");
+  return input("x", {"64"}) + int_constant("trips", {}, {5}) +
+         node("Loop", {"trips", "", "x"}, {"last", "all"},
+              named("loop") + graph_attribute("body", body)) +
+         output("last") + output("all");
+}
+
+}  // namespace
+
+TEST_CASE("the branches of an If share their block, and keep what they capture alive") {
+  const Plan plan = plan_graph(branching(input("c", {}, boolean)));
+  CHECK(placement(plan, "if:workspace").bytes == 2048);
+  CHECK(host_of(plan, "if/t") == "if:workspace");
+  CHECK(host_of(plan, "if/else/t") == "if:workspace");
+  CHECK(host_of(plan, "if/a") == "y");
+  CHECK(host_of(plan, "if/b") == "y");
+  CHECK(placement(plan, "h").upper == 2);
+}
+
+TEST_CASE("an If that the shapes decide plans only its live branch") {
+  const std::string decided = int_constant("limit", {}, {100}) + node("Size", {"x"}, {"size"}) +
+                              node("Greater", {"size", "limit"}, {"c"});
+  const Plan plan = plan_graph(branching(decided));
+  CHECK(placement(plan, "if:workspace").bytes == 1024);
+  CHECK_FALSE(plan.find("if/b").has_value());
+}
+
+TEST_CASE("verify looks inside a body") {
+  const Graph graph = load(model(branching(input("c", {}, boolean))));
+  const Plan safe = plan_of(plan(graph));
+  const auto moving = [&](std::string_view name, std::string_view onto) {
+    detail::PlanData broken = detail::PlanData::of(safe);
+    std::ranges::find(broken.graphs[0].tensors, name, &Placement::name)->offset =
+        placement(safe, onto).offset;
+    return verify(graph, Plan(broken)).at(0).message;
+  };
+  check_mentions(moving("if/u", "if/else/t"), {"'if/u'", "'if/else/t'"});
+  check_mentions(moving("if/t", "h"), {"'if/t'", "outside its block"});
+  check_mentions(moving("if/a", "h"), {"'if/a'", "'y'"});
+}
+
+TEST_CASE("a loop's values are sized if no iteration changes their shape") {
+  const Plan steady = plan_graph(loop(node("Neg", {"state"}, {"next"})));
+  CHECK(placement(steady, "last").bytes == 256);
+  CHECK(placement(steady, "all").bytes == 5 * 256);
+  CHECK(placement(steady, "loop/state").offset != placement(steady, "loop/next").offset);
+
+  const Plan growing =
+      plan_graph(loop(node("Concat", {"state", "x"}, {"next"}, int_attribute("axis", 0))));
+  CHECK(growing.graphs()[0].dynamic == Names{"last", "all", "loop/state", "loop/next"});
+}
+
+TEST_CASE("a scan slices its inputs and stacks its outputs") {
+  const std::string body = input("sum", {}) + input("row", {}) +
+                           node("Add", {"sum", "row"}, {"next"}) + output("next") + output("next");
+  const Plan plan =
+      plan_graph(input("first", {"4"}) + input("rows", {"4", "7"}) +
+                 node("Scan", {"first", "rows"}, {"total", "sums"},
+                      graph_attribute("body", body) + int_attribute("num_scan_inputs", 1) +
+                          ints_attribute("scan_input_axes", {1})));
+  CHECK(placement(plan, "total").bytes == 16);
+  CHECK(placement(plan, "sums").bytes == 7 * 16);
+}
+
+TEST_CASE("functions nest, take their caller's attributes, and convert to workspaces") {
+  const std::string functions =
+      function("Twice", {"a"}, {"b"},
+               {node("Neg", {"a"}, {"n"}),
+                node("Concat", {"a", "n"}, {"b"}, reference_attribute("axis", "along"))}) +
+      function("Outer", {"a"}, {"b"},
+               {node("local::Twice", {"a"}, {"b"}, named("inner") + int_attribute("along", 1))});
+  const Graph graph = load(model(
+      input("x", {"2", "64"}) + node("local::Outer", {"x"}, {"y"}, named("call")) + output("y"),
+      functions));
+  const Plan made = plan_of(plan(graph));
+  CHECK(placement(made, "y").bytes == 1024);
+  CHECK(placement(made, "call/inner/b").offset == placement(made, "y").offset);
+  CHECK(made.arena_bytes() == 512 + 512 + 1024);
+
+  const Scratch scratch;
+  convert(graph, {}, scratch.path("graph.yaml"));
+  CHECK(plan(load_graph(scratch.path("graph.yaml"))).best_arena == made.arena_bytes());
+}
+
+TEST_CASE("a function that calls itself is refused") {
+  const std::string call = node("local::Again", {"x"}, {"y"});
+  check_mentions(refusal(model(input("x", {"1"}) + call, function("Again", {"x"}, {"y"}, {call}))),
+                 {"calls itself"});
+}
+
+}  // namespace memplan::testing::onnx

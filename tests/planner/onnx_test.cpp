@@ -1,0 +1,154 @@
+#include <doctest/doctest.h>
+
+#include "api/convert.hpp"
+#include "onnx_support.hpp"
+
+namespace memplan::testing::onnx {
+namespace {
+
+/// x -> MatMul -> Relu -> Flatten -> y, with a weight that is transposed first.
+std::string layer() {
+  return input("x", {"batch", "64"}) + weight("w", {128, 64}) + node("Transpose", {"w"}, {"wt"}) +
+         node("MatMul", {"x", "wt"}, {"h"}) + node("Relu", {"h"}, {"r"}) +
+         node("Flatten", {"r"}, {"y"}) + output("y");
+}
+
+LoadOptions batch_of_two() { return {.dims = {{"batch", 2}}}; }
+
+}  // namespace
+
+TEST_CASE("what no input reaches is external, and its nodes are left out") {
+  const Plan plan = plan_graph(layer(), {}, batch_of_two());
+  CHECK(plan.graphs()[0].order == std::vector<std::uint32_t>{1, 2, 3});
+  CHECK(plan.graphs()[0].steps[0].name == "MatMul#1");
+  CHECK(plan.graphs()[0].external_bytes == 128 * 64 * 4);
+  CHECK_FALSE(plan.find("wt").has_value());
+  CHECK(placement(plan, "y").bytes == 2 * 128 * 4);
+}
+
+TEST_CASE("a model uses views by default, and runs in place only when asked") {
+  const auto hosts = [](std::optional<Aliasing> aliasing,
+                        const LoadOptions& loading = batch_of_two()) {
+    const Plan plan = plan_graph(layer(), {.aliasing = aliasing}, loading);
+    return host_of(plan, "r") + "," + host_of(plan, "y");
+  };
+  CHECK(hosts(std::nullopt) == ",r");
+  CHECK(hosts(Aliasing::all) == "h,r");
+  CHECK(hosts(Aliasing::none) == ",");
+  CHECK(hosts(Aliasing::all, {.dims = {{"batch", 2}}, .in_place_ops = Names{"Add"}}) == ",r");
+}
+
+TEST_CASE("a plan may copy where a view is allowed, but not the reverse") {
+  const Graph graph = load(model(layer()), batch_of_two());
+  const Plan copying = plan_of(plan(graph, {.aliasing = Aliasing::none}));
+  CHECK(verify(graph, copying, {.aliasing = Aliasing::views}).empty());
+  CHECK_FALSE(verify(graph, plan_of(plan(graph)), {.aliasing = Aliasing::none}).empty());
+}
+
+TEST_CASE("an operator that moves bytes is no view, whatever its shape") {
+  const auto host = [](const std::string& nodes) {
+    const std::string constants = int_constant("last", {1}, {-1}) + int_constant("far", {1}, {-9}) +
+                                  int_constant("shift", {6}, {0, 1, 0, 0, -1, 0});
+    return host_of(plan_graph(input("x", {"1", "4", "4"}) + constants + nodes + output("y")), "y");
+  };
+  CHECK(host(node("Transpose", {"x"}, {"y"}, ints_attribute("perm", {1, 0, 2}))) == "x");
+  CHECK(host(node("Transpose", {"x"}, {"y"}, ints_attribute("perm", {0, 2, 1}))).empty());
+  CHECK(host(node("Slice", {"x", "last", "far", "last", "last"}, {"y"})).empty());
+  CHECK(host(node("Pad", {"x", "shift"}, {"y"})).empty());
+  CHECK(host(node("Dropout", {"x"}, {"y"})) == "x");
+  CHECK(
+      host(input("training", {}, boolean) + node("Dropout", {"x", "", "training"}, {"y"})).empty());
+}
+
+TEST_CASE("the caller's tensors take no room, and views of them are copies") {
+  const std::string graph = input("past.0", {"64"}) + node("Identity", {"past.0"}, {"a"}) +
+                            node("Identity", {"a"}, {"present.0"}) + output("present.0");
+  const Plan plan = plan_graph(graph, {}, {.external = {"past.*", "present.*"}});
+  CHECK(plan.graphs()[0].tensors.size() == 1);
+  CHECK(plan.graphs()[0].external_bytes == 512);
+  check_mentions(refusal(model(graph), {.external = {"cache*"}}), {"'cache*'", "past.0"});
+}
+
+TEST_CASE("one error lists all that is unbound, as a command") {
+  const std::string bytes =
+      model(input("ids", {"batch", "past + sequence"}) + input("mask", {"", "3"}));
+  check_mentions(refusal(bytes, {.dims = {{"batch", 2}}}),
+                 {"memplan plan ", "--dim batch=2 --dim past=N --dim sequence=N --shape mask=Nx3"});
+  const Graph graph = load(bytes, {.dims = {{"batch", 2}, {"past", 3}, {"sequence", 4}},
+                                   .shapes = {{"mask", {{5, 3}}}}});
+  CHECK(graph.tensors()[0].bytes == 2 * 7 * 4);
+  CHECK(graph.tensors()[1].bytes == 5 * 3 * 4);
+}
+
+TEST_CASE("an unknown operator takes the recorded shape, or the given one") {
+  const std::string graph =
+      input("x", {"batch"}) + node("acme::Warp", {"x"}, {"y"}, named("warp")) + output("y");
+  check_mentions(refusal(model(graph), batch_of_two()), {"'warp'", "acme.Warp", "--shape y="});
+  CHECK(placement(plan_graph(graph + recorded("y", {"197*batch"}, i64), {}, batch_of_two()), "y")
+            .bytes == 197 * 2 * 8);
+  const LoadOptions given{.dims = {{"batch", 2}}, .shapes = {{"y", {{3}, "f16"}}}};
+  CHECK(placement(plan_graph(graph, {}, given), "y").bytes == 6);
+  check_mentions(refusal(model(input("image", {"1"})), {.shapes = {{"imgae", {{1}}}}}),
+                 {"'image'"});
+}
+
+TEST_CASE("a stale recorded shape is not believed") {
+  const Plan plan = plan_graph(layer() + recorded("h", {"1", "128"}), {}, batch_of_two());
+  CHECK(placement(plan, "h").bytes == 2 * 128 * 4);
+}
+
+TEST_CASE("sizes that depend on data are listed, and their writers still run") {
+  const std::string graph = input("x", {"8"}) + node("Relu", {"x"}, {"r"}) +
+                            node("NonZero", {"r"}, {"where"}) + node("Neg", {"where"}, {"y"}) +
+                            output("y");
+  const Plan plan = plan_graph(graph);
+  CHECK(plan.graphs()[0].dynamic == Names{"where", "y"});
+  CHECK(plan.graphs()[0].order.size() == 3);
+  CHECK(placement(plan_graph(graph, {}, {.shapes = {{"where", {{1, 8}}}}}), "y").bytes == 64);
+}
+
+TEST_CASE("nodes out of order are sorted") {
+  const Plan plan = plan_graph(input("x", {"8"}) + node("Neg", {"r"}, {"y"}) +
+                               node("Relu", {"x"}, {"r"}) + output("y"));
+  CHECK(plan.graphs()[0].order == std::vector<std::uint32_t>{1, 0});
+  check_mentions(refusal(model(node("Neg", {"ghost"}, {"y"}))), {"'Neg#0'", "'ghost'"});
+}
+
+TEST_CASE("a shape in an external data file is read if the file is there") {
+  const Scratch scratch;
+  const auto path =
+      scratch.write("model.onnx", model(input("x", {"1"}) + external_ints("shape", 1, "data") +
+                                        node("Expand", {"x", "shape"}, {"y"})));
+  check_mentions(error_of([&] { static_cast<void>(load_graph(path)); }),
+                 {"absent data file", "--shape y="});
+  static_cast<void>(scratch.write("data", std::string("\x05\0\0\0\0\0\0\0", 8)));
+  CHECK(placement(plan_of(plan(load_graph(path))), "y").bytes == 20);
+}
+
+TEST_CASE("a damaged file is refused with the cause") {
+  const std::string whole = model(layer());
+  for (std::size_t length = 1; length < whole.size(); ++length) {
+    check_mentions(refusal(whole.substr(0, length), batch_of_two()), {"model.onnx", "truncated"});
+  }
+  check_mentions(refusal(""), {"empty"});
+  check_mentions(refusal("version https://git-lfs.github.com/spec/v1\n"), {"git lfs pull"});
+  check_mentions(refusal(model(layer(), "", 99)), {"opset 99"});
+}
+
+TEST_CASE("a converted model gives the same arena") {
+  const Scratch scratch;
+  const Graph graph =
+      load(model(layer() + input("no", {"1"}) + input("7: [a]", {"2"})), batch_of_two());
+  for (const Aliasing aliasing : {Aliasing::all, Aliasing::views, Aliasing::none}) {
+    convert(graph, {.aliasing = aliasing}, scratch.path("graph.yaml"));
+    CHECK(plan(load_graph(scratch.path("graph.yaml"))).best_arena ==
+          plan(graph, {.aliasing = aliasing}).best_arena);
+  }
+  check_mentions(
+      error_of([&] {
+        static_cast<void>(load_graph(scratch.path("graph.yaml"), {.dims = {{"batch", 9}}}));
+      }),
+      {"'batch'", "fixed"});
+}
+
+}  // namespace memplan::testing::onnx
