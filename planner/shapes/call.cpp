@@ -157,6 +157,14 @@ void Call::set(std::size_t output, Dtype dtype, Shape shape) {
             {.dtype = dtype, .shape = std::move(shape), .depends_on_data = depends_on_data_});
 }
 
+void Call::set_type(std::size_t output, Dtype dtype) {
+  if (output < outputs_.size()) outputs_[output].dtype = dtype;
+}
+
+void Call::set_shape(std::size_t output, Shape shape) {
+  if (output < outputs_.size()) set(output, outputs_[output].dtype, std::move(shape));
+}
+
 void Call::set_like(std::size_t output, std::size_t input) {
   if (output >= outputs_.size()) return;
   const Value& like = sound_input(input);

@@ -29,6 +29,9 @@ struct FaultyInput {
   std::shared_ptr<const std::string> fault;
 };
 
+/// Thrown by an evaluator that cannot tell what a run would give. The outputs keep their shapes.
+struct CannotEvaluate {};
+
 /// One use of an ONNX operator: what its shape rule may ask, and where it answers.
 ///
 /// Files are untrusted. Every accessor here checks its request and throws `Error`, and a rule does
@@ -73,6 +76,9 @@ class Call {
   // Answers. One for an output that the node does not have is ignored.
   [[nodiscard]] std::size_t output_count() const { return outputs_.size(); }
   void set(std::size_t output, Dtype dtype, Shape shape);
+  /// `set` in two steps, so that the output keeps its type if its shape proves to depend on data.
+  void set_type(std::size_t output, Dtype dtype);
+  void set_shape(std::size_t output, Shape shape);
   /// The input's type and shape.
   void set_like(std::size_t output, std::size_t input);
   /// Its size depends on data.

@@ -47,4 +47,9 @@ unsigned bits_of(Dtype dtype) {
 
 bool is_real(Dtype dtype) { return name_of(dtype).starts_with('f') || dtype == Dtype::bf16; }
 
+bool is_evaluated(Dtype dtype) {
+  if (is_real(dtype)) return bits_of(dtype) >= 16;
+  return bits_of(dtype) >= 8 && dtype != Dtype::c64 && dtype != Dtype::c128;
+}
+
 }  // namespace memplan::shapes

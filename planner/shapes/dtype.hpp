@@ -53,4 +53,7 @@ enum class Dtype : std::uint8_t {
 
 [[nodiscard]] bool is_real(Dtype dtype);
 
+/// Whether the type can take part in working out a shape.
+[[nodiscard]] bool is_evaluated(Dtype dtype);
+
 }  // namespace memplan::shapes

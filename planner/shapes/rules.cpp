@@ -1,5 +1,6 @@
 #include "shapes/rules.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 
@@ -18,22 +19,26 @@ Table make_table(std::span<const Family> families) {
   return table;
 }
 
-bool can_evaluate(const Call& call) {
-  for (std::size_t i = 0; i < call.input_count(); ++i) {
+bool can_evaluate(const Rule& rule, const Call& call) {
+  if (rule.evaluate == nullptr || call.output_count() == 0) return false;
+  for (std::size_t i = 0; i < std::min(call.input_count(), rule.inputs_evaluated); ++i) {
     if (!call.has_input(i)) continue;
     const Value& input = call.input(i);
     if (!input.cells && (!input.shape || element_count(*input.shape) > 0)) return false;
   }
   for (std::size_t i = 0; i < call.output_count(); ++i) {
     const Value& output = call.output(i);
-    if (!output.has_size() || element_count(*output.shape) > max_cells) return false;
+    if (!is_evaluated(output.dtype)) return false;
+    if (!output.shape || element_count(*output.shape) > max_cells) return false;
   }
   return true;
 }
 
-void set_the_rest(Call& call, const Value& value) {
+void set_the_rest(Call& call, Value value) {
   for (std::size_t i = 0; i < call.output_count(); ++i) {
-    if (!call.is_set(i)) call.set_value(i, value);
+    if (call.is_set(i)) continue;
+    value.dtype = call.output(i).dtype;
+    call.set_value(i, value);
   }
 }
 
@@ -56,7 +61,9 @@ void apply_rule(const Rule& rule, Call& call) {
     for (std::size_t i = 0; i < call.output_count(); ++i) {
       require(call.is_set(i), "it has more outputs than its operator has");
     }
-    if (rule.evaluate != nullptr && can_evaluate(call)) rule.evaluate(call);
+    if (can_evaluate(rule, call)) rule.evaluate(call);
+  } catch (const CannotEvaluate&) {
+    return;
   } catch (const DependsOnData&) {
     set_the_rest(call, {.depends_on_data = true});
   } catch (const FaultyInput& input) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <span>
 #include <string_view>
 
@@ -14,6 +15,8 @@ struct Rule {
   /// Sets their cells, or leaves them. It runs after `infer`, and only if every input has cells
   /// and every output is small.
   void (*evaluate)(Call& call) = nullptr;
+  /// The evaluator reads the cells of only this many leading inputs.
+  std::size_t inputs_evaluated = std::numeric_limits<std::size_t>::max();
 };
 
 /// The rules of one file in `rules/`.

@@ -37,6 +37,7 @@ struct Value {
   std::shared_ptr<const Cells> cells;
   /// The members of a sequence, or the zero or one of an optional, if their number is known.
   std::shared_ptr<const std::vector<Value>> members;
+  bool is_optional = false;
   /// Whether its elements follow from the elements of an input, rather than from shapes alone.
   bool depends_on_data = false;
   /// Why the shape is unknown. That only matters if a planned tensor turns out to need it.

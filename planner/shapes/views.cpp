@@ -25,11 +25,6 @@ bool holds_throughout(const Call& call, std::size_t input, Predicate test) {
 
 bool is_zero(std::int64_t value) { return value == 0; }
 
-bool is_idle_dropout(const Call& call) {
-  if (call.opset() < 7) return call.int_attribute("is_test", 0) != 0;
-  return holds_throughout(call, 2, is_zero);
-}
-
 bool is_idle_pad(const Call& call) {
   return std::ranges::all_of(call.ints_attribute("pads", Ints()), is_zero) &&
          std::ranges::all_of(call.ints_attribute("paddings", Ints()), is_zero) &&
@@ -48,6 +43,11 @@ bool is_idle_transpose(const Call& call, const Shape& shape) {
 }
 
 }  // namespace
+
+bool is_idle_dropout(const Call& call) {
+  if (call.opset() < 7) return call.int_attribute("is_test", 0) != 0;
+  return holds_throughout(call, 2, is_zero);
+}
 
 bool is_view(const Call& call) {
   if (!call.has_input(0) || call.output_count() == 0) return false;

@@ -12,12 +12,6 @@ namespace {
 
 using shapes::Dtype;
 
-/// The types that can take part in working out a shape.
-bool is_evaluated(Dtype dtype) {
-  if (shapes::is_real(dtype)) return shapes::bits_of(dtype) >= 16;
-  return shapes::bits_of(dtype) >= 8 && dtype != Dtype::c64 && dtype != Dtype::c128;
-}
-
 double half_to_real(std::uint64_t bits) {
   const auto exponent = static_cast<int>((bits >> 10U) & 0x1FU);
   const auto fraction = static_cast<double>(bits & 0x3FFU);
