@@ -8,6 +8,7 @@ planner_test = executable(
     'pack_test.cpp',
     'plan_file_test.cpp',
     'random_graphs_test.cpp',
+    'shape_rules_test.cpp',
     'verify_test.cpp',
   ),
   dependencies: [planner_support, exercise],

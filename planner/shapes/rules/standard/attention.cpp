@@ -39,39 +39,17 @@ void attention(Call& call) {
 
 void linear_attention(Call& call) {
   constexpr std::size_t past_state = 3;
-  const Dtype state_type = call.dtype(call.has_input(past_state) ? past_state : 0);
-  for (std::size_t i = 0; i < 3; ++i) call.set_type(i, i == 0 ? call.dtype(0) : state_type);
-  const bool has_value_heads = call.int_attribute("v_num_heads", 0) > 0;
+  call.set_type(0, call.dtype(0));
+  call.set_type(1, call.dtype(call.has_input(past_state) ? past_state : 0));
   const Heads query = heads_of(call, 0, "q_num_heads");
-  const Heads value = heads_of(call, 2, has_value_heads ? "v_num_heads" : "kv_num_heads");
-  const std::int64_t output_heads = has_value_heads ? value.count : query.count;
-  call.set_shape(0, {query.batch, query.length, times(output_heads, value.width)});
+  const Heads value = heads_of(call, 2, "kv_num_heads");
+  call.set_shape(0, {query.batch, query.length, times(query.count, value.width)});
   call.set_shape(1, {query.batch, value.count, query.width, value.width});
-  call.set_shape(2, {query.batch, query.length, value.count, query.width, value.width});
-}
-
-/// The outputs are every step's hidden state, and then `states` final ones.
-template <std::size_t states>
-void recurrent(Call& call) {
-  for (std::size_t i = 0; i <= states; ++i) call.set_type(i, call.dtype(0));
-  const Shape& x = call.shape(0, 3, 3);
-  const std::int64_t hidden = call.find_attribute("hidden_size") != nullptr
-                                  ? call.int_attribute("hidden_size")
-                                  : call.shape(2, 3, 3)[2];
-  const std::int64_t directions = call.string_attribute("direction", "") == "bidirectional" ? 2 : 1;
-  const bool is_batch_first = call.int_attribute("layout", 0) != 0;
-  call.set_shape(0, spliced({x[0], x[1], hidden}, is_batch_first ? 2 : 1, 0, {directions}));
-  const Shape state =
-      is_batch_first ? Shape{x[0], directions, hidden} : Shape{directions, x[1], hidden};
-  for (std::size_t i = 1; i <= states; ++i) call.set_shape(i, state);
 }
 
 constexpr auto rules = std::to_array<Rule>({
     {"Attention", attention},
-    {"GRU", recurrent<1>},
-    {"LSTM", recurrent<2>},
     {"LinearAttention", linear_attention},
-    {"RNN", recurrent<1>},
     {"RotaryEmbedding", like_input},
 });
 

@@ -11,7 +11,7 @@ namespace {
 using Members = std::vector<Value>;
 
 /// A longer sequence's members are not followed, so that one node's work stays small.
-constexpr std::int64_t max_members = 4096;
+constexpr std::int64_t max_members = 1024;
 
 /// A sequence has the type of its members, and no shape.
 void set_sequence(Call& call, Dtype dtype, Members members) {
