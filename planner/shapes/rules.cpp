@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "shapes/rules/families.hpp"
+#include "shapes/rules/microsoft/families.hpp"
 
 namespace memplan::shapes {
 namespace {
@@ -16,6 +17,12 @@ Table make_table(std::span<const Family> families) {
     for (const Rule& rule : family) table.emplace(rule.type, &rule);
   }
   return table;
+}
+
+std::vector<Family> default_domain_families() {
+  std::vector<Family> families = standard_families();
+  families.push_back(microsoft::default_domain_rules());
+  return families;
 }
 
 bool can_evaluate(const Call& call) {
@@ -41,7 +48,7 @@ void set_the_rest(Call& call, const Value& value) {
 
 const Rule* find_rule(std::string_view domain, std::string_view type) {
   static const std::map<std::string_view, Table> domains = {
-      {"", make_table(standard_families())},
+      {"", make_table(default_domain_families())},
       {"com.microsoft", make_table(microsoft_families())},
   };
   const auto table = domains.find(domain);

@@ -1,1 +1,12 @@
-shape_sources += files('families.cpp')
+shape_sources += files(
+  'activations.cpp',
+  'attention.cpp',
+  'common.cpp',
+  'families.cpp',
+  'gathers.cpp',
+  'norms.cpp',
+  'positions.cpp',
+  'products.cpp',
+  'quantized.cpp',
+  'windows.cpp',
+)

@@ -1,0 +1,31 @@
+// Fused activations, and mixtures of experts, which also keep their input's shape.
+
+#include <array>
+
+#include "shapes/rules/microsoft/common.hpp"
+#include "shapes/rules/microsoft/families.hpp"
+
+namespace memplan::shapes::microsoft {
+namespace {
+
+/// One half of the last axis gates the other.
+void bias_split_gelu(Call& call) {
+  Shape shape = call.shape(0, 3, 3);
+  require(shape.back() % 2 == 0, "the last extent must be even");
+  shape.back() /= 2;
+  call.set(0, call.dtype(0), shape);
+}
+
+constexpr std::array rules = {
+    Rule{"BiasAdd", like_first_input},     Rule{"BiasGelu", like_first_input},
+    Rule{"BiasSoftmax", like_first_input}, Rule{"BiasSplitGelu", bias_split_gelu},
+    Rule{"FastGelu", like_first_input},    Rule{"Gelu", like_first_input},
+    Rule{"MoE", like_first_input},         Rule{"QMoE", like_first_input},
+    Rule{"QuickGelu", like_first_input},
+};
+
+}  // namespace
+
+Family activation_rules() { return rules; }
+
+}  // namespace memplan::shapes::microsoft
