@@ -112,7 +112,8 @@ def architectures() -> Iterator[Architecture]:
     )
     regnet = torchvision.models.RegNet(blocks, num_classes=10)
     yield Architecture("regnet", Classifier(regnet), {"image": IMAGE})
-    yield Architecture("gru_tagger", Tagger(), {"tokens": TOKENS})
+    # The dynamo exporter writes a GRU's length into the model, so that cannot vary.
+    yield Architecture("gru_tagger", Tagger(), {"tokens": Input(("batch_size", 12), torch.int64)})
 
     deberta = transformers.DebertaV2Config(
         **TEXT, relative_attention=True, position_buckets=16, pos_att_type=["p2c", "c2p"]

@@ -102,7 +102,7 @@ def check_model(program: Path, path: Path, offered: Dims) -> Outcome:
     dims = {name: offered[name] for name in sorted(symbols_of(graph) & offered.keys())}
     with tempfile.TemporaryDirectory() as folder:
         plan_file = Path(folder, "plan.json")
-        command = [str(program), "plan", str(path), "--effort", "0", "-o", str(plan_file)]
+        command = [str(program), "plan", str(path), "-o", str(plan_file)]
         command += [f"--dim={name}={value}" for name, value in dims.items()]
         process = subprocess.run(command, capture_output=True, text=True, check=False)
         if process.returncode != 0:
