@@ -106,7 +106,7 @@ def check_model(program: Path, path: Path, offered: Dims) -> Outcome:
         command += [f"--dim={name}={value}" for name, value in dims.items()]
         process = subprocess.run(command, capture_output=True, text=True, check=False)
         if process.returncode != 0:
-            return Outcome(0, 0, [process.stderr.strip()])
+            return Outcome(0, 0, [f"status {process.returncode}: {process.stderr.strip()}"])
         (plan,) = json.loads(plan_file.read_text())["graphs"]
 
     planned = {tensor["name"]: tensor["bytes"] for tensor in plan["tensors"]}

@@ -17,11 +17,11 @@ void bias_split_gelu(Call& call) {
 }
 
 constexpr std::array rules = {
-    Rule{"BiasAdd", like_first_input},     Rule{"BiasGelu", like_first_input},
-    Rule{"BiasSoftmax", like_first_input}, Rule{"BiasSplitGelu", bias_split_gelu},
-    Rule{"FastGelu", like_first_input},    Rule{"Gelu", like_first_input},
-    Rule{"MoE", like_first_input},         Rule{"QMoE", like_first_input},
-    Rule{"QuickGelu", like_first_input},
+    Rule{"BiasAdd", like_input},     Rule{"BiasGelu", like_input},
+    Rule{"BiasSoftmax", like_input}, Rule{"BiasSplitGelu", bias_split_gelu},
+    Rule{"FastGelu", like_input},    Rule{"Gelu", like_input},
+    Rule{"MoE", like_input},         Rule{"QMoE", like_input},
+    Rule{"QuickGelu", like_input},
 };
 
 }  // namespace

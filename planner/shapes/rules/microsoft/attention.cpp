@@ -140,7 +140,7 @@ constexpr std::array rules = {
     Rule{"Attention", attention},
     Rule{"DecoderMaskedSelfAttention", attention},
     Rule{"GroupQueryAttention", group_query_attention},
-    Rule{"LongformerAttention", like_first_input},
+    Rule{"LongformerAttention", like_input},
     Rule{"MultiHeadAttention", multi_head_attention},
     Rule{"QAttention", quantized_attention},
     Rule{"SparseAttention", sparse_attention},

@@ -14,8 +14,6 @@ constexpr std::int64_t standard_opset = 22;
 
 }  // namespace
 
-void like_first_input(Call& call) { call.set_like(0, 0); }
-
 Shape standard_shape(std::string_view type, const std::vector<Shape>& inputs, const Call& call,
                      std::initializer_list<std::string_view> attribute_names) {
   std::vector<Value> values(inputs.size());
@@ -28,9 +26,11 @@ Shape standard_shape(std::string_view type, const std::vector<Shape>& inputs, co
   for (const std::string_view name : attribute_names) {
     if (const Attribute* attribute = call.find_attribute(name)) attributes.push_back(*attribute);
   }
-  Call standard(type, standard_opset, pointers, attributes, 1);
-  find_rule("", type)->infer(standard);
-  const std::optional<Shape>& shape = standard.output(0).shape;
+  Call standard_call(type, standard_opset, pointers, attributes, 1);
+  const Rule* rule = find_rule("", type);
+  require(rule != nullptr, "its standard form has no rule");
+  rule->infer(standard_call);
+  const std::optional<Shape>& shape = standard_call.output(0).shape;
   if (!shape) throw DependsOnData();
   return *shape;
 }

@@ -2,12 +2,11 @@
 
 #include <initializer_list>
 
-#include "shapes/call.hpp"
+#include "shapes/rules/standard/common.hpp"
 
 namespace memplan::shapes::microsoft {
 
-/// The rule of an operator whose one output is like its first input.
-void like_first_input(Call& call);
+using standard::like_input;
 
 /// The first output's shape by the rule of the standard operator `type`, given inputs of these
 /// shapes and those of the call's attributes that are named.

@@ -18,10 +18,7 @@ void gather_block_quantized(Call& call) {
     data.back() = times(data.back(), 8 / bits);
   }
   const std::size_t axis = axis_index(call.int_attribute("gather_axis", 0), data.size());
-  const Shape& indices = call.shape(1);
-  const auto place = data.erase(data.begin() + static_cast<std::ptrdiff_t>(axis));
-  data.insert(place, indices.begin(), indices.end());
-  call.set(0, call.dtype(2), data);
+  call.set(0, call.dtype(2), standard::spliced(data, axis, 1, call.shape(1)));
 }
 
 void gather_nd(Call& call) {
@@ -37,7 +34,7 @@ constexpr std::array rules = {
     Rule{"GatherBlockQuantized", gather_block_quantized},
     Rule{"GatherND", gather_nd},
     Rule{"GridSample", grid_sample},
-    Rule{"Trilu", like_first_input},
+    Rule{"Trilu", like_input},
 };
 
 }  // namespace

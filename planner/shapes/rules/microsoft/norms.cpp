@@ -50,7 +50,7 @@ void quantized_embed_layer_norm(Call& call) { embed(call, call.dtype(8)); }
 
 constexpr std::array rules = {
     Rule{"EmbedLayerNormalization", embed_layer_norm},
-    Rule{"GroupNorm", like_first_input},
+    Rule{"GroupNorm", like_input},
     Rule{"QEmbedLayerNormalization", quantized_embed_layer_norm},
     Rule{"SkipGroupNorm", skip_group_norm},
     Rule{"SkipLayerNormalization", skip_layer_norm},

@@ -29,9 +29,9 @@ void gated_relative_position_bias(Call& call) {
 constexpr std::array rules = {
     Rule{"GatedRelativePositionBias", gated_relative_position_bias},
     Rule{"GemmaRotaryEmbedding", gemma_rotary_embedding},
-    Rule{"MRotaryEmbedding", like_first_input},
+    Rule{"MRotaryEmbedding", like_input},
     Rule{"RelativePositionBias", relative_position_bias},
-    Rule{"RotaryEmbedding", like_first_input},
+    Rule{"RotaryEmbedding", like_input},
 };
 
 }  // namespace

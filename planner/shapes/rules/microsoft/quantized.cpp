@@ -39,16 +39,11 @@ void lstm(Call& call) {
 }
 
 constexpr std::array rules = {
-    Rule{"DequantizeLinear", dequantize},
-    Rule{"DynamicQuantizeLSTM", lstm},
-    Rule{"QLinearAdd", binary},
-    Rule{"QLinearConcat", concat},
-    Rule{"QLinearLeakyRelu", like_first_input},
-    Rule{"QLinearMul", binary},
-    Rule{"QLinearSigmoid", like_first_input},
-    Rule{"QLinearSoftmax", like_first_input},
-    Rule{"QLinearWhere", where},
-    Rule{"QuantizeLinear", quantize},
+    Rule{"DequantizeLinear", dequantize}, Rule{"DynamicQuantizeLSTM", lstm},
+    Rule{"QLinearAdd", binary},           Rule{"QLinearConcat", concat},
+    Rule{"QLinearLeakyRelu", like_input}, Rule{"QLinearMul", binary},
+    Rule{"QLinearSigmoid", like_input},   Rule{"QLinearSoftmax", like_input},
+    Rule{"QLinearWhere", where},          Rule{"QuantizeLinear", quantize},
 };
 
 }  // namespace
