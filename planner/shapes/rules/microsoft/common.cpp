@@ -28,7 +28,7 @@ Shape standard_shape(std::string_view type, const std::vector<Shape>& inputs, co
   }
   Call standard_call(type, standard_opset, pointers, attributes, 1);
   const Rule* rule = find_rule("", type);
-  require(rule != nullptr, "its standard form has no rule");
+  if (rule == nullptr) throw Error("its standard form has no rule");
   rule->infer(standard_call);
   const std::optional<Shape>& shape = standard_call.output(0).shape;
   if (!shape) throw DependsOnData();
