@@ -4,6 +4,7 @@
 
 #include "api/load_edits.hpp"
 #include "formats/graph_file.hpp"
+#include "formats/mxnet/reader.hpp"
 #include "formats/onnx/reader.hpp"
 #include "formats/yaml.hpp"
 #include "planfile/plan_file.hpp"
@@ -19,6 +20,9 @@ Input load_json(const std::filesystem::path& path, const LoadOptions& options,
   const Document document = read_json(path);
   const Node root(document);
   if (root.kind() == NodeKind::map && Record(root).has_key("format")) return read_plan(document);
+  if (root.kind() == NodeKind::map && Record(root).has_key("nodes")) {
+    return finish_loading(read_mxnet(document, options), options);
+  }
   return finish_loading(read_graph_file(document, options, planned_dims), options);
 }
 

@@ -13,4 +13,5 @@ format_sources = files(
 )
 format_dependencies = [dependency('yaml-cpp'), cpp.find_library('csv', has_headers: 'csv.h')]
 
+subdir('mxnet')
 subdir('onnx')

@@ -1,0 +1,164 @@
+#include "formats/mxnet/inference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/mxnet/operators.hpp"
+#include "model/messages.hpp"
+
+namespace memplan::mxnet {
+namespace {
+
+/// Of outputs after a node's first, over the whole file: a few bytes can ask for any number.
+constexpr std::size_t max_further_outputs = 500'000;
+
+using Reads = std::vector<std::uint32_t>;
+
+/// For each node, which of its outputs are read. The first always counts.
+std::vector<Reads> find_reads(const Symbol& symbol) {
+  std::vector<Reads> reads(symbol.nodes.size(), Reads{0});
+  const auto add = [&](std::span<const Entry> entries) {
+    for (const Entry entry : entries) {
+      if (entry.output > 0) reads[entry.node].push_back(entry.output);
+    }
+  };
+  for (const SymbolNode& node : symbol.nodes) add(node.inputs);
+  add(symbol.heads);
+  return reads;
+}
+
+std::string describe_inputs(std::span<Output* const> inputs) {
+  if (inputs.empty() || !inputs.front()->value.shape) return {};
+  return " with input " + shapes::to_text(inputs.front()->value.shape.value_or(Shape()));
+}
+
+class Inference {
+ public:
+  Inference(const Symbol& symbol, ShapeOverrides& overrides)
+      : symbol_(symbol),
+        overrides_(overrides),
+        reads_(find_reads(symbol)),
+        answers_(reads_.size()) {}
+
+  std::vector<Answer> run(std::span<const Output> variables) && {
+    for (std::size_t i = 0; i < answers_.size(); ++i) {
+      if (!symbol_.nodes[i].is_variable()) continue;
+      answers_[i].outputs = {variables[i]};
+      reveal_read_outputs(i);
+    }
+    for (std::size_t i = 0; i < answers_.size(); ++i) {
+      if (!symbol_.nodes[i].is_variable()) infer(i);
+    }
+    return std::move(answers_);
+  }
+
+ private:
+  void infer(std::size_t index) {
+    const SymbolNode& node = symbol_.nodes[index];
+    std::vector<Output*> inputs;
+    inputs.reserve(node.inputs.size());
+    for (const Entry input : node.inputs) {
+      inputs.push_back(&answers_[input.node].outputs[input.output]);
+    }
+    apply_rule(index, inputs);
+    reveal_read_outputs(index);
+
+    Answer& answer = answers_[index];
+    count_outputs(node, answer.outputs.size());
+    const bool varies = answer.is_random || std::ranges::any_of(inputs, &Output::varies);
+    const Dtype likely_dtype = inputs.empty() ? Dtype::undefined : inputs.front()->value.dtype;
+    for (std::size_t i = 0; i < answer.outputs.size(); ++i) {
+      Output& output = answer.outputs[i];
+      output.varies = varies;
+      if (!output.is_hidden) overrides_.apply(output_name(node, i), output.value, likely_dtype);
+    }
+  }
+
+  void apply_rule(std::size_t index, std::span<Output* const> inputs) {
+    const SymbolNode& node = symbol_.nodes[index];
+    const Rule* rule = find_rule(node.type);
+    if (rule == nullptr) {
+      const std::string_view custom = node.attributes.text("op_type", "");
+      set_faults(index, fmt::format("has the unknown type {}{}; give its output's shape with",
+                                    quote(node.type),
+                                    custom.empty() ? "" : fmt::format(" ({})", printable(custom))));
+      return;
+    }
+    answers_[index].onnx_type = rule->onnx_type;
+    try {
+      Operation operation(symbol_, node, inputs, answers_[index]);
+      rule->infer(operation);
+    } catch (const shapes::DependsOnData&) {
+      for (Output& output : unknown_outputs(index)) output.value = {.depends_on_data = true};
+    } catch (const shapes::FaultyInput& input) {
+      for (Output& output : unknown_outputs(index)) output.value = {.fault = input.fault};
+    } catch (const Error& error) {
+      set_faults(index, fmt::format("({}){}: {}; check the shapes that were given, or give its "
+                                    "output's with",
+                                    node.type, describe_inputs(inputs), error.what()));
+    }
+  }
+
+  /// With no rule to say how many outputs there are, those that are read stand for all.
+  std::vector<Output>& unknown_outputs(std::size_t index) {
+    const std::size_t count = std::size_t{std::ranges::max(reads_[index])} + 1;
+    if (count > max_further_outputs) count_outputs(symbol_.nodes[index], count);
+    std::vector<Output>& outputs = answers_[index].outputs;
+    outputs.resize(count, {.is_hidden = true});
+    return outputs;
+  }
+
+  void set_faults(std::size_t index, std::string_view problem) {
+    const SymbolNode& node = symbol_.nodes[index];
+    std::vector<Output>& outputs = unknown_outputs(index);
+    for (const std::uint32_t read : reads_[index]) {
+      outputs[read].value.shape.reset();
+      outputs[read].value.fault = std::make_shared<std::string>(fmt::format(
+          "node {} {} {}", quote(node.name), problem, shape_flag(output_name(node, read), "NxN")));
+    }
+  }
+
+  void reveal_read_outputs(std::size_t index) {
+    const SymbolNode& node = symbol_.nodes[index];
+    std::vector<Output>& outputs = answers_[index].outputs;
+    for (const std::uint32_t read : reads_[index]) {
+      if (read >= outputs.size()) {
+        fail_at(
+            {symbol_.source, node.line},
+            fmt::format("output {} of node {} is read, but it has only {}; the file is corrupt, "
+                        "so export it again",
+                        read, quote(node.name), counted(outputs.size(), "output")));
+      }
+      outputs[read].is_hidden = false;
+    }
+  }
+
+  void count_outputs(const SymbolNode& node, std::size_t count) {
+    further_outputs_ += count - 1;
+    if (further_outputs_ <= max_further_outputs) return;
+    fail_at({symbol_.source, node.line},
+            fmt::format("node {} takes the model past the limit of {} outputs that are not a "
+                        "node's first; check that the file is not corrupt",
+                        quote(node.name), max_further_outputs));
+  }
+
+  const Symbol& symbol_;
+  ShapeOverrides& overrides_;
+  std::vector<Reads> reads_;
+  std::vector<Answer> answers_;
+  std::size_t further_outputs_ = 0;
+};
+
+}  // namespace
+
+std::vector<Answer> infer_nodes(const Symbol& symbol, std::span<const Output> variables,
+                                ShapeOverrides& overrides) {
+  return Inference(symbol, overrides).run(variables);
+}
+
+std::string output_name(const SymbolNode& node, std::size_t output) {
+  return output == 0 ? node.name : fmt::format("{}_output{}", node.name, output);
+}
+
+}  // namespace memplan::mxnet
