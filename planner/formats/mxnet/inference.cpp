@@ -94,6 +94,12 @@ class Inference {
     } catch (const shapes::FaultyInput& input) {
       for (Output& output : unknown_outputs(index)) output.value = {.fault = input.fault};
     } catch (const Error& error) {
+      // It would pass for a constant, and nothing would ever report it.
+      if (inputs.empty() && answers_[index].outputs.empty() && !answers_[index].is_random) {
+        fail_at({symbol_.source, node.line},
+                fmt::format("node {} ({}): {}; the file is corrupt, so export it again",
+                            quote(node.name), node.type, error.what()));
+      }
       set_faults(index, fmt::format("({}){}: {}; check the shapes that were given, or give its "
                                     "output's with",
                                     node.type, describe_inputs(inputs), error.what()));

@@ -41,9 +41,11 @@ const Output& Operation::input(std::size_t input) const {
   return *inputs_[input];
 }
 
-std::size_t Operation::first_known_input() const {
-  for (std::size_t i = 0; i < inputs_.size(); ++i) {
-    if (inputs_[i]->value.shape) return i;
+std::size_t Operation::leading_input() const {
+  for (const bool varies : {true, false}) {
+    for (std::size_t i = 0; i < inputs_.size(); ++i) {
+      if (inputs_[i]->value.shape && inputs_[i]->varies == varies) return i;
+    }
   }
   return 0;
 }

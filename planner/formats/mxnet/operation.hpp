@@ -60,8 +60,9 @@ class Operation {
   [[nodiscard]] const Shape& shape(std::size_t input, std::size_t least, std::size_t most) const {
     return reader_.shape(input, least, most);
   }
-  /// The first input whose shape is known, or else 0.
-  [[nodiscard]] std::size_t first_known_input() const;
+  /// The one to follow among inputs that must agree: the first with a shape, preferring one that
+  /// varies. 0 if none has a shape.
+  [[nodiscard]] std::size_t leading_input() const;
 
   /// Gives this shape to a constant input that has none, and this type unless it has one. The type
   /// defaults to the first input's. An input that the node does not have is passed over.

@@ -25,6 +25,8 @@ Shape broadcast_inputs(const Operation& op) {
 }
 
 Dtype common_dtype(const Operation& op) {
+  // The older operators take one type throughout.
+  if (!op.is_numpy()) return op.dtype(op.leading_input());
   Dtype dtype = op.dtype(0);
   for (std::size_t i = 1; i < op.input_count(); ++i) dtype = promoted(dtype, op.dtype(i));
   return dtype;
@@ -32,7 +34,7 @@ Dtype common_dtype(const Operation& op) {
 
 /// Any of the inputs settles the others, such as the first state of an unrolled RNN.
 void same_shapes(Operation& op) {
-  const std::size_t known = op.first_known_input();
+  const std::size_t known = op.leading_input();
   const Shape shape = op.shape(known);
   for (std::size_t i = 0; i < op.input_count(); ++i) op.expect(i, shape, op.dtype(known));
   op.add_output(shape, op.dtype(known));
@@ -73,8 +75,8 @@ void cast(Operation& op) {
 }
 
 void amp_cast(Operation& op) {
-  // Later releases pass integers through.
-  if (op.symbol().version >= 20000 && !shapes::is_real(op.dtype(0))) {
+  // Since 1.8 it passes integers through.
+  if (op.symbol().version >= 10800 && !shapes::is_real(op.dtype(0))) {
     identity(op);
   } else {
     cast(op);
@@ -82,11 +84,13 @@ void amp_cast(Operation& op) {
 }
 
 void amp_multicast(Operation& op) {
-  Dtype dtype = common_dtype(op);
-  if (op.attributes().flag("cast_narrow")) {
-    for (std::size_t i = 0; i < op.input_count(); ++i) {
-      if (shapes::bits_of(op.dtype(i)) < shapes::bits_of(dtype)) dtype = op.dtype(i);
-    }
+  const bool narrows = op.attributes().flag("cast_narrow");
+  Dtype dtype = op.dtype(0);
+  for (std::size_t i = 1; i < op.input_count(); ++i) {
+    const Dtype other = op.dtype(i);
+    require(other == dtype || (shapes::is_real(other) && shapes::is_real(dtype)),
+            "releases differ in how it converts integers");
+    if ((shapes::bits_of(other) < shapes::bits_of(dtype)) == narrows) dtype = other;
   }
   for (std::size_t i = 0; i < op.input_count(); ++i) op.add_output(op.shape(i), dtype);
 }

@@ -36,7 +36,7 @@ void swap_axes(Operation& op) {
 
 void join(Operation& op, std::int64_t axis) {
   // A constant that gives only its extent on this axis takes the others from its neighbour.
-  const std::size_t known = op.first_known_input();
+  const std::size_t known = op.leading_input();
   Shape shape = op.shape(known);
   const std::size_t joined = axis_index(axis, shape.size());
   for (std::size_t i = 0; i < op.input_count(); ++i) {
@@ -65,7 +65,7 @@ void numpy_concatenate(Operation& op) {
 }
 
 void stack(Operation& op) {
-  const std::size_t known = op.first_known_input();
+  const std::size_t known = op.leading_input();
   Shape shape = op.shape(known);
   for (std::size_t i = 0; i < op.input_count(); ++i) op.expect(i, shape, op.dtype(known));
   const std::size_t axis = axis_index(op.attributes().integer("axis", 0), shape.size() + 1);

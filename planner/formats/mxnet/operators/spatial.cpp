@@ -173,7 +173,8 @@ std::int64_t resized(const Attributes& attributes, const std::string& axis, std:
   if (mode == "to_odd_down") return extent - (1 - odd);
   if (mode == "to_odd_up") return extent + (1 - odd);
   require(mode == "size", "its mode is unknown");
-  return attributes.has("scale_" + axis) ? scaled(extent) : attributes.positive(axis, 1);
+  // MXNet ignores a scale for the width alone.
+  return attributes.has("scale_height") ? scaled(extent) : attributes.positive(axis, 1);
 }
 
 void bilinear_resize(Operation& op) {
