@@ -4,6 +4,7 @@ planner_test = executable(
     'analysis_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
+    'mxnet_test.cpp',
     'numbers_test.cpp',
     'pack_test.cpp',
     'plan_file_test.cpp',
