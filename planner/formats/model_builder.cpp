@@ -65,6 +65,9 @@ ValueId ModelBuilder::add_node(ModelNode node) {
       op.after.push_back(*writer);
     }
   }
+  if (node.has_hidden_state) {
+    if (const auto last = std::exchange(last_with_hidden_state_, id)) op.after.push_back(*last);
+  }
   for (const ValueId state : node.updates) {
     if (const auto tensor = tensor_of(state)) op.updates.push_back(*tensor);
   }

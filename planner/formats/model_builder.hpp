@@ -39,6 +39,8 @@ struct ModelNode {
   bool is_view = false;
   /// It is random or has state of its own, so is never constant.
   bool is_stateful = false;
+  /// It uses state that no tensor shows, so it runs after the earlier nodes that do.
+  bool has_hidden_state = false;
   /// Their `op` is filled in by the builder.
   std::vector<Body> bodies;
 };
@@ -102,6 +104,7 @@ class ModelBuilder {
   detail::GraphData graph_;
   Import import_;
   bool has_stateful_node_ = false;
+  std::optional<OperatorId> last_with_hidden_state_;
 };
 
 }  // namespace memplan
