@@ -5,6 +5,8 @@
 #include "api/load_edits.hpp"
 #include "formats/graph_file.hpp"
 #include "formats/onnx/reader.hpp"
+#include "formats/profiler_trace.hpp"
+#include "formats/tflite/reader.hpp"
 #include "formats/yaml.hpp"
 #include "planfile/plan_file.hpp"
 #include "text/files.hpp"
@@ -17,6 +19,8 @@ namespace {
 Input load_json(const std::filesystem::path& path, const LoadOptions& options,
                 const Dims& planned_dims) {
   const Document document = read_json(path);
+  if (is_profiler_trace(document)) return read_profiler_trace(document, options);
+  refuse_trace_device(path, options);
   const Node root(document);
   if (root.kind() == NodeKind::map && Record(root).has_key("format")) return read_plan(document);
   return finish_loading(read_graph_file(document, options, planned_dims), options);
@@ -27,6 +31,8 @@ Input load_json(const std::filesystem::path& path, const LoadOptions& options,
 Input load_input(const std::filesystem::path& path, const LoadOptions& options,
                  const Dims& planned_dims) {
   const std::string extension = format_extension(path);
+  if (extension != ".json") refuse_trace_device(path, options);
+  if (extension == ".tflite") return finish_loading(read_tflite(path, options), options);
   if (extension == ".csv" || extension == ".tsv") return read_lifetime_csv(path, options);
   if (extension == ".json") return load_json(path, options, planned_dims);
   if (extension == ".yaml" || extension == ".yml") {

@@ -8,9 +8,11 @@ format_sources = files(
   'lifetime_csv.cpp',
   'model_builder.cpp',
   'overwriting_ops.cpp',
+  'profiler_trace.cpp',
   'shape_overrides.cpp',
   'yaml.cpp',
 )
 format_dependencies = [dependency('yaml-cpp'), cpp.find_library('csv', has_headers: 'csv.h')]
 
 subdir('onnx')
+subdir('tflite')

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "formats/tflite/table.hpp"
+#include "shapes/dtype.hpp"
+
+// What planning needs of a TFLite file. All of it borrows the file's bytes.
+
+namespace memplan::tflite {
+
+using Int32s = std::span<const std::int32_t>;
+
+/// In a signature: the extent is not fixed.
+inline constexpr std::int32_t open_extent = -1;
+/// Among an operator's tensors.
+inline constexpr std::int32_t omitted = -1;
+
+struct Tensor {
+  std::string_view name;
+  /// A handle to a resource is an i32. A variant is `undefined`.
+  shapes::Dtype dtype = shapes::Dtype::undefined;
+  /// Has a placeholder, usually 1, where the signature is open.
+  Int32s shape;
+  /// The shape's extents that hold for every input.
+  Int32s signature;
+  /// An empty shape is a scalar's if this is set, and may otherwise be unknown.
+  bool has_rank = false;
+  bool is_variable = false;
+  bool is_constant = false;
+  /// Empty unless the elements are in the file, densely.
+  std::string_view data;
+  /// The bytes of the quantisation's two vectors.
+  std::string_view scales;
+  std::string_view zero_points;
+};
+
+struct Operator {
+  /// The schema's name for it. Empty if it is custom, or newer than this release.
+  std::string_view builtin;
+  std::string_view custom_name;
+  std::int32_t code = 0;
+  Int32s inputs;
+  Int32s outputs;
+  Table options;
+};
+
+/// Its lists of tensors are not yet known to be in range.
+struct Subgraph {
+  std::vector<Tensor> tensors;
+  std::vector<Operator> operators;
+  Int32s inputs;
+  Int32s outputs;
+};
+
+struct Model {
+  /// At least one.
+  std::vector<Subgraph> subgraphs;
+  /// The keys of the signatures that start in another subgraph than the first.
+  std::vector<std::string_view> other_signatures;
+  /// Older converters wrote placeholders without saying so.
+  bool marks_open_extents = false;
+  bool marks_ranks = false;
+};
+
+/// Throws `Damage`. An operator's options are verified later, as they are read.
+[[nodiscard]] Model parse_model(std::string_view file);
+
+}  // namespace memplan::tflite

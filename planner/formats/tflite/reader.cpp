@@ -1,0 +1,160 @@
+#include "formats/tflite/reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "formats/tflite/builtins.hpp"
+#include "formats/tflite/walker.hpp"
+#include "model/messages.hpp"
+#include "text/files.hpp"
+#include "text/mapped_file.hpp"
+
+namespace memplan {
+namespace tflite {
+namespace {
+
+/// As TFLite Micro aligns its tensors.
+constexpr Bytes default_alignment = 16;
+
+void note(const Context& context, std::string_view message) {
+  if (context.options.on_note) context.options.on_note(located({context.source}, message));
+}
+
+/// "Nx96x96x3".
+std::string signature_text(const Tensor& tensor) {
+  std::vector<std::string> extents;
+  for (const std::int32_t extent : tensor.signature) {
+    extents.push_back(extent == open_extent ? "N" : std::to_string(extent));
+  }
+  return fmt::format("{}", fmt::join(extents, "x"));
+}
+
+/// A batch of 1 is what the interpreters run unless told otherwise. A picture of 1x1 is not meant.
+bool has_placeholder_past_batch(const Tensor& tensor) {
+  for (std::size_t axis = 0; axis < tensor.shape.size(); ++axis) {
+    const std::int32_t least_meant = axis == 0 ? 1 : 2;
+    if (tensor.signature[axis] == open_extent && tensor.shape[axis] < least_meant) return true;
+  }
+  return false;
+}
+
+/// Whether `--shape` gave the input a shape, which must be one that the model accepts.
+bool override_input(Context& context, const Tensor& record, NamedValue& input) {
+  if (!context.overrides.apply(input.name, input.value)) return false;
+  check_override(input, context.source);
+  const bool fits = lacks_rank(context.model, record, false) ||
+                    drift_of(input.value, record) != Drift::beyond_signature;
+  if (fits && shapes::bits_of(input.value.dtype) == shapes::bits_of(record.dtype)) return true;
+  fail_at(
+      {context.source},
+      fmt::format("input {} was converted as '{}:{}', and the model holds no sizes for another; "
+                  "correct --shape, or convert the model again with the input you need",
+                  quote(input.name), signature_text(record), shapes::name_of(record.dtype)));
+}
+
+void define_inputs(Walker& walker) {
+  Context& context = walker.context();
+  std::string missing_flags;
+  for (const std::int32_t tensor : walker.subgraph().inputs) {
+    const Tensor& record = walker.record(tensor);
+    const bool is_unranked = lacks_rank(context.model, record, false);
+    const bool is_open = (is_unranked || has_open_extent(record)) && !record.is_variable &&
+                         shapes::bits_of(record.dtype) > 0;
+    context.has_open_inputs = context.has_open_inputs || is_open;
+
+    NamedValue input{walker.name_of(tensor), {.dtype = record.dtype}};
+    const bool is_given = !record.is_variable && override_input(context, record, input);
+    const std::string flag = shape_flag(input.name, is_unranked ? "NxN" : signature_text(record));
+    if (!is_given && is_open && (is_unranked || has_placeholder_past_batch(record))) {
+      missing_flags += " " + flag;
+      continue;
+    }
+    if (!is_given) input.value = walker.recorded_value(tensor);
+    if (!is_given && is_open) {
+      note(context, fmt::format("input {} is planned as {}; for another size give {}",
+                                quote(input.name), fmt::join(record.shape, "x"), flag));
+    }
+    walker.define_input(tensor, std::move(input.value));
+  }
+  if (missing_flags.empty()) return;
+  fail_at({context.source},
+          "the model leaves the size of an input open; give each N a value in" + missing_flags);
+}
+
+template <class Predicate>
+const Operator* find_operator(const Model& model, Predicate matches) {
+  for (const Subgraph& subgraph : model.subgraphs) {
+    const auto found = std::ranges::find_if(subgraph.operators, matches);
+    if (found != subgraph.operators.end()) return &*found;
+  }
+  return nullptr;
+}
+
+void note_what_is_left_out(const Context& context) {
+  const Model& model = context.model;
+  if (!model.other_signatures.empty()) {
+    note(context, fmt::format("only the first subgraph is planned, which leaves out {}, such as {}",
+                              counted(model.other_signatures.size(), "signature"),
+                              quote(model.other_signatures.front())));
+  }
+  if (!context.first_without_data.empty()) {
+    note(context, fmt::format("{} has neither data nor a writer; such tensors count as weights "
+                              "that were stripped from the file",
+                              quote(context.first_without_data)));
+  }
+  const auto makes_resource = [](const Operator& op) {
+    return is_one_of(op, "VAR_HANDLE HASHTABLE");
+  };
+  if (find_operator(model, makes_resource) != nullptr) {
+    note(context, "resource variables and hash tables are the interpreter's, so not in the arena");
+  }
+  const auto is_new = [](const Operator& op) {
+    return op.builtin.empty() && op.code != custom_code;
+  };
+  if (const Operator* op = find_operator(model, is_new)) {
+    note(context, fmt::format("builtin operator {} is newer than this release, so it counts as "
+                              "custom, and any subgraph that it calls is not planned",
+                              op->code));
+  }
+}
+
+detail::GraphData read_model(const Model& model, const std::filesystem::path& path,
+                             const LoadOptions& options) {
+  Context context{path.string(), options, model, ShapeOverrides(path.string(), options)};
+  Walker walker(context, bare_name(path));
+  define_inputs(walker);
+  walker.walk();
+  context.overrides.finish();
+  note_what_is_left_out(context);
+
+  detail::GraphData graph = walker.builder().finish();
+  graph.defaults.alignment = default_alignment;
+  graph.defaults.input_policy = InputPolicy::reuse;
+  return graph;
+}
+
+}  // namespace
+}  // namespace tflite
+
+detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptions& options) {
+  const std::string source = path.string();
+  if (!options.dims.empty()) {
+    fail_at({source}, "a TFLite model has no named dimensions; use --shape instead of --dim");
+  }
+  const MappedFile file(path);
+  if (file.bytes().size() < 8 || file.bytes().substr(4, 4) != "TFL3") {
+    fail_at({source},
+            "this is not a TFLite model: it lacks the identifier 'TFL3'; check that the "
+            "file is whole and has the right extension");
+  }
+  try {
+    return tflite::read_model(tflite::parse_model(file.bytes()), path, options);
+  } catch (const tflite::Damage& damage) {
+    fail_at({source},
+            fmt::format("the model is truncated or corrupt: {}; download or convert it again",
+                        damage.what()));
+  }
+}
+
+}  // namespace memplan

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string_view>
+
+#include "formats/tflite/operands.hpp"
+
+// Decides when a recorded shape can be believed, and what holds when it cannot.
+
+namespace memplan::tflite {
+
+/// How an operator's inputs compare with the file's record of them, from best to worst.
+enum class Drift : std::uint8_t {
+  none,
+  /// An open extent differs from its placeholder. The fixed extents downstream still hold.
+  within_signature,
+  /// Even a fixed extent is wrong or unknown, so nothing recorded downstream can be believed.
+  beyond_signature,
+};
+
+[[nodiscard]] Drift drift_of(const shapes::Value& value, const Tensor& record);
+
+[[nodiscard]] bool has_open_extent(const Tensor& tensor);
+
+/// Whether an empty shape may stand for an unknown one. `is_from_custom` is about its writer.
+[[nodiscard]] bool lacks_rank(const Model& model, const Tensor& tensor, bool is_from_custom);
+
+/// Throws `Error` unless a TFLite tensor can have this shape.
+void check_shape(const shapes::Shape& shape);
+
+/// What is known of the outputs of one operator.
+class Results {
+ public:
+  /// `has_open_inputs` is about the whole model. Without them, whatever the converter left open
+  /// must depend on data.
+  Results(const Model& model, const Operands& in, Drift drift, bool has_open_inputs);
+
+  /// It has no shape if that depends on data. Throws `Error` if it does not, yet is not known.
+  [[nodiscard]] shapes::Value value(std::size_t index, const Tensor& record) const;
+
+ private:
+  [[nodiscard]] std::optional<shapes::Shape> best_shape(const Tensor& record) const;
+
+  const Model& model_;
+  const Operands& in_;
+  Drift drift_;
+  bool has_open_inputs_;
+  /// Whether the elements of an input that is only known in a run may set the outputs' sizes.
+  bool is_sized_by_data_;
+  bool reads_data_;
+  bool reads_unsized_;
+};
+
+}  // namespace memplan::tflite
