@@ -8,6 +8,7 @@ format_sources = files(
   'lifetime_csv.cpp',
   'model_builder.cpp',
   'overwriting_ops.cpp',
+  'profiler_trace.cpp',
   'shape_overrides.cpp',
   'yaml.cpp',
 )
@@ -15,3 +16,4 @@ format_dependencies = [dependency('yaml-cpp'), cpp.find_library('csv', has_heade
 
 subdir('mxnet')
 subdir('onnx')
+subdir('tflite')
