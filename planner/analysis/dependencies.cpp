@@ -33,6 +33,7 @@ void add_data_dependencies(const Graph& graph, const StorageMap& storages,
 void add_update_dependencies(const Graph& graph, const StorageMap& storages,
                              std::vector<Dependency>& found) {
   struct History {
+    bool is_ever_updated = false;
     std::optional<std::uint32_t> last_update;
     std::vector<std::uint32_t> readers_since;
   };
@@ -41,6 +42,9 @@ void add_update_dependencies(const Graph& graph, const StorageMap& storages,
     return histories[index_of(storages.storage(id))];
   };
 
+  for (const Operator& op : graph.operators()) {
+    for (const TensorId id : op.updates) history_of(id).is_ever_updated = true;
+  }
   for (std::uint32_t i = 0; i < graph.operators().size(); ++i) {
     const Operator& op = graph.operators()[i];
     const auto wait_for = [&](std::optional<std::uint32_t> other) {
@@ -49,13 +53,14 @@ void add_update_dependencies(const Graph& graph, const StorageMap& storages,
     for (const TensorId id : op.inputs) {
       History& history = history_of(id);
       wait_for(history.last_update);
-      history.readers_since.push_back(i);
+      if (history.is_ever_updated) history.readers_since.push_back(i);
     }
     for (const TensorId id : op.updates) {
       History& history = history_of(id);
       wait_for(history.last_update);
       for (const std::uint32_t reader : history.readers_since) wait_for(reader);
-      history = {.last_update = i};
+      history.readers_since.clear();
+      history.last_update = i;
     }
   }
 }

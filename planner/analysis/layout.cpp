@@ -23,6 +23,7 @@ std::vector<Role> find_roles(const Graph& graph) {
   return roles;
 }
 
+/// Numbers the tensors in the arena, and then the workspaces, and finds each one's block.
 class LayoutBuilder {
  public:
   LayoutBuilder(const Graph& graph, const AnalysisOptions& options)
@@ -30,110 +31,119 @@ class LayoutBuilder {
         options_(options),
         storages_(graph),
         order_(runnable_order(graph, find_dependencies(graph, storages_))),
-        lifetimes_(find_lifetimes(graph, storages_, order_, options.input_policy)),
-        placement_of_(graph.tensors().size()) {}
+        own_lifetimes_(find_lifetimes(graph, storages_, order_, options.input_policy)),
+        lifetimes_(including_views(graph, own_lifetimes_)),
+        placement_of_(graph.tensors().size()) {
+    add_buffers();
+    if (options.aliasing == Aliasing::all) join_in_place();
+  }
 
-  Layout build() {
-    planned_ = {.name = graph_.name(),
+  Problem take_problem() { return Problem(std::move(buffers_), graph_.name(), graph_.source()); }
+  std::vector<Slot> take_slots() { return std::move(slots_); }
 
-                .dims = graph_.dims(),
-                .order = order_};
-    add_tensors();
-    link_views();
-    for (std::size_t step = 0; step < order_.size(); ++step) add_step(step);
-    Problem problem(join_in_place(), graph_.name(), graph_.source());
-    return {std::move(problem), std::move(planned_), std::move(slots_)};
+  [[nodiscard]] PlannedGraph describe() const {
+    PlannedGraph planned{.name = graph_.name(), .dims = graph_.dims(), .order = order_};
+    planned.tensors.reserve(slots_.size());
+    describe_tensors(planned);
+    planned.steps.reserve(order_.size());
+    for (std::size_t position = 0; position < order_.size(); ++position)
+      describe_step(position, planned);
+    for (const InPlace& pair : overwrites_) {
+      Placement& output = planned.tensors[placement_of(pair.output)];
+      output.alias = AliasKind::in_place;
+      output.alias_of = placement_of(pair.input);
+    }
+    return planned;
   }
 
  private:
-  std::uint32_t add_placement(const Tensor& tensor, Lifetime life, Role role) {
-    const auto steps = static_cast<Time>(order_.size());
-    const auto position = [&](Time tick) {
-      return std::clamp<Time>(tick - tick_of_step(0), 0, steps);
-    };
-    planned_.tensors.push_back({.name = tensor.name,
-                                .bytes = tensor.bytes,
-                                .lower = position(life.lower),
-                                .upper = position(life.upper),
-                                .role = role});
-    slots_.push_back({static_cast<std::uint32_t>(buffers_.size()), 0});
-    if (!tensor.view_of) {
-      buffers_.push_back({tensor.name, life.lower, life.upper, tensor.bytes, tensor.alignment,
-                          tensor.offset, tensor.line});
-    }
-    return static_cast<std::uint32_t>(planned_.tensors.size() - 1);
-  }
-
-  void add_tensors() {
-    const std::vector<Lifetime> lifetimes = including_views(graph_, lifetimes_);
-    const std::vector<Role> roles = find_roles(graph_);
-    for (std::size_t i = 0; i < graph_.tensors().size(); ++i) {
+  void add_buffers() {
+    std::vector<std::uint32_t> buffer_of(graph_.tensors().size());
+    buffers_.reserve(buffer_of.size());
+    for (std::size_t i = 0; i < buffer_of.size(); ++i) {
       const Tensor& tensor = graph_.tensors()[i];
-      if (storages_.in_arena(id_at<TensorId>(i))) {
-        placement_of_[i] = add_placement(tensor, lifetimes[i], roles[i]);
-      } else if (!tensor.view_of) {
-        planned_.external_bytes += tensor.bytes;
-      }
+      if (tensor.view_of || tensor.kind == TensorKind::external) continue;
+      buffer_of[i] = static_cast<std::uint32_t>(buffers_.size());
+      buffers_.push_back({tensor.name, lifetimes_[i].lower, lifetimes_[i].upper, tensor.bytes,
+                          tensor.alignment, tensor.offset, tensor.line});
     }
-  }
-
-  void link_views() {
-    for (std::size_t i = 0; i < graph_.tensors().size(); ++i) {
-      const auto view = id_at<TensorId>(i);
-      const std::optional<TensorId> base = graph_[view].view_of;
-      if (!base || !storages_.in_arena(view)) continue;
-      mark_alias(view, AliasKind::view, *base);
-      slots_[placement_of(view)] = {slot_of(storages_.storage(view)).buffer,
-                                    storages_.offset(view)};
+    for (std::size_t i = 0; i < buffer_of.size(); ++i) {
+      const auto id = id_at<TensorId>(i);
+      if (!storages_.in_arena(id)) continue;
+      placement_of_[i] = static_cast<std::uint32_t>(slots_.size());
+      slots_.push_back({buffer_of[index_of(storages_.storage(id))], storages_.offset(id)});
     }
-  }
-
-  void add_step(std::size_t position) {
-    const Operator& op = graph_.operators()[order_[position]];
-    Step step{op.name, op.type, placements_of(op.inputs), placements_of(op.outputs),
-              placements_of(op.updates)};
-    if (op.workspace > 0) {
-      const Tensor scratch{.name = workspace_name(op), .bytes = op.workspace, .line = op.line};
+    for (std::size_t position = 0; position < order_.size(); ++position) {
+      const Operator& op = graph_.operators()[order_[position]];
+      if (op.workspace == 0) continue;
       const Time tick = tick_of_step(position);
-      step.outputs.push_back(add_placement(scratch, {tick, tick + 1}, Role::workspace));
+      slots_.push_back({static_cast<std::uint32_t>(buffers_.size()), 0});
+      buffers_.push_back({.name = workspace_name(op),
+                          .lower = tick,
+                          .upper = tick + 1,
+                          .bytes = op.workspace,
+                          .line = op.line});
     }
-    planned_.steps.push_back(std::move(step));
   }
 
-  std::vector<Buffer> join_in_place() {
-    if (options_.aliasing != Aliasing::all) return std::move(buffers_);
+  void join_in_place() {
     const std::vector<InPlace> safe =
-        find_safe_overwrites(graph_, storages_, order_, lifetimes_, options_.alignment);
+        find_safe_overwrites(graph_, storages_, order_, own_lifetimes_, options_.alignment);
     std::vector<Nesting> offers;
     offers.reserve(safe.size());
     for (const InPlace& pair : safe) {
-      offers.push_back({slot_of(pair.output).buffer, slot_of(pair.input)});
+      offers.push_back(
+          {slots_[placement_of(pair.output)].buffer, slots_[placement_of(pair.input)]});
     }
 
     Blocks blocks = join_blocks(std::move(buffers_), offers, options_.alignment);
+    buffers_ = std::move(blocks.buffers);
     for (std::size_t i = 0; i < safe.size(); ++i) {
-      if (blocks.is_taken[i]) mark_alias(safe[i].output, AliasKind::in_place, safe[i].input);
+      if (blocks.is_taken[i]) overwrites_.push_back(safe[i]);
     }
     for (Slot& slot : slots_) {
       const Slot block = blocks.slots[slot.buffer];
       slot = {block.buffer, block.offset + slot.offset};
     }
-    return std::move(blocks.buffers);
   }
 
-  void mark_alias(TensorId id, AliasKind kind, TensorId other) {
-    Placement& placement = planned_.tensors[placement_of(id)];
-    placement.alias = kind;
-    placement.alias_of = placement_of(other);
+  void describe_tensors(PlannedGraph& planned) const {
+    const auto position = [&](Time tick) {
+      return std::clamp<Time>(tick - tick_of_step(0), 0, std::ssize(order_));
+    };
+    const std::vector<Role> roles = find_roles(graph_);
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+      const Tensor& tensor = graph_.tensors()[i];
+      if (tensor.kind == TensorKind::external) planned.external_bytes += tensor.bytes;
+      if (!storages_.in_arena(id_at<TensorId>(i))) continue;
+      planned.tensors.push_back({.name = tensor.name,
+                                 .bytes = tensor.bytes,
+                                 .lower = position(lifetimes_[i].lower),
+                                 .upper = position(lifetimes_[i].upper),
+                                 .role = roles[i],
+                                 .alias = tensor.view_of ? AliasKind::view : AliasKind::none,
+                                 .alias_of = tensor.view_of ? placement_of(*tensor.view_of) : 0});
+    }
+  }
+
+  void describe_step(std::size_t position, PlannedGraph& planned) const {
+    const Operator& op = graph_.operators()[order_[position]];
+    planned.steps.push_back({op.name, op.type, placements_of(op.inputs), placements_of(op.outputs),
+                             placements_of(op.updates)});
+    if (op.workspace == 0) return;
+    planned.steps.back().outputs.push_back(static_cast<std::uint32_t>(planned.tensors.size()));
+    const auto lower = static_cast<Time>(position);
+    planned.tensors.push_back(
+        {workspace_name(op), op.workspace, 0, lower, lower + 1, Role::workspace});
   }
 
   [[nodiscard]] std::uint32_t placement_of(TensorId id) const {
     return placement_of_[index_of(id)];
   }
-  [[nodiscard]] Slot slot_of(TensorId id) const { return slots_[placement_of(id)]; }
 
   [[nodiscard]] std::vector<std::uint32_t> placements_of(std::span<const TensorId> ids) const {
     std::vector<std::uint32_t> placements;
+    placements.reserve(ids.size());
     for (const TensorId id : ids) {
       if (storages_.in_arena(id)) placements.push_back(placement_of(id));
     }
@@ -144,20 +154,28 @@ class LayoutBuilder {
   const AnalysisOptions& options_;
   const StorageMap storages_;
   const Order order_;
+  const std::vector<Lifetime> own_lifetimes_;
+  /// With each tensor's views.
   const std::vector<Lifetime> lifetimes_;
 
-  /// For the tensors in the arena.
   std::vector<std::uint32_t> placement_of_;
-  PlannedGraph planned_;
   std::vector<Buffer> buffers_;
   std::vector<Slot> slots_;
+  std::vector<InPlace> overwrites_;
 };
 
 }  // namespace
 
+Problem analyse_lifetimes(const Graph& graph, const AnalysisOptions& options) {
+  require_one_stream(graph);
+  return LayoutBuilder(graph, options).take_problem();
+}
+
 Layout analyse(const Graph& graph, const AnalysisOptions& options) {
   require_one_stream(graph);
-  return LayoutBuilder(graph, options).build();
+  LayoutBuilder builder(graph, options);
+  PlannedGraph planned = builder.describe();
+  return {builder.take_problem(), std::move(planned), builder.take_slots()};
 }
 
 }  // namespace memplan

@@ -29,4 +29,7 @@ struct Layout {
 /// a graph on several streams.
 [[nodiscard]] Layout analyse(const Graph& graph, const AnalysisOptions& options);
 
+/// Only the problem of that, which is quicker.
+[[nodiscard]] Problem analyse_lifetimes(const Graph& graph, const AnalysisOptions& options);
+
 }  // namespace memplan

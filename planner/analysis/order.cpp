@@ -6,6 +6,7 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/depth_first_search.hpp>
 #include <boost/range/iterator_range_core.hpp>
+#include <numeric>
 #include <queue>
 
 #include "model/messages.hpp"
@@ -68,6 +69,11 @@ class CycleFinder : public boost::default_dfs_visitor {
 
 Order runnable_order(const Graph& graph, std::span<const Dependency> dependencies) {
   const std::size_t count = graph.operators().size();
+  if (std::ranges::all_of(dependencies, [](Dependency edge) { return edge.before < edge.after; })) {
+    Order listed(count);
+    std::iota(listed.begin(), listed.end(), 0);
+    return listed;
+  }
   const DependencyGraph successors = make_dependency_graph(count, dependencies);
   std::vector<std::uint32_t> waits(count);
   for (const Dependency& edge : dependencies) ++waits[edge.after];

@@ -16,7 +16,11 @@ class OverwriteJudge {
         names_of_storage_(lifetimes.size()) {
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
       const auto id = id_at<TensorId>(i);
-      if (graph[id].bytes > 0) names_of_storage_[index_of(storages.storage(id))].push_back(id);
+      const TensorId storage = storages.storage(id);
+      if (storage == id || graph[id].bytes == 0) continue;
+      std::vector<TensorId>& names = names_of_storage_[index_of(storage)];
+      if (names.empty()) names.push_back(storage);
+      names.push_back(id);
     }
     for (std::vector<TensorId>& names : names_of_storage_) {
       std::ranges::sort(names, std::greater<>(), [&](TensorId id) { return end_of(id); });
@@ -57,7 +61,7 @@ class OverwriteJudge {
   const StorageMap& storages_;
   std::span<const Lifetime> lifetimes_;
   Bytes alignment_;
-  /// Those that live longest come first.
+  /// Those that live longest come first. Empty for a storage that has no views.
   std::vector<std::vector<TensorId>> names_of_storage_;
 };
 

@@ -13,8 +13,7 @@ namespace memplan {
 void convert(const Graph& graph, const PlanOptions& options, const std::filesystem::path& path) {
   const AnalysisOptions assumed = assumptions_for(graph, options);
   const Graph flat = plan_bodies(graph, options, assumed).graph;
-  detail::GraphData data = detail::GraphData::of(
-      assumed.aliasing == Aliasing::none ? without_imported_views(flat) : flat);
+  detail::GraphData data = detail::GraphData::of(with_aliasing(flat, assumed.aliasing));
   if (assumed.aliasing != Aliasing::all) {
     for (Operator& op : data.operators) op.in_place.clear();
   }

@@ -92,10 +92,6 @@ Plan verified(const Input& input, Plan plan) {
               ErrorKind::wrong_plan);
 }
 
-Layout analyse_flat(const Graph& flat, const AnalysisOptions& assumed) {
-  return analyse(assumed.aliasing == Aliasing::none ? without_imported_views(flat) : flat, assumed);
-}
-
 AnalysisOptions for_bodies(AnalysisOptions assumed) {
   assumed.input_policy = InputPolicy::keep;
   return assumed;
@@ -133,7 +129,9 @@ FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
 Bytes lower_bound_of(const Graph& graph, const AnalysisOptions& assumed) {
   const Graph flat = flatten_at_bounds(
       graph, [&](const Graph& body) { return lower_bound_of(body, for_bodies(assumed)); });
-  return make_instance(analyse_flat(flat, assumed).problem, assumed.alignment).lower_bound;
+  return make_instance(analyse_lifetimes(with_aliasing(flat, assumed.aliasing), assumed),
+                       assumed.alignment)
+      .lower_bound;
 }
 
 void note_dynamic_tensors(const Graph& graph, const NoteHandler& on_note) {
@@ -155,7 +153,7 @@ std::vector<std::string> strategy_names() {
 Outcome plan(const Graph& graph, const PlanOptions& options) {
   const AnalysisOptions assumed = assumptions_for(graph, options);
   const FlatGraph flat = plan_bodies(graph, options, assumed);
-  Layout layout = analyse_flat(flat.graph, assumed);
+  Layout layout = analyse(with_aliasing(flat.graph, assumed.aliasing), assumed);
   std::optional<Bytes> true_bound;
   if (!flat.is_tight) true_bound = lower_bound_of(graph, assumed);
   auto [outcome, offsets] = pack_problem(layout.problem, assumed.alignment, options, true_bound);

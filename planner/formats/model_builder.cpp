@@ -27,7 +27,12 @@ ModelBuilder::ModelBuilder(std::string name, std::string source, std::size_t nod
       graph_{.name = std::move(name),
              .source = std::move(source),
              .defaults = {.aliasing = Aliasing::views}},
-      import_{.node_count = static_cast<std::uint32_t>(node_count)} {}
+      import_{.node_count = static_cast<std::uint32_t>(node_count)} {
+  // Growing these would move every element, several times over.
+  graph_.operators.reserve(node_count);
+  graph_.tensors.reserve(node_count + (node_count / 4));
+  import_.shapes.reserve(graph_.tensors.capacity());
+}
 
 ValueId ModelBuilder::add_input(NamedValue input) {
   const ValueId id = add_varying(std::move(input), TensorKind::transient);
@@ -58,6 +63,7 @@ ValueId ModelBuilder::add_node(ModelNode node) {
 
   const auto id = id_at<OperatorId>(graph_.operators.size());
   Operator op{.name = std::move(node.name), .type = std::string(node.type)};
+  op.inputs.reserve(node.inputs.size());
   for (const ValueId input : node.inputs) {
     if (const auto tensor = tensor_of(input)) {
       op.inputs.push_back(*tensor);

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <cstring>
+
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
 #include "model/mix.hpp"
@@ -18,12 +21,15 @@ class Digest {
   }
 
   Digest& add(std::string_view text) {
+    static_assert(std::endian::native == std::endian::little, "swap each word's bytes here");
+    add(text.size());
     std::uint64_t word = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-      word = (word << 8U) | static_cast<unsigned char>(text[i]);
-      if (i % 8 == 7) add(word);
+    for (; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+      std::memcpy(&word, text.data(), sizeof word);
+      add(word);
     }
-    return add(word).add(text.size());
+    for (const char c : text) word = (word << 8U) | static_cast<unsigned char>(c);
+    return add(word);
   }
 
   Digest& add_pin(std::optional<Bytes> offset) { return add(offset ? *offset + 1 : 0); }

@@ -39,8 +39,8 @@ void make_external(detail::GraphData& graph, std::span<const TensorId> tensors) 
   }
 }
 
-Graph without_imported_views(const Graph& graph) {
-  if (!detail::GraphData::of(graph).import) return graph;
+Graph with_aliasing(const Graph& graph, Aliasing aliasing) {
+  if (aliasing != Aliasing::none || !detail::GraphData::of(graph).import) return graph;
   detail::GraphData data = detail::GraphData::of(graph);
   for (Tensor& tensor : data.tensors) tensor.view_of.reset();
   return std::move(data).into_graph();

@@ -10,8 +10,8 @@ namespace memplan {
 /// readers wait for that operator instead. Imported views of them get bytes of their own.
 void make_external(detail::GraphData& graph, std::span<const TensorId> tensors);
 
-/// An imported graph whose view operators all copy. Any other graph is returned as it is.
-[[nodiscard]] Graph without_imported_views(const Graph& graph);
+/// The graph with the views that hold under this aliasing: with `none`, imported ones are copies.
+[[nodiscard]] Graph with_aliasing(const Graph& graph, Aliasing aliasing);
 
 /// The graph with its bodies replaced by workspaces: `sizes` has an entry for each body, and an
 /// operator takes the largest of its own.

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <concepts>
 #include <utility>
 
 #include "model/plan_data.hpp"
@@ -12,110 +13,135 @@
 namespace memplan {
 namespace {
 
+/// Text to be written as a JSON string.
+struct Quoted {
+  std::string_view text;
+};
+
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
 class PlanWriter {
  public:
   explicit PlanWriter(OutputFile& file) : file_(file) {}
 
   void write(const Plan& plan) {
-    print(R"({{"format": "{}", "version": {}, "strategy": {}, "status": "{}",)"
-          "\n",
-          plan_format_name, plan_format_version, json_string(plan.strategy()),
-          plan.is_optimal() ? "optimal" : "feasible");
-    print(R"( "arena_bytes": {}, "lower_bound": {}, "alignment": {}, "base_alignment": {},)"
-          "\n",
-          plan.arena_bytes(), plan.lower_bound(), plan.alignment(), plan.base_alignment());
+    put(R"({"format": )", Quoted{plan_format_name}, R"(, "version": )", plan_format_version);
+    put(R"(, "strategy": )", Quoted{plan.strategy()});
+    put(R"(, "status": )", Quoted{plan.is_optimal() ? "optimal" : "feasible"}, ",\n");
+    put(R"( "arena_bytes": )", plan.arena_bytes(), R"(, "lower_bound": )", plan.lower_bound());
+    put(R"(, "alignment": )", plan.alignment(), R"(, "base_alignment": )", plan.base_alignment(),
+        ",\n");
     write_options(plan);
-    write_list(R"( "graphs")", plan.graphs(), "  ", [&](const auto& graph) { write_graph(graph); });
-    print("}}\n");
+    write_lines(R"( "graphs")", plan.graphs(), "  ",
+                [&](const auto& graph) { write_graph(graph); });
+    put("}\n");
+    file_.write(pending_);
   }
 
  private:
-  template <class... Args>
-  void print(fmt::format_string<Args...> format, Args&&... args) {
-    line_.clear();
-    fmt::format_to(fmt::appender(line_), format, std::forward<Args>(args)...);
-    file_.write({line_.data(), line_.size()});
+  void append(std::string_view text) { pending_ += text; }
+  void append(Quoted quoted) { append_json_string(pending_, quoted.text); }
+
+  template <std::integral Number>
+  void append(Number number) {
+    const fmt::format_int digits(number);
+    pending_.append(digits.data(), digits.size());
+  }
+
+  template <class Item>
+  void append(const std::vector<Item>& items) {
+    put("[");
+    std::string_view separator;
+    for (const Item& item : items) {
+      if constexpr (std::integral<Item>) {
+        put(std::exchange(separator, ", "), item);
+      } else {
+        put(std::exchange(separator, ", "), Quoted{item});
+      }
+    }
+    put("]");
+  }
+
+  template <class... Pieces>
+  void put(const Pieces&... pieces) {
+    (append(pieces), ...);
+  }
+
+  template <class Map, class Spell>
+  void write_map(const Map& map, Spell spell) {
+    put("{");
+    std::string_view separator;
+    for (const auto& [key, value] : map)
+      put(std::exchange(separator, ", "), Quoted{key}, ": ", spell(value));
+    put("}");
   }
 
   template <class Items, class WriteItem>
-  void write_list(std::string_view key, const Items& items, std::string_view indent,
-                  WriteItem write_item) {
-    print("{}: [", key);
+  void write_lines(std::string_view key, const Items& items, std::string_view indent,
+                   WriteItem write_item) {
+    constexpr std::size_t most_pending = std::size_t{1} << 16U;
+    put(key, ": [");
     std::string_view separator;
     for (const auto& item : items) {
-      print("{}\n{}", std::exchange(separator, ","), indent);
+      put(std::exchange(separator, ","), "\n", indent);
       write_item(item);
+      if (pending_.size() < most_pending) continue;
+      file_.write(pending_);
+      pending_.clear();
     }
-    print("]");
-  }
-
-  static std::string json_strings(std::span<const std::string> texts) {
-    std::vector<std::string> strings;
-    for (const std::string& text : texts) strings.push_back(json_string(text));
-    return fmt::format("[{}]", fmt::join(strings, ", "));
+    put("]");
   }
 
   void write_options(const Plan& plan) {
-    print(R"( "options": {{"alias": "{}", "inputs": "{}", "order": "given")",
-          spelling(plan.aliasing()), spelling(plan.input_policy()));
+    put(R"( "options": {"alias": )", Quoted{spelling(plan.aliasing())});
+    put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": "given")");
     const LoadRecord& loaded = detail::PlanData::of(plan).loaded_with;
-    std::vector<std::string> shapes;
-    for (const auto& [name, shape] : loaded.shapes) {
-      shapes.push_back(fmt::format("{}: {}", json_string(name), json_string(shape_text(shape))));
+    if (!loaded.shapes.empty()) {
+      put(R"(, "shapes": )");
+      write_map(loaded.shapes,
+                [](const TensorShape& shape) { return json_string(shape_text(shape)); });
     }
-    if (!shapes.empty()) print(R"(, "shapes": {{{}}})", fmt::join(shapes, ", "));
-    if (!loaded.external.empty()) print(R"(, "external": {})", json_strings(loaded.external));
-    if (loaded.in_place_ops) print(R"(, "inplace_ops": {})", json_strings(*loaded.in_place_ops));
-    print("}},\n");
+    if (!loaded.external.empty()) put(R"(, "external": )", loaded.external);
+    if (loaded.in_place_ops) put(R"(, "inplace_ops": )", *loaded.in_place_ops);
+    put("},\n");
   }
 
   void write_graph(const PlannedGraph& graph) {
-    std::vector<std::string> dims;
-    for (const auto& [name, value] : graph.dims) {
-      dims.push_back(fmt::format("{}: {}", json_string(name), value));
-    }
-    print(R"({{"name": {}, "fingerprint": {}, "dims": {{{}}}, "external_bytes": {},)"
-          "\n",
-          json_string(graph.name), json_string(graph.fingerprint), fmt::join(dims, ", "),
-          graph.external_bytes);
-    print(R"(   "order": [{}],)"
-          "\n",
-          fmt::join(graph.order, ", "));
-    write_list(R"(   "tensors")", graph.tensors, "    ",
-               [&](const Placement& tensor) { write_tensor(graph, tensor); });
-    print(",\n");
-    write_list(
-        R"(   "steps")", graph.steps, "    ",
-        [&, op = graph.order.begin()](const Step& step) mutable { write_step(*op++, step); });
-    print(
-        ",\n"
-        R"(   "dynamic": {}}})",
-        json_strings(graph.dynamic));
+    put(R"({"name": )", Quoted{graph.name}, R"(, "fingerprint": )", Quoted{graph.fingerprint},
+        R"(, "dims": )");
+    write_map(graph.dims, [](std::uint64_t value) { return value; });
+    put(R"(, "external_bytes": )", graph.external_bytes, ",\n");
+    put(R"(   "order": )", graph.order, ",\n");
+    write_lines(R"(   "tensors")", graph.tensors, "    ",
+                [&](const Placement& tensor) { write_tensor(graph, tensor); });
+    put(",\n");
+    auto op = graph.order.begin();
+    write_lines(R"(   "steps")", graph.steps, "    ",
+                [&](const Step& step) { write_step(*op++, step); });
+    put(",\n", R"(   "dynamic": )", graph.dynamic, "}");
   }
 
   void write_tensor(const PlannedGraph& graph, const Placement& tensor) {
-    print(R"({{"name": {}, "bytes": {}, "offset": {}, "lower": {}, "upper": {})",
-          json_string(tensor.name), tensor.bytes, tensor.offset, tensor.lower, tensor.upper);
-    if (tensor.role != Role::intermediate) print(R"(, "role": "{}")", spelling(tensor.role));
+    put(R"({"name": )", Quoted{tensor.name}, R"(, "bytes": )", tensor.bytes, R"(, "offset": )",
+        tensor.offset);
+    put(R"(, "lower": )", tensor.lower, R"(, "upper": )", tensor.upper);
+    if (tensor.role != Role::intermediate) put(R"(, "role": )", Quoted{spelling(tensor.role)});
     if (tensor.alias != AliasKind::none) {
-      print(R"(, "alias_of": {}, "alias": "{}")", json_string(graph.tensors[tensor.alias_of].name),
-            spelling(tensor.alias));
+      put(R"(, "alias_of": )", Quoted{graph.tensors[tensor.alias_of].name});
+      put(R"(, "alias": )", Quoted{spelling(tensor.alias)});
     }
-    print("}}");
+    put("}");
   }
 
   void write_step(std::uint32_t op, const Step& step) {
-    print(R"({{"op": {}, "name": {})", op, json_string(step.name));
-    if (!step.type.empty()) print(R"(, "type": {})", json_string(step.type));
-    print(R"(, "in": [{}], "out": [{}])", fmt::join(step.inputs, ", "),
-          fmt::join(step.outputs, ", "));
-    if (!step.updates.empty()) print(R"(, "updates": [{}])", fmt::join(step.updates, ", "));
-    print("}}");
+    put(R"({"op": )", op, R"(, "name": )", Quoted{step.name});
+    if (!step.type.empty()) put(R"(, "type": )", Quoted{step.type});
+    put(R"(, "in": )", step.inputs, R"(, "out": )", step.outputs);
+    if (!step.updates.empty()) put(R"(, "updates": )", step.updates);
+    put("}");
   }
 
   OutputFile& file_;
-  fmt::memory_buffer line_;
+  std::string pending_;
 };
 
 }  // namespace

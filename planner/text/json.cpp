@@ -102,11 +102,21 @@ Document read_json(const std::filesystem::path& path) {
 }
 
 std::string json_string(std::string_view text) {
-  // Nearly every name is plain, and a plan may hold millions.
-  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
-  if (std::ranges::all_of(text, is_plain)) return '"' + std::string(text) + '"';
+  std::string json;
+  append_json_string(json, text);
+  return json;
+}
+
+void append_json_string(std::string& json, std::string_view text) {
+  // Nearly every name is plain, and a plan may hold millions. With no early exit, this vectorises.
+  unsigned char is_special = 0;
+  for (const char c : text) is_special |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1 : 0;
+  if (is_special == 0) {
+    json.append(1, '"').append(text).append(1, '"');
+    return;
+  }
   try {
-    return Json(text).dump();
+    json += Json(text).dump();
   } catch (const Json::type_error&) {
     const std::string shown = Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
     throw Error(fmt::format("the name {} is not UTF-8, so JSON cannot hold it; rename it", shown));

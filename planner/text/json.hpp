@@ -16,5 +16,6 @@ inline constexpr Bytes max_json_bytes = Bytes{512} << 20U;
 
 /// The JSON string for a text, quotes included. Throws `Error` unless the text is UTF-8.
 [[nodiscard]] std::string json_string(std::string_view text);
+void append_json_string(std::string& json, std::string_view text);
 
 }  // namespace memplan

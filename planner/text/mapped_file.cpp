@@ -27,6 +27,8 @@ std::shared_ptr<const void> map_file(const std::filesystem::path& path, std::siz
     fail_at({path.string()}, fmt::format("cannot read it: {}; check the path",
                                          std::generic_category().message(error)));
   }
+  // A huge page would bring in 2 MiB of weights beside each header that is read.
+  madvise(address, size, MADV_NOHUGEPAGE);
   return {address, [size](void* mapped) { munmap(mapped, size); }};
 }
 

@@ -89,6 +89,7 @@ class GraphVerifier {
   bool locate_values(std::string_view fingerprint) {
     std::vector<Demand> demands;
     std::vector<std::size_t> demanded;
+    demands.reserve(roots_.size());
     for (std::size_t i = 0; i < roots_.size(); ++i) {
       if (!in_arena(i)) continue;
       const Tensor& tensor = graph_.tensors()[i];

@@ -16,9 +16,14 @@ namespace {
 
 using Fault = std::optional<std::string>;
 
-std::vector<TensorId> used_by(const Operator& op) {
-  std::vector<TensorId> used = op.inputs;
+void find_used(const Operator& op, std::vector<TensorId>& used) {
+  used.assign(op.inputs.begin(), op.inputs.end());
   used.insert(used.end(), op.updates.begin(), op.updates.end());
+}
+
+std::vector<TensorId> used_by(const Operator& op) {
+  std::vector<TensorId> used;
+  find_used(op, used);
   return used;
 }
 
@@ -49,9 +54,11 @@ Fault find_early_start(const Graph& graph, std::span<const std::size_t> roots,
     for (const TensorId id : op.outputs) pending_writer[index_of(id)] = &op;
   }
   std::vector<bool> has_run(order.size());
+  std::vector<TensorId> used;
   for (const std::uint32_t index : order) {
     const Operator& op = graph.operators()[index];
-    for (const TensorId id : used_by(op)) {
+    find_used(op, used);
+    for (const TensorId id : used) {
       for (const std::size_t tensor : {index_of(id), roots[index_of(id)]}) {
         if (pending_writer[tensor] == nullptr) continue;
         return fmt::format("operator {} reads {} before {} writes it", quote(op.name),

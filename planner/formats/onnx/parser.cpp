@@ -13,6 +13,12 @@
 namespace memplan::onnx {
 namespace {
 
+std::size_t count_field(Message message, std::uint32_t number) {
+  std::size_t count = 0;
+  for (; message.next(number); message.skip()) ++count;
+  return count;
+}
+
 std::string_view read_domain(Message& message) {
   const std::string_view domain = read_bytes(message);
   return domain == "ai.onnx" ? std::string_view() : domain;
@@ -139,6 +145,7 @@ class Parser {
       throw Error(fmt::format("subgraphs nest deeper than the limit of {}", max_nesting));
     }
     Graph graph;
+    graph.nodes.reserve(count_field(message, 1));
     while (message.next()) {
       switch (message.tag_and_type()) {
         case bytes_field(1):
@@ -168,6 +175,7 @@ class Parser {
 
   Node read_node(Message message, std::size_t depth) {
     Node node;
+    node.inputs.reserve(count_field(message, 1));
     while (message.next()) {
       switch (message.tag_and_type()) {
         case bytes_field(1):

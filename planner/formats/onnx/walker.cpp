@@ -157,6 +157,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
                   .is_view = result.is_view,
                   .is_stateful = result.is_stateful,
                   .bodies = std::move(result.bodies)};
+  added.inputs.reserve(node.inputs.size() + node.captures.size());
   const bool is_standard = node.domain.empty() || node.domain == "com.microsoft";
   if (is_standard && added.bodies.empty() && !node.outputs.empty() && !node.outputs[0].empty()) {
     added.onnx_type = node.type;
