@@ -45,9 +45,7 @@ bool moves_nothing(const Operands& in) {
   const Operator& op = in.op;
   if (op.builtin == "TRANSPOSE") return is_idle_transpose(in);
   if (op.builtin == "CONCATENATION") return !op.options.flag(1);  // Its fused activation.
-  if (op.builtin == "STRIDED_SLICE") {
-    return std::ranges::all_of(in.cells(3), [](std::int64_t step) { return step > 0; });
-  }
+  if (op.builtin == "STRIDED_SLICE") return only_steps_forward(in);
   if (is_one_of(op, "PAD PADV2 MIRROR_PAD")) {
     return std::ranges::all_of(in.cells(1), [](std::int64_t pad) { return pad == 0; });
   }

@@ -33,7 +33,8 @@ struct Site {
 
 /// The subgraph reads the operator's inputs where they are, all but the first `skipped`.
 Branch call(const Site& site, std::int32_t subgraph, std::string_view label, std::size_t skipped) {
-  Branch branch{.walker = site.enter(subgraph, label), .runs_once = true};
+  Branch branch{site.enter(subgraph, label)};
+  branch.runs_once = true;
   const Subgraph& called = branch.walker->subgraph();
   site.require(called.inputs.size() + skipped == site.node.inputs.size() &&
                    called.outputs.size() == site.op.outputs.size(),

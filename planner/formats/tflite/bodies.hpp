@@ -10,6 +10,8 @@ namespace memplan::tflite {
 
 /// One of an operator's subgraphs, walked but not yet finished.
 struct Branch {
+  explicit Branch(std::unique_ptr<Walker> entered) : walker(std::move(entered)) {}
+
   std::unique_ptr<Walker> walker;
   /// What the operator returns if this runs last. Empty if it only steers the operator.
   std::optional<std::vector<shapes::Value>> results;

@@ -6,6 +6,7 @@
 
 #include "formats/tflite/builtins.hpp"
 #include "memplan/basics.hpp"
+#include "shapes/broadcast.hpp"
 #include "shapes/call.hpp"
 
 namespace memplan::tflite {
@@ -57,8 +58,10 @@ std::int64_t combine(std::string_view builtin, std::int64_t a, std::int64_t b) {
   if (builtin == "MUL") return a * b;
   if (builtin == "MAXIMUM") return std::max(a, b);
   if (builtin == "MINIMUM") return std::min(a, b);
-  if (a < 0 || b <= 0) throw Unknown();
-  return builtin == "FLOOR_MOD" ? a % b : a / b;
+  if (b <= 0) throw Unknown();
+  if (builtin == "DIV") return a / b;
+  const std::int64_t remainder = (a % b + b) % b;
+  return builtin == "FLOOR_MOD" ? remainder : (a - remainder) / b;
 }
 
 Cells arithmetic(const Operands& in, std::size_t count) {
@@ -74,6 +77,39 @@ Cells arithmetic(const Operands& in, std::size_t count) {
   return cells;
 }
 
+Cells strided(const Operands& in, std::size_t count) {
+  if (count == in.cells(0).size() && only_steps_forward(in)) return in.cells(0);
+  if (is_masked(in.op, SliceMask::new_axis, 0) || is_masked(in.op, SliceMask::ellipsis, 0)) {
+    throw Unknown();
+  }
+  return take(in, strided_slice(in, 0, in.shape(0, 1).front()));
+}
+
+/// Only along the first axis, where the inputs follow one another.
+Cells joined(const Operands& in, std::size_t count) {
+  const bool adds_axis = in.op.builtin == "PACK";
+  const std::size_t rank = in.shape(0).size() + (adds_axis ? 1 : 0);
+  if (shapes::axis_index(in.op.options.int32(adds_axis ? 1 : 0), rank) != 0) throw Unknown();
+  Cells cells;
+  for (std::size_t i = 0; i < in.inputs.size() && cells.size() <= count; ++i) {
+    cells.insert(cells.end(), in.cells(i).begin(), in.cells(i).end());
+  }
+  return cells;
+}
+
+/// The converter merges an einsum's axes with this.
+Cells segment_products(const Operands& in, std::size_t count) {
+  const Cells& factors = in.cells(0);
+  const Cells& segments = in.cells(1, factors.size());
+  Cells products(count, 1);
+  for (std::size_t i = 0; i < factors.size(); ++i) {
+    if (segments[i] < 0 || std::cmp_greater_equal(segments[i], count)) throw Unknown();
+    std::int64_t& product = products[static_cast<std::size_t>(segments[i])];
+    product = shapes::times(product, factors[i]);
+  }
+  return products;
+}
+
 Cells cells_of(const Operands& in, std::size_t count) {
   const Operator& op = in.op;
   if (op.builtin == "SHAPE") return in.shape(0);
@@ -82,22 +118,15 @@ Cells cells_of(const Operands& in, std::size_t count) {
     return arithmetic(in, count);
   }
   if (op.builtin == "SLICE") return take(in, {in.scalar(1), 1, static_cast<std::int64_t>(count)});
-  if (op.builtin == "STRIDED_SLICE" && !is_masked(op, SliceMask::new_axis, 0) &&
-      !is_masked(op, SliceMask::ellipsis, 0)) {
-    return take(in, strided_slice(in, 0, in.shape(0, 1).front()));
-  }
+  if (is_one_of(op, "CONCATENATION PACK")) return joined(in, count);
+  if (op.builtin == "STRIDED_SLICE") return strided(in, count);
+  if (op.builtin == "UNSORTED_SEGMENT_PROD") return segment_products(in, count);
 
   Cells cells;
   if (op.builtin == "GATHER") {
     for (const std::int64_t index : in.cells(1)) cells.push_back(element(in, index));
   } else if (op.builtin == "REDUCE_PROD") {
     cells.push_back(shapes::element_count(in.cells(0)));
-  } else if (is_one_of(op, "CONCATENATION PACK")) {
-    const bool joins_first_axis = op.options.int32(op.builtin == "PACK" ? 1 : 0) == 0;
-    if (!joins_first_axis && in.shape(0).size() > (op.builtin == "PACK" ? 0U : 1U)) throw Unknown();
-    for (std::size_t i = 0; i < in.inputs.size() && cells.size() <= count; ++i) {
-      cells.insert(cells.end(), in.cells(i).begin(), in.cells(i).end());
-    }
   }
   return cells;
 }

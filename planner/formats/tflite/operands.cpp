@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "memplan/basics.hpp"
 #include "shapes/call.hpp"
 
 namespace memplan::tflite {
@@ -34,6 +35,10 @@ bool is_masked(const Operator& op, SliceMask mask, std::size_t entry) {
   return entry < 32 && ((op.options.uint32(static_cast<Table::Slot>(mask)) >> entry) & 1U) != 0;
 }
 
+bool only_steps_forward(const Operands& in) {
+  return std::ranges::all_of(in.cells(3), [](std::int64_t step) { return step > 0; });
+}
+
 AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t extent) {
   constexpr Table::Slot end_is_length_slot = 5;
   if (in.op.options.flag(end_is_length_slot)) throw Unknown();
@@ -43,7 +48,7 @@ AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t exte
   };
 
   const std::int64_t step = cell(3);
-  require(step != 0, "a stride is 0");
+  if (step == 0) throw Error("a stride is 0");
   const std::int64_t start = step > 0 ? 0 : extent - 1;
   const std::int64_t stop = step > 0 ? extent : -1;
   const auto bound = [&](std::size_t input) {

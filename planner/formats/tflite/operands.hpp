@@ -41,6 +41,9 @@ struct AxisSlice {
 /// What a STRIDED_SLICE's `entry` takes from an axis. Throws as `Operands` does.
 [[nodiscard]] AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t extent);
 
+/// Whether a STRIDED_SLICE reverses no axis. Throws as `Operands` does.
+[[nodiscard]] bool only_steps_forward(const Operands& in);
+
 /// A STRIDED_SLICE's options, each with a bit for every entry.
 enum class SliceMask : std::uint8_t { begin, end, ellipsis, new_axis, shrink };
 [[nodiscard]] bool is_masked(const Operator& op, SliceMask mask, std::size_t entry);

@@ -59,6 +59,7 @@ Shape slide_window(const Operands& in, std::int64_t height, std::int64_t width) 
           steps(image[2], width, in.op.options.int32(1)), image[3]};
 }
 
+/// The dilations follow the activation, which a depthwise convolution has one slot later.
 Shape convolution(const Operands& in) {
   const bool is_depthwise = in.op.builtin == "DEPTHWISE_CONV_2D";
   const Shape& filter = in.shape(1, 4);
@@ -69,7 +70,9 @@ Shape convolution(const Operands& in) {
 }
 
 Shape pool(const Operands& in) {
-  return slide_window(in, in.op.options.int32(4), in.op.options.int32(3));
+  const std::int64_t width = in.op.options.int32(3);
+  const std::int64_t height = in.op.options.int32(4);
+  return slide_window(in, height, width);
 }
 
 Shape fully_connected(const Operands& in) {
@@ -146,8 +149,8 @@ Shape concatenation(const Operands& in) {
 Shape split(const Operands& in) {
   Shape shape = in.shape(1);
   std::int64_t& extent = *at_axis(shape, in.scalar(0));
-  const std::int64_t parts = std::ssize(in.op.outputs);
-  require(parts > 0 && extent % parts == 0, "its input does not split evenly");
+  const std::int64_t parts = std::max<std::int64_t>(std::ssize(in.op.outputs), 1);
+  require(extent % parts == 0, "its input does not split evenly");
   extent /= parts;
   return shape;
 }
@@ -269,6 +272,7 @@ struct Rule {
 
 using In = const Operands&;
 
+// The options that are read here are an `axis`, `keep_dims`, and for GATHER also `batch_dims`.
 constexpr auto rules = std::to_array<Rule>({
     {"ABS BUCKETIZE CAST CEIL COMPLEX_ABS COS CUMSUM DEQUANTIZE DYNAMIC_UPDATE_SLICE ELU EXP "
      "FAKE_QUANT FLOOR GELU HARD_SWISH IMAG L2_NORMALIZATION LEAKY_RELU "
