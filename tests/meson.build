@@ -9,7 +9,7 @@ doctest = declare_dependency(
 planner_support = declare_dependency(
   link_with: static_library(
     'planner-support',
-    files('support/generators.cpp', 'support/onnx_writer.cpp', 'support/scratch.cpp'),
+    files('support/generators.cpp', 'support/onnx_writer.cpp', 'support/tflite_writer.cpp', 'support/scratch.cpp'),
     dependencies: [doctest, planner],
     override_options: quick_to_compile,
   ),
