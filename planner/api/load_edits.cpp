@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <set>
 
 #include "formats/overwriting_ops.hpp"
 #include "model/arithmetic.hpp"
@@ -14,16 +15,16 @@ namespace memplan {
 namespace {
 
 std::vector<TensorId> match_interface(const detail::GraphData& graph, const std::string& pattern) {
+  const auto is_match = [&](const std::string& name) {
+    return name == pattern || fnmatch(pattern.c_str(), name.c_str(), FNM_NOESCAPE) == 0;
+  };
   std::vector<TensorId> matches;
   std::vector<std::string_view> names;
   for (const auto* ids : {&graph.inputs, &graph.outputs}) {
     for (const TensorId id : *ids) {
       const Tensor& tensor = graph.tensors[index_of(id)];
       names.push_back(tensor.name);
-      if (tensor.name != pattern &&
-          fnmatch(pattern.c_str(), tensor.name.c_str(), FNM_NOESCAPE) != 0) {
-        continue;
-      }
+      if (!is_match(tensor.name)) continue;
       if (tensor.view_of && !graph.import) {
         fail_at(
             {graph.source, tensor.line},
@@ -33,11 +34,27 @@ std::vector<TensorId> match_interface(const detail::GraphData& graph, const std:
       matches.push_back(id);
     }
   }
-  if (!matches.empty()) return matches;
+  // A dynamic tensor is outside the arena already.
+  if (!matches.empty() || (graph.import && std::ranges::any_of(graph.import->dynamic, is_match)))
+    return matches;
   constexpr std::size_t most_shown = 8;
   fail_at({graph.source},
           fmt::format("--external {} matches no input or output; they include: {}", quote(pattern),
                       listed(std::span(names).first(std::min(names.size(), most_shown)))));
+}
+
+void note_unused_types(const detail::GraphData& graph, const LoadOptions& options) {
+  if (!options.in_place_ops || !options.on_note) return;
+  std::set<std::string> present;
+  for (const Operator& op : graph.operators) present.insert(lower_case(op.type));
+  for (const std::string& type : *options.in_place_ops) {
+    if (present.contains(lower_case(type)) ||
+        overwrites_of(type, type, std::nullopt) != Overwrites::nothing)
+      continue;
+    options.on_note(
+        located({graph.source},
+                fmt::format("no operator has the type {} that --inplace-ops names", quote(type))));
+  }
 }
 
 }  // namespace
@@ -52,6 +69,7 @@ Graph finish_loading(detail::GraphData graph, const LoadOptions& options) {
     make_external(graph, external);
   }
 
+  note_unused_types(graph, options);
   // An importer has already chosen by type.
   if (options.in_place_ops && !graph.import) {
     for (Operator& op : graph.operators) {

@@ -18,6 +18,20 @@ bool are_twins(const shapes::Value& a, const shapes::Value& b) {
          shapes::element_count(*a.shape) == shapes::element_count(*b.shape);
 }
 
+/// A loop copies its results over its inputs one by one, so no result may be a view of an input.
+void separate_results_from_inputs(detail::GraphData& body) {
+  // A view comes after its base.
+  std::vector<bool> lies_in_input(body.tensors.size());
+  for (const TensorId id : body.inputs) lies_in_input[index_of(id)] = true;
+  for (std::size_t i = 0; i < body.tensors.size(); ++i) {
+    if (const auto base = body.tensors[i].view_of)
+      lies_in_input[i] = lies_in_input[index_of(*base)];
+  }
+  for (const TensorId id : body.outputs) {
+    if (lies_in_input[index_of(id)]) body.tensors[index_of(id)].view_of.reset();
+  }
+}
+
 }  // namespace
 
 ModelBuilder::ModelBuilder(std::string name, std::string source, std::size_t node_count,
@@ -115,6 +129,7 @@ Body ModelBuilder::finish_body(const std::vector<std::string>& outer_names) {
     result.writer.reset();  // A result that is returned twice is copied the second time.
   }
   make_external(graph, leaving);
+  separate_results_from_inputs(graph);
   return {.graph = std::move(graph).into_graph(), .direct_outputs = std::move(direct)};
 }
 
@@ -160,7 +175,8 @@ std::optional<TensorId> ModelBuilder::tensor_of(ValueId id) {
 }
 
 void ModelBuilder::add_aliases(const ModelNode& node, const Entry& output, Operator& op) {
-  if (!output.tensor) return;
+  // A body may write its result before it has finished reading.
+  if (!output.tensor || !node.bodies.empty()) return;
   const Overwrites overwrites = overwrites_of(node.type, node.onnx_type, options_.in_place_ops);
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     if (i > 0 && overwrites != Overwrites::any_input) return;

@@ -31,7 +31,9 @@ Call::Call(std::string_view type, std::int64_t opset, std::span<const Value* con
       outputs_(output_count),
       is_set_(output_count),
       depends_on_data_(std::ranges::any_of(
-          inputs, [](const Value* input) { return input != nullptr && input->depends_on_data; })) {}
+          inputs, [](const Value* input) { return input != nullptr && input->depends_on_data; })),
+      follows_bound_(std::ranges::any_of(
+          inputs, [](const Value* input) { return input != nullptr && input->is_bound; })) {}
 
 bool Call::has_input(std::size_t input) const {
   return input < inputs_.size() && inputs_[input] != nullptr;
@@ -185,12 +187,19 @@ void Call::set_value(std::size_t output, Value value) {
     require(value.shape->size() <= max_rank, "an output has more than the limit of 64 dimensions");
     static_cast<void>(element_count(*value.shape));
   }
+  if (follows_bound_) {
+    value = {.dtype = value.dtype,
+             .shape = std::move(value.shape),
+             .depends_on_data = true,
+             .is_bound = true,
+             .fault = value.fault};
+  }
   outputs_[output] = std::move(value);
   is_set_[output] = true;
 }
 
 void Call::set_cells(std::size_t output, Cells cells) {
-  if (output >= outputs_.size()) return;
+  if (output >= outputs_.size() || follows_bound_) return;
   Value& value = outputs_[output];
   require(value.shape && element_count(*value.shape) == std::ssize(cells),
           "an output's elements do not match its shape");

@@ -105,6 +105,7 @@ class Call {
   std::vector<Value> outputs_;
   std::vector<bool> is_set_;
   bool depends_on_data_ = false;
+  bool follows_bound_ = false;
   bool is_random_ = false;
 };
 

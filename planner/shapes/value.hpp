@@ -40,6 +40,8 @@ struct Value {
   bool is_optional = false;
   /// Whether its elements follow from the elements of an input, rather than from shapes alone.
   bool depends_on_data = false;
+  /// The shape is only the most that it can be, as the user says, so nothing may be decided by it.
+  bool is_bound = false;
   /// Why the shape is unknown. That only matters if a planned tensor turns out to need it.
   std::shared_ptr<const std::string> fault;
 

@@ -27,8 +27,6 @@ std::shared_ptr<const void> map_file(const std::filesystem::path& path, std::siz
     fail_at({path.string()}, fmt::format("cannot read it: {}; check the path",
                                          std::generic_category().message(error)));
   }
-  // A huge page would bring in 2 MiB of weights beside each header that is read.
-  madvise(address, size, MADV_NOHUGEPAGE);
   return {address, [size](void* mapped) { munmap(mapped, size); }};
 }
 
@@ -43,10 +41,15 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
     bytes_ = *unpacked;
   } else {
     owner_ = map_file(path, size);
+    is_mapped_ = true;
     bytes_ = {static_cast<const char*>(owner_.get()), size};
   }
   if (bytes_.empty()) fail_at({path.string()}, "the file is empty; download or export it again");
   refuse_placeholder(bytes_, path);
+}
+
+void MappedFile::forget_pages() const {
+  if (is_mapped_) madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
 }  // namespace memplan

@@ -16,9 +16,14 @@ class MappedFile {
 
   [[nodiscard]] std::string_view bytes() const { return bytes_; }
 
+  /// Unmaps the pages that were read so far; they come back if they are read again. The kernel may
+  /// map megabytes around each one, which would otherwise count as this process's memory.
+  void forget_pages() const;
+
  private:
   std::shared_ptr<const void> owner_;
   std::string_view bytes_;
+  bool is_mapped_ = false;
 };
 
 }  // namespace memplan

@@ -76,6 +76,22 @@ TEST_CASE("a loop's values are sized if no iteration changes their shape") {
   CHECK(growing.graphs()[0].dynamic == Names{"last", "all", "loop/state", "loop/next"});
 }
 
+TEST_CASE("a loop's result is never a view of what it is copied over") {
+  const Plan plan = plan_graph(loop(node("Identity", {"state"}, {"next"})));
+  CHECK(placement(plan, "loop/state").offset != placement(plan, "loop/next").offset);
+}
+
+TEST_CASE("a call never runs in place, and its inner names avoid the outer ones") {
+  const std::string gelu =
+      function("Gelu", {"a"}, {"b"}, {node("Exp", {"a"}, {"t"}), node("Add", {"t", "a"}, {"b"})});
+  const std::string graph = input("x", {"64"}) + node("Neg", {"x"}, {"call/t"}) +
+                            node("local::Gelu", {"call/t"}, {"y"}, named("call")) + output("y");
+  const Plan made = plan_of(
+      plan(load(model(graph, gelu), {.in_place_ops = Names{"Gelu"}}), {.aliasing = Aliasing::all}));
+  CHECK(host_of(made, "y").empty());
+  CHECK(host_of(made, "call/t#") == "call:workspace");
+}
+
 TEST_CASE("a scan slices its inputs and stacks its outputs") {
   const std::string body = input("sum", {}) + input("row", {}) +
                            node("Add", {"sum", "row"}, {"next"}) + output("next") + output("next");

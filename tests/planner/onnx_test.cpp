@@ -107,6 +107,13 @@ TEST_CASE("sizes that depend on data are listed, and their writers still run") {
   CHECK(placement(plan_graph(graph, {}, {.shapes = {{"where", {{1, 8}}}}}), "y").bytes == 64);
 }
 
+TEST_CASE("a bound on a dynamic tensor is never taken for its true shape") {
+  const std::string graph = input("x", {"8"}) + node("NonZero", {"x"}, {"where"}) +
+                            node("Shape", {"where"}, {"shape"}) +
+                            node("ConstantOfShape", {"shape"}, {"y"}) + output("y");
+  CHECK(plan_graph(graph, {}, {.shapes = {{"where", {{1, 8}}}}}).graphs()[0].dynamic == Names{"y"});
+}
+
 TEST_CASE("nodes out of order are sorted") {
   const Plan plan = plan_graph(input("x", {"8"}) + node("Neg", {"r"}, {"y"}) +
                                node("Relu", {"x"}, {"r"}) + output("y"));

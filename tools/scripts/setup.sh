@@ -4,7 +4,7 @@
 build_packages=(
   g++ meson ninja-build pkg-config python3
   doctest-dev libbenchmark-dev libboost-dev libcli11-dev libcsv-dev libfmt-dev libutfcpp-dev
-  libflatbuffers-dev libprotozero-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
+  libflatbuffers-dev libmimalloc-dev libprotozero-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
 
 # Installs those of the named Debian packages that are missing.

@@ -52,7 +52,8 @@ std::vector<Value> settle(const BodyRunner& run_body, std::vector<Value>& argume
     for (std::size_t i = 0; i < count; ++i) {
       Value& argument = arguments[first_argument + i];
       const Value merged = either(argument, outputs[first_output + i]);
-      is_settled = is_settled && merged.shape == argument.shape;
+      is_settled =
+          is_settled && merged.shape == argument.shape && merged.is_bound == argument.is_bound;
       argument = merged;
     }
     if (is_settled) return outputs;
@@ -133,7 +134,9 @@ std::vector<Value> repetition_outputs(const Call& call, const BodyRunner& run_bo
 }
 
 Value either(const Value& a, const Value& b) {
-  Value result{.depends_on_data = true, .fault = a.fault ? a.fault : b.fault};
+  Value result{.depends_on_data = true,
+               .is_bound = a.is_bound || b.is_bound,
+               .fault = a.fault ? a.fault : b.fault};
   if (a.dtype == b.dtype) result.dtype = a.dtype;
   if (a.dtype == b.dtype && a.shape == b.shape) result.shape = a.shape;
   return result;

@@ -113,7 +113,8 @@ void find_captures(Graph& graph) {
 
 class Parser {
  public:
-  explicit Parser(const std::filesystem::path& path) : tensors_(path.parent_path()) {}
+  Parser(const MappedFile& file, const std::filesystem::path& path)
+      : tensors_(file, path.parent_path()) {}
 
   Model read_model(Message message) {
     Model model;
@@ -145,7 +146,9 @@ class Parser {
       throw Error(fmt::format("subgraphs nest deeper than the limit of {}", max_nesting));
     }
     Graph graph;
-    graph.nodes.reserve(count_field(message, 1));
+    // Counting visits every weight's header, so is left out where there are many weights.
+    constexpr std::size_t most_bytes_to_count = std::size_t{16} << 20U;
+    if (message.length() <= most_bytes_to_count) graph.nodes.reserve(count_field(message, 1));
     while (message.next()) {
       switch (message.tag_and_type()) {
         case bytes_field(1):
@@ -319,10 +322,10 @@ class Parser {
 
 }  // namespace
 
-Model parse_model(std::string_view bytes, const std::filesystem::path& path) {
+Model parse_model(const MappedFile& file, const std::filesystem::path& path) {
   std::string cause;
   try {
-    return Parser(path).read_model(Message(bytes.data(), bytes.size()));
+    return Parser(file, path).read_model(Message(file.bytes().data(), file.bytes().size()));
   } catch (const protozero::end_of_buffer_exception&) {
     cause = "it is truncated or corrupt, as a field runs past its end";
   } catch (const protozero::exception&) {

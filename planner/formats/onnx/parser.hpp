@@ -1,14 +1,13 @@
 #pragma once
 
 #include <filesystem>
-#include <string_view>
 
 #include "formats/onnx/model.hpp"
+#include "text/mapped_file.hpp"
 
 namespace memplan::onnx {
 
-/// Parses the bytes of the file at `path`, which must outlive the result. Throws `Error` if they
-/// are cut short or corrupt.
-[[nodiscard]] Model parse_model(std::string_view bytes, const std::filesystem::path& path);
+/// Parses the file, which must outlive the result. Throws `Error` if it is cut short or corrupt.
+[[nodiscard]] Model parse_model(const MappedFile& file, const std::filesystem::path& path);
 
 }  // namespace memplan::onnx

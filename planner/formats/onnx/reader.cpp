@@ -100,6 +100,19 @@ Dims bind_dims(const Graph& graph, std::span<const Declaration* const> inputs,
   return binder.finish();
 }
 
+void reserve_outer_names(const Model& model, Context& context) {
+  const auto has_body = [](const Node& node) { return !node.subgraphs.empty(); };
+  if (model.functions.empty() && std::ranges::none_of(model.graph.nodes, has_body)) return;
+  const auto reserve = [&](std::string_view name) {
+    if (name.find('/') != std::string_view::npos) context.names_with_slash.insert(name);
+  };
+  for (const Declaration& input : model.graph.inputs) reserve(input.name);
+  for (const Node& node : model.graph.nodes) {
+    reserve(node.name);
+    std::ranges::for_each(node.outputs, reserve);
+  }
+}
+
 shapes::Value input_value(const Declaration& input, Context& context) {
   shapes::Value value{.dtype = input.dtype, .depends_on_data = true};
   if (context.overrides.apply(input.name, value) || !input.is_tensor) return value;
@@ -122,7 +135,7 @@ shapes::Value input_value(const Declaration& input, Context& context) {
 detail::GraphData read_onnx(const std::filesystem::path& path, const LoadOptions& options,
                             const Dims& planned_dims) {
   const MappedFile file(path);
-  const onnx::Model model = onnx::parse_model(file.bytes(), path);
+  const onnx::Model model = onnx::parse_model(file, path);
   if (const auto standard = model.opsets.find("");
       standard != model.opsets.end() && standard->second > onnx::latest_opset) {
     fail_at(
@@ -141,12 +154,23 @@ detail::GraphData read_onnx(const std::filesystem::path& path, const LoadOptions
 
   context.dims = onnx::bind_dims(model.graph, inputs, context, planned_dims);
 
+  onnx::reserve_outer_names(model, context);
   onnx::Walker walker(context, model.graph, {.opsets = &model.opsets}, bare_name(path));
   for (const onnx::Declaration* input : inputs) {
     walker.define_input(input->name, onnx::input_value(*input, context));
   }
   walker.walk();
   overrides.finish();
+  if (options.on_note && !context.types_sized_by_record.empty()) {
+    const std::vector<std::string_view> types(context.types_sized_by_record.begin(),
+                                              context.types_sized_by_record.end());
+    options.on_note(located(
+        {context.source},
+        fmt::format(
+            "the outputs of {} have the shapes that the file records, as memplan has no rule "
+            "for them; use --shape if those are stale",
+            listed(types))));
+  }
   return walker.builder().finish(context.dims);
 }
 

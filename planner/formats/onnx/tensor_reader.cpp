@@ -90,6 +90,8 @@ Initializer TensorReader::read(Message tensor) {
         tensor.skip();
     }
   }
+  constexpr std::size_t large_weight = std::size_t{1} << 18U;
+  if (whole.length() > large_weight) file_.forget_pages();
   const std::int64_t count = shapes::element_count(shape);
   result.value.shape = std::move(shape);
   if (count <= shapes::max_cells && is_evaluated(result.value.dtype)) {

@@ -16,7 +16,8 @@ namespace memplan::onnx {
 class TensorReader {
  public:
   /// External data is looked for in `folder`, and may be absent.
-  explicit TensorReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  TensorReader(const MappedFile& file, std::filesystem::path folder)
+      : file_(file), folder_(std::move(folder)) {}
 
   [[nodiscard]] Initializer read(Message tensor);
   /// With the shape of the dense tensor.
@@ -27,6 +28,7 @@ class TensorReader {
                                                         std::size_t count);
   [[nodiscard]] std::string_view external_bytes(std::string_view location, std::string_view offset);
 
+  const MappedFile& file_;
   std::filesystem::path folder_;
   std::map<std::string_view, std::optional<MappedFile>> data_files_;
 };

@@ -47,7 +47,9 @@ Walker::Walker(Context& context, const Graph& graph, Frame frame, std::string gr
 }
 
 void Walker::define_input(std::string_view name, shapes::Value value) {
-  define(name, builder_.add_input({qualified(name), std::move(value)}));
+  NamedValue input{qualified(name), std::move(value)};
+  if (frame_.depth > 0) apply_override(input, shapes::Dtype::undefined);
+  define(name, builder_.add_input(std::move(input)));
 }
 
 void Walker::define_outer(std::string_view name, const Walker& outer, std::string_view outer_name) {
@@ -104,7 +106,9 @@ const shapes::Value* Walker::value_of(std::string_view name) const {
 std::string Walker::qualified(std::string_view name) const {
   std::string own(name);
   if (frame_.prefix.empty()) return own;
-  return frame_.prefix + (sibling_names_.contains(own) ? "else/" : "") + own;
+  std::string inner = frame_.prefix + (sibling_names_.contains(own) ? "else/" : "") + own;
+  while (context_.names_with_slash.contains(inner)) inner += '#';
+  return inner;
 }
 
 bool Walker::is_omitted(std::string_view name) const {
@@ -194,13 +198,21 @@ void Walker::settle_output(const Node& node, NamedValue& output, std::string_vie
           !recorded->is_tensor || (shape && value.dtype != shapes::Dtype::undefined);
       if (is_whole && !is_known(context_, node)) {
         value = {.dtype = value.dtype, .shape = std::move(shape), .depends_on_data = true};
+        context_.types_sized_by_record.insert(node.type);
       }
     }
   }
-  if (context_.options.shapes.empty()) return;
-  const shapes::Value* first_input = node.inputs.empty() ? nullptr : value_of(node.inputs.front());
-  context_.overrides.apply(output.name, value,
-                           first_input != nullptr ? first_input->dtype : shapes::Dtype::undefined);
+  const shapes::Value* first_input = node.inputs.empty() || context_.options.shapes.empty()
+                                         ? nullptr
+                                         : value_of(node.inputs.front());
+  apply_override(output, first_input != nullptr ? first_input->dtype : shapes::Dtype::undefined);
+}
+
+void Walker::apply_override(NamedValue& named, shapes::Dtype likely_dtype) {
+  const bool is_dynamic = !named.value.shape && !named.value.fault;
+  if (context_.overrides.apply(named.name, named.value, likely_dtype) && is_dynamic) {
+    named.value.is_bound = true;
+  }
 }
 
 const Declaration* Walker::declaration_of(std::string_view name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <tuple>
 #include <unordered_map>
@@ -24,6 +25,9 @@ struct Context {
       functions;
   /// Calls and loops can multiply the nodes of a small file without end.
   std::size_t nodes_walked = 0;
+  std::set<std::string_view> types_sized_by_record;
+  /// Those of the outermost graph that look like an inner tensor's. Filled if there is a body.
+  std::unordered_set<std::string_view> names_with_slash;
 };
 
 /// Where a graph stands in the model.
@@ -78,6 +82,7 @@ class Walker {
   [[nodiscard]] std::vector<std::string> name_nodes() const;
   void add_node(const Node& node, std::uint32_t index, std::string name);
   void settle_output(const Node& node, NamedValue& output, std::string_view local_name);
+  void apply_override(NamedValue& named, shapes::Dtype likely_dtype);
   [[nodiscard]] const Declaration* declaration_of(std::string_view name);
 
   Context& context_;
