@@ -5,10 +5,11 @@
 #include <optional>
 #include <string_view>
 #include <vector>
+#include <string>
 
 #include "shapes/call.hpp"
 
-// The parts of an ONNX file that decide sizes. Every name points into the file's bytes.
+// The parts of an ONNX file that decide sizes. Names point into the file's bytes.
 namespace memplan::onnx {
 
 /// A number, a symbol, or neither.
@@ -27,7 +28,8 @@ struct Declaration {
 };
 
 struct Initializer {
-  std::string_view name;
+  /// A copy, so that reading it does not map the weights around it again.
+  std::string name;
   shapes::Value value;
 };
 
