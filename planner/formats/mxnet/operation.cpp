@@ -101,6 +101,7 @@ void Operation::add_onnx_output(const OnnxCall& onnx) {
 
 std::pair<Shape, bool> Operation::apply(const OnnxCall& onnx) const {
   std::vector<shapes::Value> values;
+  values.reserve(onnx.input_count + onnx.constants.size());
   for (std::size_t i = 0; i < onnx.input_count; ++i) {
     values.push_back({.dtype = dtype(i), .shape = shape(i)});
   }
