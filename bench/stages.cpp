@@ -64,7 +64,7 @@ void time_skyline(benchmark::State& state, const fs::path& file) {
 
 void time_strategy(benchmark::State& state, const fs::path& file, const Strategy& strategy) {
   const Instance instance = instance_of(file);
-  repeat(state, [&] { return strategy.pack(instance, instance.lower_bound); });
+  repeat(state, [&] { return strategy.pack(instance, {}); });
 }
 
 template <class Input>

@@ -14,6 +14,7 @@ memplan = executable(
     'cli/main.cpp',
     'cli/plan_command.cpp',
     'cli/run_command.cpp',
+    'cli/search_monitor.cpp',
     'cli/verify_command.cpp',
   ),
   cpp_args: '-DMEMPLAN_VERSION="@0@"'.format(meson.project_version()),

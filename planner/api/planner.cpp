@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
+#include <thread>
 #include <utility>
 
 #include "analysis/layout.hpp"
@@ -33,6 +35,33 @@ Bytes base_alignment_for(const Problem& problem, Bytes alignment) {
   return alignment;
 }
 
+/// Starts the clock of the time limit.
+SearchOptions search_options_for(const PlanOptions& options) {
+  constexpr double most_seconds = 1e9;
+  const double seconds = options.time_limit ? options.time_limit->count() : 0;
+  if (!(options.effort >= 0) || !(seconds >= 0)) {
+    throw Error("the effort and the time limit cannot be negative; use 0 for no search");
+  }
+  SearchOptions search{
+      .capacity = options.capacity,
+      .effort = options.effort,
+      .threads = options.threads > 0 ? options.threads : std::thread::hardware_concurrency(),
+      .seed = options.seed};
+  if (options.time_limit) {
+    const std::chrono::duration<double> limit(std::min(seconds, most_seconds));
+    search.deadline = SearchOptions::Clock::now() +
+                      std::chrono::duration_cast<SearchOptions::Clock::duration>(limit);
+  }
+  if (options.on_progress) {
+    // A request to stop holds for every later stage, and for every copy of these options.
+    search.on_progress = [&options, may_go_on = std::make_shared<bool>(true)](Bytes best,
+                                                                              Bytes bound) {
+      return *may_go_on = *may_go_on && options.on_progress({best, bound});
+    };
+  }
+  return search;
+}
+
 struct Packed {
   /// Complete but for its plan.
   Outcome outcome;
@@ -40,24 +69,30 @@ struct Packed {
   std::vector<Bytes> offsets;
 };
 
-/// `true_bound` replaces the problem's own when its sizes are not known to be the least possible.
-Packed pack_problem(const Problem& problem, Bytes alignment, const PlanOptions& options,
-                    std::optional<Bytes> true_bound = {}) {
-  const Strategy& strategy = find_strategy(options.strategy);
+/// `true_bound` caps the proved one when the problem's sizes are not known to be the least
+/// possible.
+Packed pack_problem(const Problem& problem, Bytes alignment, const Strategy& strategy,
+                    const SearchOptions& search, Bytes true_bound = max_bytes) {
   const Instance instance = make_instance(problem, alignment);
   Packed result;
   Outcome& outcome = result.outcome;
-  outcome.lower_bound = std::min(instance.lower_bound, true_bound.value_or(max_bytes));
   outcome.peak = {.bytes = instance.peak_load, .time = instance.peak_time};
-  if (options.capacity && *options.capacity < outcome.lower_bound) {
+  const Bytes capacity = search.capacity.value_or(max_bytes);
+
+  outcome.lower_bound = std::min(instance.lower_bound, true_bound);
+  Packing packing;
+  if (outcome.lower_bound <= capacity) {
+    PackResult packed = strategy.pack(instance, search);
+    outcome.lower_bound = std::min(packed.lower_bound, true_bound);
+    packing = std::move(packed.packing);
+  }
+  if (outcome.lower_bound > capacity) {
     outcome.fit = Fit::impossible;
     return result;
   }
-
-  const Packing packing =
-      strategy.pack(instance, std::max(options.capacity.value_or(0), instance.lower_bound));
   outcome.best_arena = packing.arena;
-  if (options.capacity && *options.capacity < packing.arena) return result;
+  if (packing.arena > capacity) return result;
+
   outcome.fit = Fit::found;
   result.offsets.reserve(problem.buffers().size());
   for (const Buffer& buffer : problem.buffers())
@@ -116,11 +151,18 @@ AnalysisOptions assumptions_for(const Graph& graph, const PlanOptions& options) 
 }
 
 FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
-                      const AnalysisOptions& assumed) {
+                      const AnalysisOptions& assumed, const SearchOptions& search) {
+  // One body must not use up the whole time limit, so each has the effort, within that limit.
   const PlanOptions inner{.strategy = options.strategy,
                           .alignment = assumed.alignment,
                           .aliasing = assumed.aliasing,
-                          .input_policy = for_bodies(assumed).input_policy};
+                          .input_policy = for_bodies(assumed).input_policy,
+                          .effort = options.effort,
+                          .threads = options.threads,
+                          .seed = options.seed,
+                          .on_progress = [&](const Progress& progress) {
+                            return search.go_on(progress.best_arena, progress.lower_bound);
+                          }};
   // With no capacity there is always a plan.
   // NOLINTNEXTLINE(bugprone-unchecked-optional-access)
   return flatten(graph, [&](const Graph& body) { return *plan(body, inner).plan; });
@@ -152,11 +194,13 @@ std::vector<std::string> strategy_names() {
 
 Outcome plan(const Graph& graph, const PlanOptions& options) {
   const AnalysisOptions assumed = assumptions_for(graph, options);
-  const FlatGraph flat = plan_bodies(graph, options, assumed);
+  const Strategy& strategy = find_strategy(options.strategy);
+  const SearchOptions search = search_options_for(options);
+  const FlatGraph flat = plan_bodies(graph, options, assumed, search);
   Layout layout = analyse(with_aliasing(flat.graph, assumed.aliasing), assumed);
-  std::optional<Bytes> true_bound;
-  if (!flat.is_tight) true_bound = lower_bound_of(graph, assumed);
-  auto [outcome, offsets] = pack_problem(layout.problem, assumed.alignment, options, true_bound);
+  auto [outcome, offsets] =
+      pack_problem(layout.problem, assumed.alignment, strategy, search,
+                   flat.is_tight ? max_bytes : lower_bound_of(graph, assumed));
   describe_peak(layout, outcome.peak);
   note_dynamic_tensors(graph, options.on_note);
   if (outcome.fit != Fit::found) return outcome;
@@ -181,7 +225,8 @@ Outcome plan(const Graph& graph, const PlanOptions& options) {
 Outcome pack(const Problem& problem, const PlanOptions& options) {
   const AnalysisOptions assumed{.alignment = checked_alignment(options.alignment.value_or(1)),
                                 .aliasing = Aliasing::none};
-  auto [outcome, offsets] = pack_problem(problem, assumed.alignment, options);
+  auto [outcome, offsets] = pack_problem(
+      problem, assumed.alignment, find_strategy(options.strategy), search_options_for(options));
   describe_peak(problem, outcome.peak);
   if (outcome.fit != Fit::found) return outcome;
 

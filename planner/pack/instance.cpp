@@ -52,31 +52,36 @@ std::vector<Item> collect_items(const Problem& problem, Bytes alignment, Bytes& 
 
 /// A slice ends at the first death after a birth.
 void cut_slices(Instance& instance) {
-  std::vector<Item>& items = instance.items;
+  std::vector<Item*> items;
+  items.reserve(instance.items.size() + instance.pins.size());
+  for (Item& item : instance.items) items.push_back(&item);
+  for (Pin& pin : instance.pins) items.push_back(&pin.item);
+  std::ranges::inplace_merge(items, items.begin() + std::ssize(instance.items), {}, &Item::lower);
+
   struct Death {
     Time time;
-    std::uint32_t item;
+    Item* item;
   };
   std::vector<Death> deaths;
   deaths.reserve(items.size());
-  for (std::uint32_t i = 0; i < items.size(); ++i) deaths.push_back({items[i].upper, i});
+  for (Item* item : items) deaths.push_back({item->upper, item});
   std::ranges::stable_sort(deaths, {}, &Death::time);
 
   Bytes load = 0;
   std::size_t born = 0;
   for (const Death& death : deaths) {
     const std::size_t born_before = born;
-    for (; born < items.size() && items[born].lower < death.time; ++born) {
-      items[born].span.first = static_cast<std::uint32_t>(instance.loads.size());
-      load += items[born].size;
+    for (; born < items.size() && items[born]->lower < death.time; ++born) {
+      items[born]->span.first = static_cast<std::uint32_t>(instance.loads.size());
+      load += items[born]->size;
     }
     if (born > born_before) instance.loads.push_back(load);
     if (load > instance.peak_load) {
       instance.peak_load = load;
-      instance.peak_time = items[born - 1].lower;
+      instance.peak_time = items[born - 1]->lower;
     }
-    items[death.item].span.end = static_cast<std::uint32_t>(instance.loads.size());
-    load -= items[death.item].size;
+    death.item->span.end = static_cast<std::uint32_t>(instance.loads.size());
+    load -= death.item->size;
   }
 }
 
@@ -104,18 +109,37 @@ void refuse_colliding_pins(const Problem& problem, const std::vector<Pin>& pins)
 }  // namespace
 
 Instance make_instance(const Problem& problem, Bytes alignment) {
-  Instance instance;
-  instance.items = collect_items(problem, alignment, instance.least_arena);
-  cut_slices(instance);
-  instance.lower_bound = std::max(instance.peak_load, instance.least_arena);
-
+  Bytes least_arena = 0;
+  std::vector<Item> items = collect_items(problem, alignment, least_arena);
   const auto pin_of = [&](const Item& item) { return problem.buffers()[item.buffer].offset; };
-  for (const Item& item : instance.items) {
-    if (const auto offset = pin_of(item)) instance.pins.push_back({item, *offset});
+  std::vector<Pin> pins;
+  for (const Item& item : items) {
+    if (const auto offset = pin_of(item)) pins.push_back({item, *offset});
   }
-  std::erase_if(instance.items, [&](const Item& item) { return pin_of(item).has_value(); });
-  refuse_colliding_pins(problem, instance.pins);
+  std::erase_if(items, [&](const Item& item) { return pin_of(item).has_value(); });
+  refuse_colliding_pins(problem, pins);
+
+  Instance instance = make_instance(std::move(items), std::move(pins));
+  instance.least_arena = least_arena;
+  instance.lower_bound = std::max(instance.lower_bound, least_arena);
   return instance;
+}
+
+Instance make_instance(std::vector<Item> items, std::vector<Pin> pins) {
+  Instance instance{.items = std::move(items), .pins = std::move(pins)};
+  cut_slices(instance);
+  for (const Pin& pin : instance.pins) {
+    instance.least_arena = std::max(instance.least_arena, pin.offset + pin.item.size);
+  }
+  instance.lower_bound = std::max(instance.peak_load, instance.least_arena);
+  return instance;
+}
+
+Bytes arena_of(const Instance& instance, std::span<const Bytes> offsets) {
+  Bytes arena = instance.least_arena;
+  for (std::size_t i = 0; i < offsets.size(); ++i)
+    arena = std::max(arena, offsets[i] + instance.items[i].size);
+  return arena;
 }
 
 }  // namespace memplan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "memplan/problem.hpp"
@@ -49,6 +50,13 @@ struct Instance {
 
 /// Throws `Error` for a pin that is misaligned or collides with another.
 [[nodiscard]] Instance make_instance(const Problem& problem, Bytes alignment);
+
+/// From parts that are known to be sound. Both lists are in the order of their starts, and their
+/// spans are worked out afresh.
+[[nodiscard]] Instance make_instance(std::vector<Item> items, std::vector<Pin> pins);
+
+/// The arena that holds the items at these offsets, and the pins.
+[[nodiscard]] Bytes arena_of(const Instance& instance, std::span<const Bytes> offsets);
 
 /// An offset for each of an instance's items.
 struct Packing {

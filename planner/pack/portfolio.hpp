@@ -1,12 +1,14 @@
 #pragma once
 
-#include "pack/instance.hpp"
+#include "pack/search_options.hpp"
 
 namespace memplan {
 
-/// The strategy `auto`: skyline passes under each ranking, largest-first where it is affordable,
-/// then passes that learn from the last. It stops at the first arena within `target`, or when a
-/// fixed amount of work is spent, so the result never depends on the clock.
-[[nodiscard]] Packing pack_portfolio(const Instance& instance, Bytes target);
+/// The strategy `auto`: a skyline pass under each ranking, largest-first where it is affordable,
+/// and then search. It stops at the first arena that meets the bound or the capacity.
+[[nodiscard]] PackResult pack_auto(const Instance& instance, const SearchOptions& options);
+
+/// The strategy `exact`: search alone, with one skyline pass to fall back on.
+[[nodiscard]] PackResult pack_exact(const Instance& instance, const SearchOptions& options);
 
 }  // namespace memplan

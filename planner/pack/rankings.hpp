@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -16,6 +17,11 @@ enum class Ranking : std::uint8_t {
   latest_end,      ///< And then the longest.
   busiest_slice,   ///< By the highest load during its life, and then the longest.
 };
+
+/// Those that most often meet the bound on training steps come first.
+inline constexpr std::array all_rankings = {Ranking::area,          Ranking::earliest_start,
+                                            Ranking::size,          Ranking::duration,
+                                            Ranking::busiest_slice, Ranking::latest_end};
 
 /// Indices into the instance's items, best first. Ties go to the earlier start.
 [[nodiscard]] std::vector<std::uint32_t> rank_items(const Instance& instance, Ranking ranking);

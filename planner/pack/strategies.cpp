@@ -11,14 +11,15 @@
 namespace memplan {
 namespace {
 
-/// Adapts a rule that has nothing to gain from knowing the target.
+/// Adapts a rule that does no search.
 template <Packing (*rule)(const Instance&)>
-Packing one_pass(const Instance& instance, Bytes /*target*/) {
-  return rule(instance);
+PackResult one_pass(const Instance& instance, const SearchOptions& /*options*/) {
+  return {rule(instance), instance.lower_bound};
 }
 
 constexpr auto strategies = std::to_array<Strategy>({
-    {"auto", pack_portfolio},
+    {"auto", pack_auto},
+    {"exact", pack_exact},
     {"largest-first", one_pass<pack_largest_first>},
 });
 

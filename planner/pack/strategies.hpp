@@ -3,14 +3,13 @@
 #include <span>
 #include <string_view>
 
-#include "pack/instance.hpp"
+#include "pack/search_options.hpp"
 
 namespace memplan {
 
 struct Strategy {
   std::string_view name;
-  /// It may stop at the first arena of at most `target` bytes, which is at least the lower bound.
-  Packing (*pack)(const Instance& instance, Bytes target);
+  PackResult (*pack)(const Instance& instance, const SearchOptions& options);
 };
 
 [[nodiscard]] std::span<const Strategy> all_strategies();

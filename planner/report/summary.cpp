@@ -147,7 +147,8 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
   if (outcome.fit == Fit::not_found) {
     return fmt::format(
                "no plan was found within {} bytes, though one may exist: the best arena is {} "
-               "bytes and the lower bound {}. Raise --capacity to {}.\n",
+               "bytes and the lower bound {}. Raise --effort or --time-limit, or --capacity to "
+               "{}.\n",
                capacity, outcome.best_arena, outcome.lower_bound, outcome.best_arena) +
            peak_text(outcome.peak);
   }
@@ -156,8 +157,9 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
              "it cannot fit in {} bytes: with these lifetimes and aliases it needs at least {} "
              "({}). Raise --capacity, or {}.\n",
              capacity, outcome.lower_bound, human_bytes(outcome.lower_bound),
-             peak_is_the_cause ? "shrink what is live at the peak"
-                               : "move the highest pins lower") +
+             peak_is_the_cause
+                 ? "shrink what is live at the peak"
+                 : "loosen what leaves gaps: pins, alignments, or lifetimes that interlock") +
          peak_text(outcome.peak);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 
 #include "model/arithmetic.hpp"
 #include "model/dtype.hpp"
@@ -107,6 +108,29 @@ Bytes parse_bytes(std::string_view text) {
     refuse(text, "has an unknown or ambiguous unit; use B, KiB, MiB, GiB or TiB");
   }
   return scaled(text, number, Bytes{1} << (10U * static_cast<unsigned>(found - units.begin())));
+}
+
+double parse_amount(std::string_view text) {
+  const std::string_view number = trimmed(text);
+  const char* end = number.data() + number.size();
+  double value = 0;
+  const auto [stop, error] = std::from_chars(number.data(), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value) || value < 0) {
+    refuse(text, "is not a number from 0 up; write it like 2 or 0.5");
+  }
+  return value;
+}
+
+std::chrono::duration<double> parse_duration(std::string_view text) {
+  const std::size_t unit_start = text.find_last_of(digits) + 1;
+  const std::string unit = lower_case(trimmed(text.substr(unit_start)));
+  constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
+      {{"", 1}, {"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
+  for (const auto& [name, seconds] : units) {
+    if (name == unit)
+      return std::chrono::duration<double>(seconds * parse_amount(text.substr(0, unit_start)));
+  }
+  refuse(text, "is not a duration; write it like 500ms, 10s, 2m or 1h");
 }
 
 TensorShape parse_shape(std::string_view text) {

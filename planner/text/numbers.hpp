@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string_view>
 
@@ -18,6 +19,12 @@ namespace memplan {
 
 /// A count, with an optional unit: "4096", "4 MiB", "1.5GiB".
 [[nodiscard]] Bytes parse_bytes(std::string_view text);
+
+/// A number from 0 up, which may have a fraction.
+[[nodiscard]] double parse_amount(std::string_view text);
+
+/// "500ms", "10s", "2m" or "1.5h". A bare number is seconds.
+[[nodiscard]] std::chrono::duration<double> parse_duration(std::string_view text);
 
 /// "1x3x224x224", with an optional type as in "2x3:f16". A scalar has no extents: "" or ":i64".
 [[nodiscard]] TensorShape parse_shape(std::string_view text);

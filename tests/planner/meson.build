@@ -15,6 +15,7 @@ planner_test = executable(
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
     'tflite_test.cpp',
+    'search_test.cpp',
     'verify_test.cpp',
   ),
   dependencies: [planner_support, exercise],

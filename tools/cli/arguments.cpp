@@ -123,11 +123,27 @@ class CommandBuilder {
 
   void add_search() {
     add_planning(
-        "--strategy", "NAME", "auto or largest-first [auto]",
+        "--strategy", "NAME", "auto, exact or largest-first [auto]",
         [](Arguments& to, const std::string& text) { to.planning.strategy = lower_case(text); });
     add_planning(
         "--capacity", "BYTES", "Stop at the first plan that fits, or say why none does",
         [](Arguments& to, const std::string& text) { to.planning.capacity = parse_bytes(text); });
+    add_planning(
+        "--effort", "N", "Multiply the work that search may do; 0 is none [1]",
+        [](Arguments& to, const std::string& text) { to.planning.effort = parse_amount(text); });
+    add_planning("--time-limit", "10s", "Search for this long instead (ms, s, m or h)",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.time_limit = parse_duration(text);
+                 })
+        ->excludes("--effort");
+    add_planning("--threads", "N", "They change the time, never the plan [all cores]",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.threads =
+                       static_cast<unsigned>(std::min<std::uint64_t>(parse_count(text), 1024));
+                 });
+    add_planning("--seed", "N", "Vary the search [0]", [](Arguments& to, const std::string& text) {
+      to.planning.seed = parse_count(text);
+    });
   }
 
   void add_trace_device() {
@@ -232,7 +248,8 @@ void add_commands(CLI::App& program, Arguments& arguments) {
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
-  Arguments arguments;
+  Arguments arguments{.planning = {.threads = 0}};
+
   CLI::App program("Plans where each tensor of a computation graph lies in one arena.", "memplan");
   program.footer(program_footer);
   program.require_subcommand(1);

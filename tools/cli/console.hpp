@@ -12,4 +12,7 @@ void print_result(std::string_view text);
 void print_note(const std::string& message);
 void print_error(std::string_view message) noexcept;
 
+/// Rewrites a line of progress, if standard error is a terminal. An empty one clears it.
+void show_status(std::string_view line) noexcept;
+
 }  // namespace memplan::cli

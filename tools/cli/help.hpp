@@ -18,7 +18,7 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan model.onnx --dim batch=8 --capacity 6GiB
   memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
   memplan plan net-symbol.json --shape data=1x3x224x224
-  memplan plan lifetimes.csv --strategy largest-first -o offsets.csv)";
+  memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
 
 inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
 

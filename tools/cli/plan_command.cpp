@@ -3,6 +3,7 @@
 #include "api/planning.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/search_monitor.hpp"
 #include "model/messages.hpp"
 #include "report/summary.hpp"
 #include "text/files.hpp"
@@ -26,6 +27,24 @@ PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
   return extension == ".csv" ? PlanFile::csv : PlanFile::json;
 }
 
+Outcome plan_or_pack(const Input& input, const Arguments& arguments, const PlanOptions& options) {
+  if (const auto* graph = std::get_if<Graph>(&input)) {
+    if (arguments.load.in_place_ops &&
+        assumptions_for(*graph, arguments.planning).aliasing != Aliasing::all) {
+      print_note("--inplace-ops has no effect without --alias all");
+    }
+    return plan(*graph, options);
+  }
+  if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
+    if (arguments.planning.aliasing || arguments.planning.input_policy) {
+      print_note("--alias and --inputs have no effect on a table of lifetimes");
+    }
+    return pack(table->problem, options);
+  }
+  fail_at({arguments.files.front().string()},
+          "this is a plan already; give its graph, or use 'memplan run' or 'memplan verify'");
+}
+
 }  // namespace
 
 void check_output_path(const std::filesystem::path& output, const Arguments& arguments) {
@@ -37,21 +56,13 @@ void check_output_path(const std::filesystem::path& output, const Arguments& arg
 }
 
 Outcome plan_input(const Input& input, const Arguments& arguments) {
-  if (const auto* graph = std::get_if<Graph>(&input)) {
-    if (arguments.load.in_place_ops &&
-        assumptions_for(*graph, arguments.planning).aliasing != Aliasing::all) {
-      print_note("--inplace-ops has no effect without --alias all");
-    }
-    return plan(*graph, arguments.planning);
-  }
-  if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
-    if (arguments.planning.aliasing || arguments.planning.input_policy) {
-      print_note("--alias and --inputs have no effect on a table of lifetimes");
-    }
-    return pack(table->problem, arguments.planning);
-  }
-  fail_at({arguments.files.front().string()},
-          "this is a plan already; give its graph, or use 'memplan run' or 'memplan verify'");
+  SearchMonitor monitor;
+  PlanOptions options = arguments.planning;
+  options.on_progress = [&](const Progress& progress) { return monitor.report(progress); };
+  Outcome outcome = plan_or_pack(input, arguments, options);
+  if (SearchMonitor::was_interrupted())
+    print_note("the search was interrupted; this is its best so far");
+  return outcome;
 }
 
 ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -39,6 +40,11 @@ struct LoadOptions {
 [[nodiscard]] Problem load_problem(const std::filesystem::path& path,
                                    const LoadOptions& options = {});
 
+struct Progress {
+  Bytes best_arena = 0;
+  Bytes lower_bound = 0;
+};
+
 struct PlanOptions {
   /// One of `strategy_names()`.
   std::string strategy = "auto";
@@ -51,6 +57,16 @@ struct PlanOptions {
   std::optional<Aliasing> aliasing;
   /// For graphs. The default is `reuse` for a TFLite model, and otherwise `keep`.
   std::optional<InputPolicy> input_policy;
+  /// Multiplies the work that search may do: 1 is a few seconds at most, and 0 is heuristics alone.
+  double effort = 1;
+  /// Search for this long instead. Only then does the plan depend on the machine.
+  std::optional<std::chrono::duration<double>> time_limit;
+  /// 0 is one for each core. The plan is the same for any number.
+  unsigned threads = 1;
+  std::uint64_t seed = 0;
+  /// Called on the calling thread several times a second during a search. Returning false ends the
+  /// search with the best plan so far.
+  std::function<bool(const Progress&)> on_progress;
   NoteHandler on_note;
 };
 

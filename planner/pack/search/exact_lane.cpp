@@ -1,0 +1,44 @@
+#include "pack/search/lane.hpp"
+#include "pack/search/valley_search.hpp"
+
+namespace memplan {
+namespace {
+
+class ExactLane final : public Lane {
+ public:
+  /// Without a boldness it aims at the bound.
+  ExactLane(const Puzzle& puzzle, std::uint64_t seed, std::optional<double> boldness)
+      : search_(puzzle, seed), boldness_(boldness) {}
+
+  LaneResult run(const Standing& standing, std::uint64_t steps) override {
+    const Bytes aim = choose_aim(standing);
+    const std::uint64_t steps_before = search_.steps();
+    const Answer answer = search_.search(aim, steps);
+    LaneResult result{.steps = search_.steps() - steps_before};
+    if (answer == Answer::found) result.packing = search_.packing();
+    if (answer == Answer::refuted) result.refuted = aim;
+    return result;
+  }
+
+ private:
+  [[nodiscard]] Bytes choose_aim(const Standing& standing) const {
+    if (!boldness_) return standing.bound;
+    // With a capacity, nothing above it is worth finding.
+    return standing.goal > standing.bound ? standing.goal : standing.toward_goal(*boldness_);
+  }
+
+  ValleySearch search_;
+  std::optional<double> boldness_;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> make_bound_lane(const Puzzle& puzzle, std::uint64_t seed) {
+  return std::make_unique<ExactLane>(puzzle, seed, std::nullopt);
+}
+
+std::unique_ptr<Lane> make_descent_lane(const Puzzle& puzzle, std::uint64_t seed, double boldness) {
+  return std::make_unique<ExactLane>(puzzle, seed, boldness);
+}
+
+}  // namespace memplan

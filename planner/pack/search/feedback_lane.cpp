@@ -1,0 +1,70 @@
+#include <algorithm>
+#include <utility>
+
+#include "pack/random.hpp"
+#include "pack/rankings.hpp"
+#include "pack/search/lane.hpp"
+#include "pack/skyline.hpp"
+
+namespace memplan {
+namespace {
+
+constexpr std::uint64_t steps_per_placement = 250;
+
+class FeedbackLane final : public Lane {
+ public:
+  FeedbackLane(const Instance& instance, std::uint64_t seed) : instance_(instance), random_(seed) {}
+
+  LaneResult run(const Standing& standing, std::uint64_t steps) override {
+    // A pass over a large instance is saved up for, over several rounds.
+    credit_ += steps;
+    const std::uint64_t pass_steps = steps_per_placement * (instance_.items.size() + 1);
+    LaneResult result{.steps = steps};
+    Bytes best = standing.best.arena;
+    for (; credit_ >= pass_steps && best > standing.goal; credit_ -= pass_steps) {
+      Packing packing = next_pass(standing.goal);
+      if (packing.arena >= best) continue;
+      best = packing.arena;
+      result.packing = std::move(packing);
+    }
+    return result;
+  }
+
+ private:
+  Packing next_pass(Bytes goal) {
+    if (!skyline_) skyline_.emplace(instance_);
+    const std::size_t turn = passes_++ % all_rankings.size();
+    if (turn == orders_.size()) orders_.push_back(rank_items(instance_, all_rankings.at(turn)));
+    Packing packing = skyline_->pack(orders_[turn]);
+    promote(orders_[turn], packing, goal);
+    return packing;
+  }
+
+  /// Each item that ended above the goal moves a random part of the way to the front.
+  void promote(std::vector<std::uint32_t>& order, const Packing& packing, Bytes goal) {
+    std::vector<std::pair<double, std::uint32_t>> ranks;
+    ranks.reserve(order.size());
+    for (const std::uint32_t item : order) {
+      const bool is_too_high = packing.offsets[item] + instance_.items[item].size > goal;
+      const auto rank = static_cast<double>(ranks.size());
+      ranks.emplace_back(is_too_high ? (rank * random_.fraction()) - 1 : rank, item);
+    }
+    std::ranges::stable_sort(ranks);
+    std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return rank.second; });
+  }
+
+  const Instance& instance_;
+  Random random_;
+  std::optional<SkylinePacker> skyline_;
+  std::vector<std::vector<std::uint32_t>> orders_;
+  std::size_t passes_ = 0;
+  std::uint64_t credit_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> make_feedback_lane(const Instance& instance, std::uint64_t seed) {
+  return std::make_unique<FeedbackLane>(instance, seed);
+}
+
+}  // namespace memplan

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "pack/search/race.hpp"
+#include "pack/search_options.hpp"
+
+namespace memplan {
+
+/// Shrinks a packing and raises its lower bound, until they meet, the capacity is settled, or the
+/// budget ends. Each round goes to the part that ends highest.
+[[nodiscard]] PackResult improve(const Instance& instance, Packing packing,
+                                 const SearchOptions& options, Methods methods);
+
+}  // namespace memplan

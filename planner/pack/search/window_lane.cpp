@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <bit>
+
+#include "pack/random.hpp"
+#include "pack/search/lane.hpp"
+#include "pack/search/valley_search.hpp"
+#include "pack/search/window.hpp"
+
+namespace memplan {
+namespace {
+
+constexpr std::uint64_t largest_index = 400'000;
+constexpr std::size_t most_pieces = 4'000;
+constexpr std::uint64_t most_steps_per_window = 20'000'000;
+
+/// It keeps a packing of its own, since lowering one of several peaks does not shrink the arena.
+class WindowLane final : public Lane {
+ public:
+  WindowLane(const Instance& instance, std::uint64_t seed) : instance_(instance), random_(seed) {}
+
+  LaneResult run(const Standing& standing, std::uint64_t steps) override {
+    if (packing_.offsets.empty() || standing.best.arena < packing_.arena) packing_ = standing.best;
+    // A window that overruns the round is paid for in the next ones.
+    allowed_steps_ += steps;
+    while (steps_ < allowed_steps_ && packing_.arena > standing.goal) {
+      lower_a_peak({packing_, standing.bound, standing.goal, standing.grain});
+    }
+    LaneResult result{.steps = steps};
+    if (packing_.arena < standing.best.arena) result.packing = packing_;
+    return result;
+  }
+
+ private:
+  [[nodiscard]] Bytes top_of(std::uint32_t item) const {
+    return packing_.offsets[item] + instance_.items[item].size;
+  }
+
+  /// From `least` to under twice `most`, each scale as likely as the next.
+  std::uint64_t random_scale(std::uint64_t least, std::uint64_t most) {
+    const std::uint64_t scale =
+        least << random_.below(std::bit_width(std::max<std::uint64_t>(most / least, 1)));
+    return scale + random_.below(scale);
+  }
+
+  void lower_a_peak(const Standing& standing) {
+    steps_ += 3 * instance_.items.size();
+    const Bytes capacity =
+        standing.toward_goal(1.0 / static_cast<double>(std::uint64_t{1} << random_.below(6)));
+    const std::vector<std::uint32_t> free = choose_free_items();
+    const Window window = open_window(instance_, packing_.offsets, free, capacity);
+    const std::uint64_t index_size = Puzzle::index_size(window.instance);
+    const std::size_t pieces = free.size() + window.instance.pins.size();
+    steps_ += 100 * pieces;
+    if (index_size > largest_index || pieces > most_pieces) return;
+    if (window.floor + window.instance.peak_load > capacity) return;
+
+    const Puzzle puzzle(window.instance, window.floor);
+    ValleySearch search(puzzle, random_.next());
+    // About the work of twenty descents.
+    const std::uint64_t descent = (index_size * index_size / window.instance.loads.size()) +
+                                  (pieces * window.instance.loads.size());
+    const Answer answer =
+        search.search(capacity, std::min<std::uint64_t>(20 * descent, most_steps_per_window));
+    steps_ += search.steps();
+    if (answer != Answer::found) return;
+
+    const Packing solved = search.packing();
+    for (std::size_t i = 0; i < free.size(); ++i) packing_.offsets[free[i]] = solved.offsets[i];
+    packing_.arena = arena_of(instance_, packing_.offsets);
+  }
+
+  /// The highest items around one that reaches the top of the arena.
+  std::vector<std::uint32_t> choose_free_items() {
+    std::vector<std::uint32_t> chosen;
+    for (std::uint32_t i = 0; i < instance_.items.size(); ++i) {
+      if (top_of(i) == packing_.arena) chosen.push_back(i);
+    }
+    const Span peak = instance_.items[chosen[random_.below(chosen.size())]].span;
+    const std::uint64_t slice_count = instance_.loads.size();
+    const std::uint64_t margin = random_scale(1, std::min<std::uint64_t>(slice_count, 1024));
+    const std::uint64_t first =
+        peak.first - std::min<std::uint64_t>(peak.first, random_.below(margin + 1));
+    const std::uint64_t end = peak.end + random_.below(margin + 1);
+    // Leaving the longer buffers where they are lets the window reach deeper.
+    const bool only_inside = random_.below(2) == 0;
+
+    chosen.clear();
+    for (std::uint32_t i = 0; i < instance_.items.size() && instance_.items[i].span.first < end;
+         ++i) {
+      const Span span = instance_.items[i].span;
+      if (only_inside ? span.first >= first && span.end <= end : span.end > first)
+        chosen.push_back(i);
+    }
+    const std::size_t count = std::min<std::size_t>(chosen.size(), random_scale(16, 256));
+    std::ranges::partial_sort(chosen, chosen.begin() + static_cast<std::ptrdiff_t>(count),
+                              std::greater<>(),
+                              [&](std::uint32_t item) { return std::pair(top_of(item), item); });
+    steps_ += 10 * chosen.size();
+    chosen.resize(count);
+    std::ranges::sort(chosen);
+    return chosen;
+  }
+
+  const Instance& instance_;
+  Random random_;
+  Packing packing_;
+  std::uint64_t steps_ = 0;
+  std::uint64_t allowed_steps_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Lane> make_window_lane(const Instance& instance, std::uint64_t seed) {
+  return std::make_unique<WindowLane>(instance, seed);
+}
+
+}  // namespace memplan

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "pack/instance.hpp"
+
+namespace memplan {
+
+/// What a strategy may spend, and when it may stop.
+struct SearchOptions {
+  using Clock = std::chrono::steady_clock;
+
+  /// Any arena that is no larger will do.
+  std::optional<Bytes> capacity;
+  double effort = 1;
+  /// Replaces `effort`.
+  std::optional<Clock::time_point> deadline;
+  unsigned threads = 1;
+  std::uint64_t seed = 0;
+  /// Takes the best arena and the bound. Returns false to stop.
+  std::function<bool(Bytes, Bytes)> on_progress;
+
+  [[nodiscard]] Bytes goal(Bytes bound) const { return std::max(bound, capacity.value_or(0)); }
+  [[nodiscard]] bool may_search() const { return deadline || effort > 0; }
+
+  /// Reports progress, and says whether the caller and the clock allow more.
+  [[nodiscard]] bool go_on(Bytes best_arena, Bytes bound) const {
+    if (on_progress && !on_progress(best_arena, bound)) return false;
+    return !deadline || Clock::now() < *deadline;
+  }
+};
+
+struct PackResult {
+  Packing packing;
+  /// The instance's own, or a higher one that was proved.
+  Bytes lower_bound = 0;
+  /// The work of the search. A step is roughly two nanoseconds.
+  std::uint64_t steps = 0;
+};
+
+}  // namespace memplan
