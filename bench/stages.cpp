@@ -27,7 +27,9 @@ bool is_table(const fs::path& file) { return format_extension(file) == ".csv"; }
 
 Instance instance_of(const fs::path& file) {
   if (is_table(file)) return make_instance(load_problem(file), 1);
-  return make_instance(analyse(load_graph(file), graph_options).problem, graph_options.alignment);
+  const Graph graph = load_graph(file);
+  return make_instance(analyse(graph, given_order(graph), graph_options).problem,
+                       graph_options.alignment);
 }
 
 template <class Work>
@@ -51,7 +53,8 @@ void time_analysis(benchmark::State& state, const fs::path& file) {
   } else {
     const Graph graph = load_graph(file);
     repeat(state, [&] {
-      return make_instance(analyse(graph, graph_options).problem, graph_options.alignment);
+      return make_instance(analyse(graph, given_order(graph), graph_options).problem,
+                           graph_options.alignment);
     });
   }
 }

@@ -26,11 +26,11 @@ std::vector<Role> find_roles(const Graph& graph) {
 /// Numbers the tensors in the arena, and then the workspaces, and finds each one's block.
 class LayoutBuilder {
  public:
-  LayoutBuilder(const Graph& graph, const AnalysisOptions& options)
+  LayoutBuilder(const Graph& graph, const Order& order, const AnalysisOptions& options)
       : graph_(graph),
         options_(options),
         storages_(graph),
-        order_(runnable_order(graph, find_dependencies(graph, storages_))),
+        order_(order),
         own_lifetimes_(find_lifetimes(graph, storages_, order_, options.input_policy)),
         lifetimes_(including_views(graph, own_lifetimes_)),
         placement_of_(graph.tensors().size()) {
@@ -153,7 +153,7 @@ class LayoutBuilder {
   const Graph& graph_;
   const AnalysisOptions& options_;
   const StorageMap storages_;
-  const Order order_;
+  const Order& order_;
   const std::vector<Lifetime> own_lifetimes_;
   /// With each tensor's views.
   const std::vector<Lifetime> lifetimes_;
@@ -166,14 +166,14 @@ class LayoutBuilder {
 
 }  // namespace
 
-Problem analyse_lifetimes(const Graph& graph, const AnalysisOptions& options) {
+Problem analyse_lifetimes(const Graph& graph, const Order& order, const AnalysisOptions& options) {
   require_one_stream(graph);
-  return LayoutBuilder(graph, options).take_problem();
+  return LayoutBuilder(graph, order, options).take_problem();
 }
 
-Layout analyse(const Graph& graph, const AnalysisOptions& options) {
+Layout analyse(const Graph& graph, const Order& order, const AnalysisOptions& options) {
   require_one_stream(graph);
-  LayoutBuilder builder(graph, options);
+  LayoutBuilder builder(graph, order, options);
   PlannedGraph planned = builder.describe();
   return {builder.take_problem(), std::move(planned), builder.take_slots()};
 }

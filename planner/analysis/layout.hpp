@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "analysis/blocks.hpp"
+#include "analysis/order.hpp"
 #include "memplan/graph.hpp"
 #include "memplan/plan.hpp"
 #include "memplan/problem.hpp"
@@ -25,11 +26,12 @@ struct Layout {
   std::vector<Slot> slots;
 };
 
-/// Orders the operators, and works out lifetimes and aliases. Throws `Error` for a cycle, or for
-/// a graph on several streams.
-[[nodiscard]] Layout analyse(const Graph& graph, const AnalysisOptions& options);
+/// Works out lifetimes and aliases for a runnable order.
+[[nodiscard]] Layout analyse(const Graph& graph, const Order& order,
+                             const AnalysisOptions& options);
 
 /// Only the problem of that, which is quicker.
-[[nodiscard]] Problem analyse_lifetimes(const Graph& graph, const AnalysisOptions& options);
+[[nodiscard]] Problem analyse_lifetimes(const Graph& graph, const Order& order,
+                                        const AnalysisOptions& options);
 
 }  // namespace memplan

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <queue>
 
+#include "analysis/dependencies.hpp"
 #include "model/messages.hpp"
 
 namespace memplan {
@@ -67,7 +68,8 @@ class CycleFinder : public boost::default_dfs_visitor {
 
 }  // namespace
 
-Order runnable_order(const Graph& graph, std::span<const Dependency> dependencies) {
+Order given_order(const Graph& graph) {
+  const std::vector<Dependency> dependencies = find_dependencies(graph, StorageMap(graph));
   const std::size_t count = graph.operators().size();
   if (std::ranges::all_of(dependencies, [](Dependency edge) { return edge.before < edge.after; })) {
     Order listed(count);

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+
 #include <vector>
 
-#include "analysis/dependencies.hpp"
 #include "memplan/graph.hpp"
 
 namespace memplan {
@@ -14,6 +13,6 @@ using Order = std::vector<std::uint32_t>;
 
 /// The graph's own order if it can run. Otherwise a stable sort: at each step, the first listed
 /// operator that is ready. Throws an `Error` that names a cycle's operators.
-[[nodiscard]] Order runnable_order(const Graph& graph, std::span<const Dependency> dependencies);
+[[nodiscard]] Order given_order(const Graph& graph);
 
 }  // namespace memplan

@@ -171,8 +171,9 @@ FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
 Bytes lower_bound_of(const Graph& graph, const AnalysisOptions& assumed) {
   const Graph flat = flatten_at_bounds(
       graph, [&](const Graph& body) { return lower_bound_of(body, for_bodies(assumed)); });
-  return make_instance(analyse_lifetimes(with_aliasing(flat, assumed.aliasing), assumed),
-                       assumed.alignment)
+  return make_instance(
+             analyse_lifetimes(with_aliasing(flat, assumed.aliasing), given_order(flat), assumed),
+             assumed.alignment)
       .lower_bound;
 }
 
@@ -197,7 +198,8 @@ Outcome plan(const Graph& graph, const PlanOptions& options) {
   const Strategy& strategy = find_strategy(options.strategy);
   const SearchOptions search = search_options_for(options);
   const FlatGraph flat = plan_bodies(graph, options, assumed, search);
-  Layout layout = analyse(with_aliasing(flat.graph, assumed.aliasing), assumed);
+  Layout layout =
+      analyse(with_aliasing(flat.graph, assumed.aliasing), given_order(flat.graph), assumed);
   auto [outcome, offsets] =
       pack_problem(layout.problem, assumed.alignment, strategy, search,
                    flat.is_tight ? max_bytes : lower_bound_of(graph, assumed));
