@@ -6,32 +6,10 @@ its solve alone. Arenas are given as their excess over the lower bound.
 """
 
 import argparse
-import time
-from dataclasses import dataclass
 from pathlib import Path
 
 from measure import DEFAULT_PROGRAM, Run, plan, print_header, print_row
-
-try:
-    from omnimalloc.allocators import BaseAllocator
-    from omnimalloc.io import load_allocation
-except ImportError:
-    raise SystemExit("OmniMalloc is missing; run: pip install omnimalloc==1.0.0") from None
-
-
-@dataclass(frozen=True)
-class PeerRun:
-    arena: int
-    cpu_seconds: float
-
-
-def run_peer(name: str, source: Path) -> PeerRun:
-    buffers = load_allocation(source).allocations
-    allocator = BaseAllocator.resolve(name)
-    start = time.process_time()
-    placed = allocator.allocate(buffers)
-    cpu_seconds = time.process_time() - start
-    return PeerRun(max(buffer.offset + buffer.size for buffer in placed), cpu_seconds)
+from omnimalloc_peer import PeerRun, run_peer
 
 
 def excess(arena: int, bound: int) -> str:
