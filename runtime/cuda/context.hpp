@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string>
-
 #include "cuda/driver.hpp"
 
 namespace memplan::cuda {
@@ -18,8 +16,7 @@ class PrimaryContext {
 
   [[nodiscard]] Context handle() const noexcept { return context_; }
 
-  /// The product's name, such as "NVIDIA H100".
-  [[nodiscard]] std::string gpu_name() const;
+  [[nodiscard]] int index() const noexcept { return index_; }
 
   /// Gives a resource back, from any thread. Failure is ignored: nothing could be done about it,
   /// and the driver frees whatever is left when the context ends.
@@ -33,6 +30,7 @@ class PrimaryContext {
 
  private:
   const Driver& driver_;
+  int index_;
   DeviceHandle device_ = 0;
   Context context_ = nullptr;
 };

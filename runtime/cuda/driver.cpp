@@ -2,46 +2,48 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <pthread.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <string>
 
+#include "cuda/visibility.hpp"
 #include "memplan/basics.hpp"
-#include "model/messages.hpp"
 
 namespace memplan::cuda {
 namespace {
 
+std::atomic<bool> forked = false;
+
 /// It is never closed: the driver starts threads of its own.
 void* open_library() {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library != nullptr) return library;
-  throw Error(fmt::format("no NVIDIA driver was found ({}); install one to use a GPU", dlerror()),
-              ErrorKind::device);
+  if (library == nullptr) {
+    throw Error(fmt::format("no NVIDIA driver was found ({}); install one to use a GPU", dlerror()),
+                ErrorKind::device);
+  }
+  pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  return library;
 }
 
-std::string explain_no_device() {
-  const char* const visible = std::getenv("CUDA_VISIBLE_DEVICES");
-  if (visible == nullptr) return "the NVIDIA driver sees no GPU; check with nvidia-smi";
-  return fmt::format("the NVIDIA driver sees no GPU; check CUDA_VISIBLE_DEVICES, which is {}",
-                     quote(visible));
-}
+std::string explain_no_device() { return explain_no_gpu(std::getenv("CUDA_VISIBLE_DEVICES")); }
 
 std::string explain(Result result) {
   switch (result) {
     case out_of_memory:
       return "the GPU is out of memory; stop other programs that use it";
+    case not_initialized:
+      return "CUDA cannot start here; if this process was forked after CUDA started, spawn it";
     case stub_library:
       return "libcuda.so.1 is the Toolkit's stub, not a driver; take it off the library path";
     case device_unavailable:
       return "the GPU is reserved for another process; wait for it, or choose another GPU";
     case no_device:
+    case invalid_device:
       return explain_no_device();
-    case no_binary_for_gpu:
-      return "the GPU is too old for the built kernels; build with a Toolkit that supports it";
-    case invalid_image:
-    case unsupported_ptx_version:
-      return "the driver cannot read the built kernels; update it, or build with an older Toolkit";
+    case compatibility_not_supported:
+      return "this GPU cannot use the cuda-compat libcuda.so.1; take that off the library path";
     case system_driver_mismatch:
       return "libcuda.so.1 and the kernel's NVIDIA module differ; reboot, or reinstall the driver";
     default:
@@ -57,7 +59,22 @@ std::string name_of(Result result) {
 
 }  // namespace
 
+std::string version_text(int version) {
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+bool is_forked_child() noexcept { return forked; }
+
+void refuse_forked_child() {
+  if (!forked) return;
+  throw Error(
+      "this process was forked after CUDA started, so it cannot use a GPU; fork before the first "
+      "use of one, or start workers with exec (Python's 'spawn')",
+      ErrorKind::device);
+}
+
 void fail(const char* symbol, Result result) {
+  refuse_forked_child();
   throw Error(fmt::format("{} ({} gave {})", explain(result), symbol, name_of(result)),
               ErrorKind::device);
 }
@@ -65,8 +82,10 @@ void fail(const char* symbol, Result result) {
 void* find_symbol(void* library, const char* symbol) {
   void* const address = dlsym(library, symbol);
   if (address != nullptr) return address;
-  throw Error(fmt::format("the NVIDIA driver is too old: it lacks {}; update it", symbol),
-              ErrorKind::device);
+  throw Error(
+      fmt::format("the NVIDIA driver is too old: it lacks {}; update it to CUDA {} or later",
+                  symbol, version_text(oldest_driver_version)),
+      ErrorKind::device);
 }
 
 const Driver& driver() {
@@ -74,8 +93,21 @@ const Driver& driver() {
   return loaded;
 }
 
+int driver_version() {
+  int version = 0;
+  driver().get_version(&version);
+  return version;
+}
+
 int count_gpus() {
+  refuse_forked_child();
   driver().init(0);
+  if (const int version = driver_version(); version < oldest_driver_version) {
+    throw Error(fmt::format("the NVIDIA driver is too old: it supports CUDA {}, and {} is needed; "
+                            "update it",
+                            version_text(version), version_text(oldest_driver_version)),
+                ErrorKind::device);
+  }
   int count = 0;
   driver().device_get_count(&count);
   if (count == 0) throw Error(explain_no_device(), ErrorKind::device);

@@ -4,31 +4,58 @@
 // Toolkit. tests/runtime/cuda_header_test.cpp holds all of it against cuda.h.
 
 #include <cstddef>
+#include <string>
+
+#include "memplan/device.hpp"
 
 struct CUctx_st;
+struct CUevent_st;
 struct CUfunc_st;
 struct CUmod_st;
-struct CUstream_st;
 
 namespace memplan::cuda {
 
 using Result = int;
 using DeviceHandle = int;
+using Attribute = int;
 using Address = unsigned long long;
 using Context = CUctx_st*;
+using Event = CUevent_st*;
 using Function = CUfunc_st*;
 using Module = CUmod_st*;
-using Stream = CUstream_st*;
+using memplan::Stream;
 
 inline constexpr Result success = 0;
 inline constexpr Result out_of_memory = 2;
+inline constexpr Result not_initialized = 3;
 inline constexpr Result stub_library = 34;
 inline constexpr Result device_unavailable = 46;
 inline constexpr Result no_device = 100;
+inline constexpr Result invalid_device = 101;
 inline constexpr Result invalid_image = 200;
 inline constexpr Result no_binary_for_gpu = 209;
 inline constexpr Result unsupported_ptx_version = 222;
 inline constexpr Result system_driver_mismatch = 803;
+inline constexpr Result compatibility_not_supported = 804;
+
+inline constexpr Attribute capability_major = 75;
+inline constexpr Attribute capability_minor = 76;
+inline constexpr unsigned stream_non_blocking = 1;
+inline constexpr unsigned event_disable_timing = 2;
+
+/// The first version with every call below. Versions are 1000 times the major plus 10 times the
+/// minor number.
+inline constexpr int oldest_driver_version = 11020;
+
+/// "11.2".
+[[nodiscard]] std::string version_text(int version);
+
+/// Whether this process was forked from one that had loaded the driver. The driver's threads did
+/// not come along, so no call reaches it, and the parent's memory is left alone.
+[[nodiscard]] bool is_forked_child() noexcept;
+
+/// Throws `ErrorKind::device` if it was.
+void refuse_forked_child();
 
 /// Throws `ErrorKind::device` with the driver's name for `result`, and a remedy.
 [[noreturn]] void fail(const char* symbol, Result result);
@@ -47,12 +74,14 @@ class Call {
 
   /// Throws if the call fails.
   void operator()(Parameters... arguments) const {
-    const Result result = function_(arguments...);
+    const Result result = attempt(arguments...);
     if (result != success) fail(symbol_, result);
   }
 
   /// For destructors, and for callers that expect a failure.
-  Result attempt(Parameters... arguments) const noexcept { return function_(arguments...); }
+  Result attempt(Parameters... arguments) const noexcept {
+    return is_forked_child() ? not_initialized : function_(arguments...);
+  }
 
   [[nodiscard]] const char* symbol() const noexcept { return symbol_; }
 
@@ -67,10 +96,13 @@ struct Driver {
 
   Call<Result, const char**> get_error_name{library, "cuGetErrorName"};
   Call<unsigned> init{library, "cuInit"};
+  Call<int*> get_version{library, "cuDriverGetVersion"};
 
   Call<int*> device_get_count{library, "cuDeviceGetCount"};
   Call<DeviceHandle*, int> device_get{library, "cuDeviceGet"};
   Call<char*, int, DeviceHandle> device_get_name{library, "cuDeviceGetName"};
+  Call<std::size_t*, DeviceHandle> device_total_memory{library, "cuDeviceTotalMem_v2"};
+  Call<int*, Attribute, DeviceHandle> device_get_attribute{library, "cuDeviceGetAttribute"};
 
   Call<Context*, DeviceHandle> primary_context_retain{library, "cuDevicePrimaryCtxRetain"};
   Call<DeviceHandle> primary_context_release{library, "cuDevicePrimaryCtxRelease_v2"};
@@ -81,6 +113,20 @@ struct Driver {
   Call<Address> memory_free{library, "cuMemFree_v2"};
   Call<std::size_t*, std::size_t*> memory_get_info{library, "cuMemGetInfo_v2"};
   Call<void*, Address, std::size_t> copy_to_host{library, "cuMemcpyDtoH_v2"};
+
+  Call<Stream*, unsigned> stream_create{library, "cuStreamCreate"};
+  Call<Stream> stream_destroy{library, "cuStreamDestroy_v2"};
+  Call<Stream> stream_synchronize{library, "cuStreamSynchronize"};
+  Call<Stream, Event, unsigned> stream_wait_event{library, "cuStreamWaitEvent"};
+  Call<Event*, unsigned> event_create{library, "cuEventCreate"};
+  Call<Event> event_destroy{library, "cuEventDestroy_v2"};
+  Call<Event, Stream> event_record{library, "cuEventRecord"};
+  Call<Event> event_synchronize{library, "cuEventSynchronize"};
+
+  // Only the self-test and the benchmark use these.
+  Call<Address, unsigned char, std::size_t, Stream> memory_set_async{library, "cuMemsetD8Async"};
+  Call<Address*, std::size_t, Stream> memory_allocate_async{library, "cuMemAllocAsync"};
+  Call<Address, Stream> memory_free_async{library, "cuMemFreeAsync"};
 
   Call<Module*, const void*> module_load{library, "cuModuleLoadData"};
   Call<Module> module_unload{library, "cuModuleUnload"};
@@ -96,6 +142,9 @@ struct Driver {
 
 /// Loads libcuda.so.1 on the first call, from any thread. Throws `ErrorKind::device` if it cannot.
 [[nodiscard]] const Driver& driver();
+
+/// The newest CUDA version that the driver supports.
+[[nodiscard]] int driver_version();
 
 /// Initialises the driver and counts the visible GPUs. Throws the reason if there is none.
 [[nodiscard]] int count_gpus();

@@ -1,47 +1,32 @@
-#include <fmt/core.h>
-
-#include <algorithm>
 #include <bit>
-#include <string>
+#include <optional>
 
 #include "allocation.hpp"
 #include "cuda/context.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/streams.hpp"
 #include "model/arithmetic.hpp"
-#include "model/messages.hpp"
 
 namespace memplan::detail {
 namespace {
 
-std::string describe_free_memory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  if (cuda::driver().memory_get_info.attempt(&free, &total) != cuda::success) return "it is full";
-  return fmt::format("{} of its {} is free", human_bytes(free), human_bytes(total));
-}
-
-[[noreturn]] void fail_to_allocate(int index, Bytes bytes) {
-  throw Error(fmt::format("cannot allocate {} bytes ({}) on cuda:{}: {}; free some memory, choose "
-                          "another device, or plan a smaller graph or batch",
-                          bytes, human_bytes(bytes), index, describe_free_memory()),
-              ErrorKind::device);
-}
-
 class GpuAllocation final : public Allocation {
  public:
-  GpuAllocation(int index, BlockRequest request)
-      : context_(index), alignment_(std::max(request.alignment, least_alignment)) {
-    // The driver refuses a request for nothing.
-    if (request.bytes == 0) return;
-    // It takes no alignment either, so leave room to move up to the next multiple.
+  /// `data()` is null if the GPU lacks the memory.
+  GpuAllocation(int index, BlockRequest request) : context_(index), alignment_(request.alignment) {
+    // The driver takes no alignment, so leave room to move up to the next multiple.
     const Bytes padded = request.bytes + (alignment_ - least_alignment);
     const cuda::ContextScope scope(context_);
-    const cuda::Result result = driver_.memory_allocate.attempt(&block_, padded);
-    if (result == cuda::out_of_memory) fail_to_allocate(index, padded);
+    cuda::Address block = 0;
+    const cuda::Result result = driver_.memory_allocate.attempt(&block, padded);
+    if (result == cuda::out_of_memory) return;
     if (result != cuda::success) cuda::fail(driver_.memory_allocate.symbol(), result);
+    block_ = block;
   }
 
   ~GpuAllocation() override {
+    // cuMemFree only "may" wait for queued work.
+    if (last_use_) context_.release(driver_.event_synchronize, last_use_->handle());
     if (block_ != 0) context_.release(driver_.memory_free, block_);
   }
 
@@ -49,17 +34,49 @@ class GpuAllocation final : public Allocation {
     return std::bit_cast<std::byte*>(align_up(block_, alignment_));
   }
 
+  void mark_use(Stream stream) override {
+    const cuda::ContextScope scope(context_);
+    if (!last_use_) last_use_.emplace(context_);
+    last_use_->record(stream);
+  }
+
+  // Equal handles do not prove that it is the same stream: a destroyed stream's handle is reused,
+  // and each thread's default stream has the same one. So this never skips the wait.
+  void order_after_use(Stream stream) override {
+    if (!last_use_) return;
+    const cuda::ContextScope scope(context_);
+    last_use_->hold_back(stream);
+  }
+
+  void await_use() override {
+    if (!last_use_) return;
+    const cuda::ContextScope scope(context_);
+    last_use_->synchronize();
+  }
+
  private:
   const cuda::Driver& driver_ = cuda::driver();
   cuda::PrimaryContext context_;
   Bytes alignment_;
   cuda::Address block_ = 0;
+  std::optional<cuda::OwnedEvent> last_use_;
 };
 
 }  // namespace
 
 std::unique_ptr<Allocation> allocate_on_gpu(int index, BlockRequest request) {
-  return std::make_unique<GpuAllocation>(index, request);
+  auto allocation = std::make_unique<GpuAllocation>(index, request);
+  if (allocation->data() == nullptr) return nullptr;
+  return allocation;
+}
+
+DeviceMemory gpu_memory(int index) {
+  const cuda::PrimaryContext context(index);
+  const cuda::ContextScope scope(context);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cuda::driver().memory_get_info(&free, &total);
+  return {.free = free, .total = total};
 }
 
 }  // namespace memplan::detail

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "cuda/context.hpp"
+#include "cuda/discovery.hpp"
 #include "cuda/driver.hpp"
 #include "exercise/exercise.hpp"
 #include "exercise/kernel_module.hpp"
@@ -24,15 +25,10 @@ std::optional<int> parse_gpu_index(std::string_view request) {
   return index;
 }
 
-/// Returns the GPU's name, or throws why it is not usable. Only the driver knows for sure whether
-/// the kernels suit a card, so this loads them.
+/// Returns the GPU's name, or throws why it is not usable.
 std::string probe_gpu(int index) {
-  const cuda::PrimaryContext context(index);
-  const cuda::ContextScope scope(context);
-  const KernelModule module(context);
-  // A driver that loads lazily may not look at the code until a kernel is asked for.
-  static_cast<void>(module.fill_kernel());
-  return printable(context.gpu_name());
+  require_kernels_on(index);
+  return printable(cuda::describe_gpu(index).name);
 }
 
 DeviceChoice choose_gpu(int index) {
@@ -64,6 +60,14 @@ DeviceChoice choose_automatically() {
 }
 
 }  // namespace
+
+void require_kernels_on(int gpu) {
+  const cuda::PrimaryContext context(gpu);
+  const cuda::ContextScope scope(context);
+  const KernelModule module(context);
+  // A driver that loads lazily may not look at the code until a kernel is asked for.
+  static_cast<void>(module.fill_kernel());
+}
 
 DeviceChoice choose_device(std::string_view request) {
   if (request == "auto") return choose_automatically();

@@ -17,6 +17,9 @@ struct DeviceChoice {
   std::string reason;
 };
 
+/// Loads the kernels on a GPU. Throws `ErrorKind::device` with the reason if it cannot.
+void require_kernels_on(int gpu);
+
 /// The device for "auto", "host", "cuda:N" or "cuda", which is "cuda:0". "auto" takes the first GPU
 /// that can run the kernels, or else the host. Throws `ErrorKind::bad_input` for any other word,
 /// and `ErrorKind::device` if a GPU that was asked for cannot run them.

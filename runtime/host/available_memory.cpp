@@ -60,6 +60,10 @@ std::optional<Bytes> number_in(const path& file, std::string_view key) {
   return std::nullopt;
 }
 
+Bytes limit_of_group(const path& folder, const GroupLayout& layout) {
+  return number_in(folder / layout.limit_file).value_or(max_bytes);
+}
+
 Bytes room_in_group(const path& folder, const GroupLayout& layout) {
   const auto limit = number_in(folder / layout.limit_file);
   if (!limit) return max_bytes;
@@ -81,23 +85,34 @@ path own_group(const path& root, const GroupLayout& layout) {
   return {};
 }
 
+using GroupFigure = Bytes (*)(const path& folder, const GroupLayout& layout);
+
 /// A limit on any ancestor binds too. In a container the mount itself is the process's group.
-Bytes room_in_groups(const path& root, const GroupLayout& layout) {
+Bytes least_in_groups(const path& root, const GroupLayout& layout, GroupFigure figure) {
   path folder = root / layout.mount;
-  Bytes room = room_in_group(folder, layout);
+  Bytes least = figure(folder, layout);
   for (const path& part : own_group(root, layout)) {
     folder /= part;
-    room = std::min(room, room_in_group(folder, layout));
+    least = std::min(least, figure(folder, layout));
   }
-  return room;
+  return least;
+}
+
+Bytes least_anywhere(const path& root, std::string_view machine_key, GroupFigure figure) {
+  const auto kibibytes = number_in(root / "proc/meminfo", machine_key);
+  return std::min({kibibytes ? *kibibytes * 1024 : max_bytes,
+                   least_in_groups(root, groups_v1, figure),
+                   least_in_groups(root, groups_v2, figure)});
 }
 
 }  // namespace
 
 Bytes available_host_memory(const path& root) {
-  const auto kibibytes = number_in(root / "proc/meminfo", "MemAvailable:");
-  const Bytes machine = kibibytes ? *kibibytes * 1024 : max_bytes;
-  return std::min({machine, room_in_groups(root, groups_v1), room_in_groups(root, groups_v2)});
+  return least_anywhere(root, "MemAvailable:", room_in_group);
+}
+
+Bytes total_host_memory(const path& root) {
+  return least_anywhere(root, "MemTotal:", limit_of_group);
 }
 
 }  // namespace memplan

@@ -11,4 +11,7 @@ namespace memplan {
 /// `root` is the folder that holds `proc` and `sys`.
 [[nodiscard]] Bytes available_host_memory(const std::filesystem::path& root = "/");
 
+/// The machine's memory, or the lowest limit of the process's control groups.
+[[nodiscard]] Bytes total_host_memory(const std::filesystem::path& root = "/");
+
 }  // namespace memplan

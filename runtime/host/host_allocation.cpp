@@ -1,13 +1,10 @@
-#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
-#include <string_view>
 
 #include "allocation.hpp"
 #include "host/available_memory.hpp"
-#include "model/messages.hpp"
 
 namespace memplan::detail {
 namespace {
@@ -15,20 +12,10 @@ namespace {
 constexpr Bytes small_page = Bytes{4} << 10;
 constexpr Bytes huge_page = Bytes{2} << 20;
 
-[[noreturn]] void fail_to_allocate(Bytes bytes, std::string_view why) {
-  throw Error(fmt::format("cannot allocate {} bytes ({}) on the host: {}; free some memory, or "
-                          "plan a smaller graph or batch",
-                          bytes, human_bytes(bytes), why),
-              ErrorKind::device);
-}
-
-/// Linux grants more than it has and kills the process that then uses it, so ask first.
-void require_room(Bytes bytes) {
+Bytes usable_memory() {
   const Bytes available = available_host_memory();
   // The figure is an estimate, and page tables and the rest of the program need some of it.
-  const Bytes usable = available - available / 32;
-  if (bytes <= usable) return;
-  fail_to_allocate(bytes, fmt::format("only {} is available", human_bytes(usable)));
+  return available - available / 32;
 }
 
 /// Takes the pages now, so that a run never waits for one and the next arena sees what is left.
@@ -41,13 +28,10 @@ void commit_pages(std::byte* data, Bytes bytes) noexcept {
 
 class HostAllocation final : public Allocation {
  public:
+  /// `data()` is null if the system refuses.
   explicit HostAllocation(BlockRequest request) {
-    if (request.bytes == 0) return;
-    require_room(request.bytes);
     const Bytes natural = request.bytes >= huge_page ? huge_page : least_alignment;
-    if (posix_memalign(&block_, std::max(request.alignment, natural), request.bytes) != 0) {
-      fail_to_allocate(request.bytes, "the system refused (see `ulimit -v`)");
-    }
+    if (posix_memalign(&block_, std::max(request.alignment, natural), request.bytes) != 0) return;
     commit_pages(static_cast<std::byte*>(block_), request.bytes);
   }
 
@@ -64,7 +48,13 @@ class HostAllocation final : public Allocation {
 }  // namespace
 
 std::unique_ptr<Allocation> allocate_on_host(BlockRequest request) {
-  return std::make_unique<HostAllocation>(request);
+  // Linux grants more than it has and kills the process that then uses it, so ask first.
+  if (request.bytes > usable_memory()) return nullptr;
+  auto allocation = std::make_unique<HostAllocation>(request);
+  if (allocation->data() == nullptr) return nullptr;
+  return allocation;
 }
+
+DeviceMemory host_memory() { return {.free = usable_memory(), .total = total_host_memory()}; }
 
 }  // namespace memplan::detail

@@ -21,10 +21,18 @@ static_assert(invalid_image == CUDA_ERROR_INVALID_IMAGE);
 static_assert(no_binary_for_gpu == CUDA_ERROR_NO_BINARY_FOR_GPU);
 static_assert(unsupported_ptx_version == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
 static_assert(system_driver_mismatch == CUDA_ERROR_SYSTEM_DRIVER_MISMATCH);
+static_assert(not_initialized == CUDA_ERROR_NOT_INITIALIZED);
+static_assert(invalid_device == CUDA_ERROR_INVALID_DEVICE);
+static_assert(compatibility_not_supported == CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE);
+static_assert(sizeof(CUdevice_attribute) == sizeof(Attribute));
+static_assert(capability_major == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(capability_minor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+static_assert(stream_non_blocking == CU_STREAM_NON_BLOCKING);
+static_assert(event_disable_timing == CU_EVENT_DISABLE_TIMING);
 
-/// Our types are the Toolkit's own, except that a result is a plain integer.
+/// Our types are the Toolkit's own, except that an enumeration is a plain integer.
 template <class Type>
-using Ours = std::conditional_t<std::is_same_v<Type, CUresult>, Result, Type>;
+using Ours = std::conditional_t<std::is_enum_v<Type>, int, Type>;
 
 template <class Signature>
 struct CallFor;
@@ -65,6 +73,20 @@ TEST_CASE("every driver call has the symbol and the signature that cuda.h gives 
   covered += CHECK_CALL(module_get_function, cuModuleGetFunction);
   covered += CHECK_CALL(module_get_global, cuModuleGetGlobal);
   covered += CHECK_CALL(launch_kernel, cuLaunchKernel);
+  covered += CHECK_CALL(get_version, cuDriverGetVersion);
+  covered += CHECK_CALL(device_total_memory, cuDeviceTotalMem);
+  covered += CHECK_CALL(device_get_attribute, cuDeviceGetAttribute);
+  covered += CHECK_CALL(stream_create, cuStreamCreate);
+  covered += CHECK_CALL(stream_destroy, cuStreamDestroy);
+  covered += CHECK_CALL(stream_synchronize, cuStreamSynchronize);
+  covered += CHECK_CALL(stream_wait_event, cuStreamWaitEvent);
+  covered += CHECK_CALL(event_create, cuEventCreate);
+  covered += CHECK_CALL(event_destroy, cuEventDestroy);
+  covered += CHECK_CALL(event_record, cuEventRecord);
+  covered += CHECK_CALL(event_synchronize, cuEventSynchronize);
+  covered += CHECK_CALL(memory_set_async, cuMemsetD8Async);
+  covered += CHECK_CALL(memory_allocate_async, cuMemAllocAsync);
+  covered += CHECK_CALL(memory_free_async, cuMemFreeAsync);
   CHECK_MESSAGE(covered == sizeof(Driver), "a call is missing from this test");
 }
 

@@ -33,7 +33,14 @@ TEST_CASE_FIXTURE(FreshDriver, "a GPU that is too old holds an arena but is not 
   const DeviceChoice choice = choose_device("auto");
   CHECK(choice.device == Device::host());
   check_mentions(choice.reason, {"cuda:0", "too old"});
-  check_fails([] { return choose_device("cuda:0"); }, ErrorKind::device, {"too old"});
+  check_fails([] { return choose_device("cuda:0"); }, ErrorKind::device,
+              {"too old", "3.0, and they need", "-Dgpu_architectures=30"});
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a driver that is older than the kernels still holds an arena") {
+  test_driver::configure({.version = 11080});
+  CHECK(Arena(Plan(chain(100)), Device::cuda(0)).size() == 300);
+  check_mentions(choose_device("auto").reason, {"supports CUDA 11.8", "were built with"});
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "damage that no tensor explains is blamed on the device") {
@@ -45,6 +52,7 @@ TEST_CASE_FIXTURE(FreshDriver, "an unsafe plan leaks nothing") {
   detail::PlanData data = chain(100);
   tensor(data, "h").offset = 0;
   check_unsafe(data, {"'h' overwrote"});
+  empty_shared_pools();
   CHECK(times_called("cuMemFree_v2") == 1);
 }
 

@@ -1,20 +1,31 @@
 #pragma once
 
 #include <algorithm>
+#include <set>
 #include <string_view>
 
+#include "memplan/pool.hpp"
 #include "support.hpp"
 #include "test_driver/control.hpp"
 
 namespace memplan::testing {
 
+/// Also resets their options, so that the environment cannot change a test.
+inline void empty_shared_pools() {
+  for (const int gpu : {0, 1}) Pool::shared(Device::cuda(gpu)).configure({});
+}
+
 /// A fixture: the test driver has its default settings before and after, and nothing leaks.
 class FreshDriver {
  public:
-  FreshDriver() { test_driver::configure({}); }
+  FreshDriver() {
+    empty_shared_pools();
+    test_driver::configure({});
+  }
   FreshDriver(const FreshDriver&) = delete;
   FreshDriver& operator=(const FreshDriver&) = delete;
   ~FreshDriver() {
+    empty_shared_pools();
     CHECK(test_driver::resources_held() == 0);
     test_driver::configure({});
   }
@@ -22,6 +33,15 @@ class FreshDriver {
 
 inline std::ptrdiff_t times_called(std::string_view symbol) {
   return std::count(test_driver::calls().begin(), test_driver::calls().end(), symbol);
+}
+
+/// Whether a call is part of giving something back, where no failure can be reported.
+inline bool gives_back(const std::vector<std::string_view>& calls, std::size_t index) {
+  static const std::set<std::string_view> symbols = {
+      "cuMemFree_v2",      "cuModuleUnload", "cuCtxPopCurrent_v2", "cuDevicePrimaryCtxRelease_v2",
+      "cuEventCreate",     "cuEventRecord",  "cuEventSynchronize", "cuEventDestroy_v2",
+      "cuStreamDestroy_v2"};
+  return symbols.contains(calls[calls[index] == "cuCtxPushCurrent_v2" ? index + 1 : index]);
 }
 
 /// Runs `action` once for each driver call that it makes, with that call failing. Nothing may leak,
@@ -32,18 +52,17 @@ void fail_each_call(Action action) {
   action();
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `configure` empties the original.
   const std::vector<std::string_view> calls = test_driver::calls();
+  empty_shared_pools();
   for (std::size_t index = 0; index < calls.size(); ++index) {
     CAPTURE(index);
-    const auto gives_back = [&](std::size_t at) {
-      return calls[at] == "cuMemFree_v2" || calls[at] == "cuModuleUnload" ||
-             calls[at] == "cuCtxPopCurrent_v2" || calls[at] == "cuDevicePrimaryCtxRelease_v2";
-    };
     test_driver::configure({.failing_call = index + 1});
-    if (gives_back(index) || (calls[index] == "cuCtxPushCurrent_v2" && gives_back(index + 1))) {
+    if (gives_back(calls, index)) {
       action();
     } else {
       check_fails(action, ErrorKind::device, {calls[index], "CUDA_ERROR_UNKNOWN"});
     }
+    test_driver::configure({});
+    empty_shared_pools();
     CHECK(test_driver::resources_held() == 0);
   }
 }

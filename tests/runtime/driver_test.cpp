@@ -4,6 +4,8 @@
 #include <thread>
 
 #include "cuda/context.hpp"
+#include "cuda/discovery.hpp"
+#include "cuda/visibility.hpp"
 #include "driver_support.hpp"
 #include "exercise/exercise.hpp"
 
@@ -26,14 +28,16 @@ TEST_CASE_FIXTURE(FreshDriver, "an arena is one allocation, on the GPU that was 
   {
     const Arena arena = small_arena(Device::cuda(1));
     CHECK(test_driver::bytes_allocated(0) == 0);
-    CHECK(test_driver::bytes_allocated(1) == 300);
+    CHECK(test_driver::bytes_allocated(1) == 4096);
   }
+  CHECK(times_called("cuMemFree_v2") == 0);
+  Pool::shared(Device::cuda(1)).release_cache();
   CHECK(times_called("cuMemAlloc_v2") == 1);
   CHECK(times_called("cuMemFree_v2") == 1);
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "the caller's context stays current") {
-  test_driver::configure({.gpus = 2, .capacity = 500});
+  test_driver::configure({.gpus = 2, .capacity = 5000});
   const cuda::PrimaryContext callers(1);
   cuda::driver().context_push(callers.handle());
   {
@@ -47,15 +51,18 @@ TEST_CASE_FIXTURE(FreshDriver, "the caller's context stays current") {
 
 TEST_CASE_FIXTURE(FreshDriver, "another thread may destroy an arena") {
   std::optional<Arena> arena = small_arena();
-  std::thread([&] { arena.reset(); }).join();
+  std::thread([&] {
+    arena.reset();
+    empty_shared_pools();
+  }).join();
   CHECK(times_called("cuMemFree_v2") == 1);
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "a full GPU says how much is free") {
-  test_driver::configure({.capacity = 500});
+  test_driver::configure({.capacity = 5000});
   const Arena arena = small_arena();
   check_fails([] { return small_arena(); }, ErrorKind::device,
-              {"300 bytes", "cuda:0", "200 B of its 500 B is free"});
+              {"300 bytes", "cuda:0", "904 B of its 4.88 KiB is free", "4.00 KiB still in use"});
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "a GPU that does not exist is a device error") {
@@ -75,6 +82,62 @@ TEST_CASE_FIXTURE(FreshDriver, "without a GPU, auto takes the host and says why"
 TEST_CASE_FIXTURE(FreshDriver, "the Toolkit's stub is recognised") {
   test_driver::configure({.failing_call = 1, .failure = cuda::stub_library});
   check_mentions(choose_device("auto").reason, {"stub", "error 34"});
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a pool touches the driver only at its first allocation") {
+  const Pool pool(Device::cuda(0));
+  CHECK(Pool::shared(Device::cuda(5)).statistics().misses == 0);
+  CHECK(test_driver::calls().empty());
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a full GPU makes the pool release its cache and retry once") {
+  test_driver::configure({.capacity = 10000});
+  Pool pool(Device::cuda(0), {.reserve_percent = 0});
+  CHECK(pool.allocate({.bytes = 4096}, nullptr).size() == 4096);
+  const Block block = pool.allocate({.bytes = 8192}, nullptr);
+  CHECK(pool.statistics().retries == 1);
+  CHECK(times_called("cuMemAlloc_v2") == 3);
+  CHECK_THROWS_AS(static_cast<void>(pool.allocate({.bytes = 1}, nullptr)), Error);
+  CHECK(times_called("cuMemAlloc_v2") == 5);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "the reserve releases the cache, but refuses nothing") {
+  test_driver::configure({.capacity = 100'000});
+  Pool pool(Device::cuda(0), {.page_size = 1000, .reserve_percent = 50});
+  for (const Bytes bytes : {20'000, 30'000}) static_cast<void>(pool.allocate({bytes}, nullptr));
+  CHECK(pool.statistics().bytes_cached == 50'000);
+  CHECK(pool.allocate({.bytes = 1000}, nullptr).size() == 1000);
+  CHECK(pool.statistics().bytes_cached == 1000);
+  CHECK(pool.allocate({.bytes = 90'000}, nullptr).size() == 90'000);
+  CHECK(pool.statistics().retries == 0);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "reuse on a stream neither allocates nor blocks the host") {
+  Pool pool(Device::cuda(0), {});
+  for (int round = 0; round < 3; ++round) static_cast<void>(pool.allocate({100}, nullptr));
+  CHECK(times_called("cuMemAlloc_v2") == 1);
+  CHECK(times_called("cuStreamWaitEvent") == 2);
+  CHECK(times_called("cuEventSynchronize") + times_called("cuStreamSynchronize") == 0);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "any call may fail while a pool caches, reuses and releases") {
+  fail_each_call([] {
+    Pool pool(Device::cuda(0), {});
+    for (const Bytes bytes : {100, 100, 5000}) static_cast<void>(pool.allocate({bytes}, nullptr));
+  });
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "any failure during discovery becomes the reason") {
+  fail_each_call([] {
+    const VisibleGpus visible = cuda::discover_gpus();
+    if (visible.gpus.empty()) throw Error(visible.why_none, ErrorKind::device);
+  });
+  check_mentions(cuda::explain_no_gpu(nullptr), {"unset", "nvidia-smi"});
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a driver that is too old is refused with both versions") {
+  test_driver::configure({.version = 11010});
+  check_fails([] { return small_arena(); }, ErrorKind::device, {"too old", "11.1", "11.2"});
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "any call may fail while an arena is made and destroyed") {

@@ -30,6 +30,7 @@ class FakeRoot {
   }
 
   [[nodiscard]] Bytes available() const { return available_host_memory(path_); }
+  [[nodiscard]] Bytes total() const { return total_host_memory(path_); }
 
  private:
   std::filesystem::path path_ =
@@ -52,7 +53,7 @@ TEST_CASE("a misspelt device is bad input") {
 TEST_CASE("an arena that only overcommitting would grant is refused") {
   const Bytes machine = static_cast<Bytes>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   const Plan plan(plan_data({{.name = "all", .bytes = machine}}));
-  check_fails([&] { return Arena(plan, Device::host()); }, ErrorKind::device, {"is available"});
+  check_fails([&] { return Arena(plan, Device::host()); }, ErrorKind::device, {"is free"});
 }
 
 TEST_CASE("available memory is the least that the machine and the control groups allow") {
@@ -68,6 +69,7 @@ TEST_CASE("available memory is the least that the machine and the control groups
     root.write("sys/fs/cgroup/job/memory.current", "3000\n");
     root.write("sys/fs/cgroup/job/memory.stat", "anon 2700\ninactive_file 200\nactive_file 100\n");
     CHECK(root.available() == 2300);
+    CHECK(root.total() == 5000);
   }
   SUBCASE("version 1, in a container that sees only its own group") {
     root.write("proc/self/cgroup", "5:cpu:/other\n4:memory:/docker/abc\n");

@@ -87,8 +87,6 @@ TEST_CASE("one wrong byte is found at each edge of a word, a tile and a tensor")
 }
 
 TEST_CASE("random buffers fail exactly when two of them conflict") {
-  // On a real GPU this saves making a context for each seed.
-  const Arena keeps_device_awake(Plan({}), device_under_test());
   for (unsigned seed = 0; seed < 300; ++seed) {
     CAPTURE(seed);
     const std::vector<Placement> buffers = random_buffers(seed);

@@ -5,7 +5,7 @@ runtime_test_dependencies = [doctest, exercise, dependency('threads')]
 # The shared cases are compiled once, and linked into a program for each device.
 arena_cases = static_library(
   'arena-cases',
-  files('arena_cases.cpp', 'support.cpp'),
+  files('arena_cases.cpp', 'pool_cases.cpp', 'support.cpp'),
   dependencies: runtime_test_dependencies,
   override_options: quick_to_compile,
 )
@@ -15,7 +15,13 @@ exercise_cases = static_library(
   dependencies: runtime_test_dependencies,
   override_options: quick_to_compile,
 )
-gpu_cases = has_kernels ? [arena_cases, exercise_cases] : [arena_cases]
+gpu_only_cases = static_library(
+  'gpu-cases',
+  files('gpu_cases.cpp'),
+  dependencies: runtime_test_dependencies,
+  override_options: quick_to_compile,
+)
+gpu_cases = [arena_cases, gpu_only_cases] + (has_kernels ? [exercise_cases] : [])
 
 driver_sources = files('driver_test.cpp')
 driver_arguments = []
@@ -29,7 +35,7 @@ endif
 
 host_test = executable(
   'host-test',
-  'host_test.cpp',
+  files('host_test.cpp', 'pool_options_test.cpp'),
   link_whole: [arena_cases, exercise_cases],
   dependencies: runtime_test_dependencies,
   override_options: quick_to_compile,

@@ -1,14 +1,10 @@
-#include "cuda/driver.hpp"
+#include "memplan/gpus.hpp"
 #include "support.hpp"
 
 namespace memplan::testing {
 
 Device device_under_test() {
-  try {
-    static_cast<void>(cuda::count_gpus());
-  } catch (const Error& error) {
-    skip_program(error.what());
-  }
+  if (visible_gpus().gpus.empty()) skip_program(visible_gpus().why_none);
   return Device::cuda(0);
 }
 

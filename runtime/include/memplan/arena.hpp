@@ -1,30 +1,36 @@
 #pragma once
 
 #include <cstddef>
-#include <memory>
+#include <span>
 #include <vector>
 
 #include "memplan/basics.hpp"
 #include "memplan/device.hpp"
 #include "memplan/plan.hpp"
+#include "memplan/pool.hpp"
 
 namespace memplan {
-
-namespace detail {
-class Allocation;
-}
 
 /// One allocation that holds every tensor of a plan. Its bytes start undefined.
 ///
 /// Addresses never change, even when the `Arena` is moved; one that was moved from may only be
-/// assigned to or destroyed. It may outlive its plan. On a GPU the addresses belong to the device's
-/// primary context, which the CUDA runtime uses too, and all work on them must have finished before
-/// the arena is destroyed.
+/// assigned to or destroyed. It may outlive its plan, and one plan may have any number of arenas.
+/// On a GPU the addresses belong to the device's primary context, which the CUDA runtime uses too.
+///
+/// The constructors throw `ErrorKind::wrong_plan` if a tensor lies outside the plan's arena, and
+/// `ErrorKind::device` if the device is missing or lacks the memory.
 class Arena {
  public:
-  /// Throws `ErrorKind::wrong_plan` if a tensor lies outside the plan's arena, and
-  /// `ErrorKind::device` if the device is missing or lacks the memory.
+  /// From the device's shared pool, for use on any stream. All work on it must have finished
+  /// before it is destroyed.
   Arena(const Plan& plan, Device device);
+
+  /// From a pool, and tied to a stream as a `Block` is: the host never waits for earlier work.
+  Arena(const Plan& plan, Pool& pool, Stream stream);
+
+  /// On the caller's memory, which must outlive it. Throws `ErrorKind::bad_input` unless that
+  /// holds the plan's `arena_bytes` and starts at a multiple of its `base_alignment`.
+  Arena(const Plan& plan, Device device, std::span<std::byte> memory);
 
   Arena(Arena&& other) noexcept;
   Arena& operator=(Arena&& other) noexcept;
@@ -35,7 +41,7 @@ class Arena {
     return data_ + offsets_[static_cast<std::size_t>(id)];
   }
 
-  /// A multiple of the plan's `base_alignment`. Null if the arena is empty.
+  /// A multiple of the plan's `base_alignment`. An empty arena from a pool has null.
   [[nodiscard]] std::byte* data() const noexcept { return data_; }
   [[nodiscard]] Bytes size() const noexcept { return size_; }
   [[nodiscard]] Device device() const noexcept { return device_; }
@@ -44,7 +50,7 @@ class Arena {
   Device device_;
   Bytes size_;
   std::vector<Bytes> offsets_;
-  std::unique_ptr<detail::Allocation> allocation_;
+  Block block_;
   std::byte* data_;
 };
 

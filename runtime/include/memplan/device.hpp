@@ -3,7 +3,13 @@
 #include <optional>
 #include <string>
 
+struct CUstream_st;
+
 namespace memplan {
+
+/// A `cudaStream_t` or `CUstream` of the device's primary context. Null is the legacy default
+/// stream. The host ignores it.
+using Stream = CUstream_st*;
 
 /// Names a place for memory. Making one never touches the driver, so the GPU need not exist.
 class Device {

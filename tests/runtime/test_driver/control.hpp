@@ -2,8 +2,8 @@
 
 // How a test steers and inspects the test driver, a libcuda.so.1 whose GPUs are host memory.
 // A program that only loads the driver steers it through the environment variables named below.
-// The driver aborts with a message on any misuse that a real one might let pass. It serves one
-// thread at a time.
+// The driver aborts with a message on any misuse that a real one might let pass. Any thread may
+// call the driver, but the functions below need it to be idle.
 
 #include <cstddef>
 #include <cstdint>
@@ -17,6 +17,9 @@ struct Settings {
   int gpus = 1;
   /// How many of them, from the first, are too old for the kernels. MEMPLAN_TEST_DRIVER_OLD_GPUS.
   int old_gpus = 0;
+  /// The newest CUDA that it supports. Below 12.0 it cannot read the kernels.
+  /// MEMPLAN_TEST_DRIVER_VERSION.
+  int version = 13000;
   /// Bytes on each. MEMPLAN_TEST_DRIVER_CAPACITY.
   std::uint64_t capacity = std::uint64_t{8} << 30;
   /// Which call fails, counted from 1; 0 for none. MEMPLAN_TEST_DRIVER_FAIL_CALL.
@@ -33,7 +36,7 @@ void configure(const Settings& settings);
 /// The symbols called so far. They are also written to the file that MEMPLAN_TEST_DRIVER_LOG names.
 [[nodiscard]] const std::vector<std::string_view>& calls();
 
-/// Allocations, modules, references to contexts and this thread's pushed contexts.
+/// Allocations, modules, streams, events, references to contexts and this thread's pushed contexts.
 [[nodiscard]] std::size_t resources_held();
 
 [[nodiscard]] std::uint64_t bytes_allocated(int gpu);

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstdio>
 #include <cstring>
+#include <functional>
+#include <mutex>
 #include <string_view>
 
 #include "host_kernels.hpp"
@@ -17,7 +19,6 @@ namespace pattern = memplan::pattern;
 namespace {
 
 constexpr Result invalid_value = 1;
-constexpr Result invalid_device = 101;
 constexpr Result not_found = 500;
 
 constexpr std::uint32_t fatbin_magic = 0xBA55ED50;
@@ -35,19 +36,27 @@ Value argument(void** arguments, std::size_t position) {
   return *static_cast<const Value*>(arguments[position]);
 }
 
-void run_kernel(const CUfunc_st& kernel, Grid grid, void** arguments) {
+/// The arguments are copied now, and the memory is looked for only when the work runs.
+std::function<void()> kernel_work(Function kernel, Grid grid, void** arguments) {
   const auto address = std::bit_cast<Address>(argument<std::byte*>(arguments, 0));
   const auto patch = argument<pattern::Patch>(arguments, 1);
+  const bool checks = kernel == &kernel->module->check;
+  const std::uint64_t number = checks ? argument<std::uint64_t>(arguments, 2) : 0;
   require(address % pattern::word_bytes == 0, "an access must be aligned");
-  unsigned char* const bytes = current_context().memory.translate(address, patch.end);
-  auto* const arena = reinterpret_cast<pattern::Word*>(bytes);
-  if (&kernel == &kernel.module->check) {
-    run_check(grid, arena, patch, argument<std::uint64_t>(arguments, 2), kernel.module->damage);
-    return;
-  }
-  run_fill(grid, arena, patch);
-  if (state().settings.faulty_memory) bytes[patch.begin] ^= 1U;
+  return [=, memory = &current_context().memory] {
+    require_loaded(kernel->module);
+    unsigned char* const bytes = memory->translate(address, patch.end);
+    auto* const arena = reinterpret_cast<pattern::Word*>(bytes);
+    if (checks) {
+      run_check(grid, arena, patch, number, kernel->module->damage);
+      return;
+    }
+    run_fill(grid, arena, patch);
+    if (state().settings.faulty_memory) bytes[patch.begin] ^= 1U;
+  };
 }
+
+bool is_old(int gpu) { return gpu < state().settings.old_gpus; }
 
 }  // namespace
 
@@ -63,6 +72,7 @@ Result cuGetErrorName(Result result, const char** name) {
 }
 
 Result cuInit(unsigned flags) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuInit")) return failure;
   require(flags == 0, "cuInit takes no flags");
   if (state().settings.gpus == 0) return no_device;
@@ -70,13 +80,22 @@ Result cuInit(unsigned flags) {
   return success;
 }
 
+Result cuDriverGetVersion(int* version) {
+  const std::scoped_lock lock(state().mutex);
+  if (const Result failure = enter("cuDriverGetVersion")) return failure;
+  *version = state().settings.version;
+  return success;
+}
+
 Result cuDeviceGetCount(int* count) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuDeviceGetCount")) return failure;
   *count = state().settings.gpus;
   return success;
 }
 
 Result cuDeviceGet(DeviceHandle* device, int index) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuDeviceGet")) return failure;
   if (index < 0 || index >= state().settings.gpus) return invalid_device;
   *device = index;
@@ -84,12 +103,31 @@ Result cuDeviceGet(DeviceHandle* device, int index) {
 }
 
 Result cuDeviceGetName(char* name, int length, DeviceHandle device) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuDeviceGetName")) return failure;
   std::snprintf(name, length, "Test GPU %d", device);
   return success;
 }
 
+Result cuDeviceTotalMem_v2(std::size_t* bytes, DeviceHandle /*device*/) {
+  const std::scoped_lock lock(state().mutex);
+  if (const Result failure = enter("cuDeviceTotalMem_v2")) return failure;
+  *bytes = state().settings.capacity;
+  return success;
+}
+
+Result cuDeviceGetAttribute(int* value, Attribute attribute, DeviceHandle device) {
+  const std::scoped_lock lock(state().mutex);
+  if (const Result failure = enter("cuDeviceGetAttribute")) return failure;
+  require(attribute == capability_major || attribute == capability_minor,
+          "only the compute capability is modelled");
+  const int major = is_old(device) ? 3 : 12;
+  *value = attribute == capability_major ? major : 0;
+  return success;
+}
+
 Result cuDevicePrimaryCtxRetain(Context* context, DeviceHandle device) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuDevicePrimaryCtxRetain")) return failure;
   CUctx_st& primary = state().contexts.at(device);
   primary.gpu = device;
@@ -99,6 +137,7 @@ Result cuDevicePrimaryCtxRetain(Context* context, DeviceHandle device) {
 }
 
 Result cuDevicePrimaryCtxRelease_v2(DeviceHandle device) {
+  const std::scoped_lock lock(state().mutex);
   const Result result = enter("cuDevicePrimaryCtxRelease_v2");
   CUctx_st& primary = state().contexts.at(device);
   require(primary.references > 0, "only a retained context may be released");
@@ -107,6 +146,7 @@ Result cuDevicePrimaryCtxRelease_v2(DeviceHandle device) {
 }
 
 Result cuCtxPushCurrent_v2(Context context) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuCtxPushCurrent_v2")) return failure;
   require(context != nullptr && context->references > 0, "only a live context may be pushed");
   context_stack().push_back(context);
@@ -114,6 +154,7 @@ Result cuCtxPushCurrent_v2(Context context) {
 }
 
 Result cuCtxPopCurrent_v2(Context* context) {
+  const std::scoped_lock lock(state().mutex);
   const Result result = enter("cuCtxPopCurrent_v2");
   *context = &current_context();
   context_stack().pop_back();
@@ -121,21 +162,20 @@ Result cuCtxPopCurrent_v2(Context* context) {
 }
 
 Result cuMemAlloc_v2(Address* address, std::size_t bytes) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuMemAlloc_v2")) return failure;
-  DeviceMemory& memory = current_context().memory;
-  if (bytes == 0) return invalid_value;
-  if (bytes > state().settings.capacity - memory.bytes_allocated()) return out_of_memory;
-  *address = memory.allocate(bytes);
-  return success;
+  return allocate(address, bytes);
 }
 
 Result cuMemFree_v2(Address address) {
+  const std::scoped_lock lock(state().mutex);
   const Result result = enter("cuMemFree_v2");
   current_context().memory.free(address);
   return result;
 }
 
 Result cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuMemGetInfo_v2")) return failure;
   *total = state().settings.capacity;
   *free = *total - current_context().memory.bytes_allocated();
@@ -143,6 +183,7 @@ Result cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
 }
 
 Result cuMemcpyDtoH_v2(void* target, Address source, std::size_t bytes) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuMemcpyDtoH_v2")) return failure;
   for (const CUmod_st& module : current_context().modules) {
     if (source != damage_address(module)) continue;
@@ -155,16 +196,19 @@ Result cuMemcpyDtoH_v2(void* target, Address source, std::size_t bytes) {
 }
 
 Result cuModuleLoadData(Module* module, const void* image) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuModuleLoadData")) return failure;
   require(std::bit_cast<std::uintptr_t>(image) % 8 == 0, "an image must be aligned to 8 bytes");
   if (std::memcmp(image, &fatbin_magic, sizeof fatbin_magic) != 0) return invalid_image;
-  if (current_context().gpu < state().settings.old_gpus) return no_binary_for_gpu;
+  if (is_old(current_context().gpu)) return no_binary_for_gpu;
+  if (state().settings.version < 12000) return unsupported_ptx_version;
   *module = &current_context().modules.emplace_back();
   (*module)->damage = initial_damage();
   return success;
 }
 
 Result cuModuleUnload(Module module) {
+  const std::scoped_lock lock(state().mutex);
   const Result result = enter("cuModuleUnload");
   require_loaded(module);
   current_context().modules.remove_if([&](const CUmod_st& loaded) { return &loaded == module; });
@@ -172,6 +216,7 @@ Result cuModuleUnload(Module module) {
 }
 
 Result cuModuleGetFunction(Function* function, Module module, const char* name) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuModuleGetFunction")) return failure;
   require_loaded(module);
   const std::string_view wanted = name;
@@ -181,6 +226,7 @@ Result cuModuleGetFunction(Function* function, Module module, const char* name) 
 }
 
 Result cuModuleGetGlobal_v2(Address* address, std::size_t* bytes, Module module, const char* name) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuModuleGetGlobal_v2")) return failure;
   require_loaded(module);
   if (std::string_view(name) != "memplan_damage") return not_found;
@@ -192,14 +238,14 @@ Result cuModuleGetGlobal_v2(Address* address, std::size_t* bytes, Module module,
 Result cuLaunchKernel(Function kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       Stream stream, void** arguments, void** extra) {
+  const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuLaunchKernel")) return failure;
   require_loaded(kernel->module);
   if (grid_x == 0 || grid_x >= 1U << 31U || block_x == 0 || block_x > 1024) return invalid_value;
   require(grid_y == 1 && grid_z == 1 && block_y == 1 && block_z == 1,
           "only launches of one dimension are modelled");
-  require(shared_bytes == 0 && stream == nullptr && extra == nullptr,
-          "only plain launches on the default stream are modelled");
-  run_kernel(*kernel, {.blocks = grid_x, .threads = block_x}, arguments);
+  require(shared_bytes == 0 && extra == nullptr, "only plain launches are modelled");
+  enqueue(stream, kernel_work(kernel, {.blocks = grid_x, .threads = block_x}, arguments));
   return success;
 }
 

@@ -1,5 +1,6 @@
 #include "state.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <fstream>
 #include <string>
@@ -18,6 +19,7 @@ Settings settings_from_environment() {
   Settings settings;
   read_variable("MEMPLAN_TEST_DRIVER_GPUS", settings.gpus);
   read_variable("MEMPLAN_TEST_DRIVER_OLD_GPUS", settings.old_gpus);
+  read_variable("MEMPLAN_TEST_DRIVER_VERSION", settings.version);
   read_variable("MEMPLAN_TEST_DRIVER_CAPACITY", settings.capacity);
   read_variable("MEMPLAN_TEST_DRIVER_FAIL_CALL", settings.failing_call);
   return settings;
@@ -28,6 +30,11 @@ void write_to_log_file(std::string_view symbol) {
   if (path == nullptr) return;
   static std::ofstream file(path);
   file << symbol << '\n' << std::flush;
+}
+
+template <class Item>
+bool holds(const std::list<Item>& items, const Item* item) {
+  return std::ranges::any_of(items, [&](const Item& own) { return &own == item; });
 }
 
 }  // namespace
@@ -48,6 +55,34 @@ CUctx_st& current_context() {
   return *context_stack().back();
 }
 
+memplan::cuda::Result allocate(Address* address, std::size_t bytes) {
+  DeviceMemory& memory = current_context().memory;
+  require(bytes > 0, "an allocation needs some bytes");
+  const std::uint64_t free = state().settings.capacity - memory.bytes_allocated();
+  if (bytes > free) return memplan::cuda::out_of_memory;
+  *address = memory.allocate(bytes);
+  return memplan::cuda::success;
+}
+
+void enqueue(CUstream_st* stream, std::function<void()> work) {
+  if (const auto queue = end_of(stream).queue) {
+    queue->pending.push_back(std::move(work));
+  } else {
+    work();
+  }
+}
+
+QueuePoint end_of(const CUstream_st* stream) {
+  if (stream == nullptr) return {};
+  require(holds(current_context().streams, stream), "a stream must be the current context's");
+  return {stream->queue, stream->queue->started + stream->queue->pending.size()};
+}
+
+CUevent_st& own_event(CUevent_st* event) {
+  require(holds(current_context().events, event), "an event must be the current context's");
+  return *event;
+}
+
 memplan::cuda::Result enter(std::string_view symbol) {
   require(state().initialised || symbol == "cuInit", "cuInit must succeed first");
   state().calls.push_back(symbol);
@@ -66,7 +101,8 @@ const std::vector<std::string_view>& calls() { return state().calls; }
 std::size_t resources_held() {
   std::size_t count = context_stack().size();
   for (const CUctx_st& context : state().contexts) {
-    count += context.references + context.memory.block_count() + context.modules.size();
+    count += context.references + context.memory.block_count() + context.modules.size() +
+             context.streams.size() + context.events.size();
   }
   return count;
 }

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "memplan/basics.hpp"
+#include "memplan/device.hpp"
+
+namespace memplan {
+
+namespace detail {
+class PoolState;
+struct Slot;
+}  // namespace detail
+
+/// How a pool rounds sizes. Coarser rounding wastes more, and finds a cached block more often.
+enum class PoolPolicy : std::uint8_t {
+  naive,     ///< To whole pages, and above 2 MiB to a multiple of that.
+  round,     ///< To a power of two, and above the linear cut-off to a multiple of that.
+  unpooled,  ///< Not at all, and nothing is cached.
+};
+
+struct PoolOptions {
+  PoolPolicy policy = PoolPolicy::naive;
+  /// The smallest block: 32 bytes to 4 GiB. For `round`, a power of two within the cut-off.
+  Bytes page_size = 4096;
+  /// A power of two from 1 MiB to 16 GiB.
+  Bytes linear_cutoff = Bytes{16} << 20U;
+  /// The cache is released before an allocation that would leave less of the device free.
+  unsigned reserve_percent = 5;
+};
+
+struct PoolStatistics {
+  /// Bytes are counted after rounding.
+  Bytes bytes_in_use = 0;
+  Bytes bytes_cached = 0;
+  Bytes peak_bytes_in_use = 0;
+  /// Blocks served from the cache, and from the device.
+  std::uint64_t hits = 0;
+  std::uint64_t misses = 0;
+  /// Times that the device refused, so that the cache was released for a second try.
+  std::uint64_t retries = 0;
+};
+
+struct BlockRequest {
+  Bytes bytes = 0;
+  /// A power of two, at most 4 GiB. Every block is aligned to 256 at least.
+  Bytes alignment = 1;
+};
+
+/// Memory from a pool, with undefined contents. It may outlive the pool.
+///
+/// On a GPU it belongs to the stream that it was asked for on, which must outlive it. It may be
+/// destroyed while work on that stream still uses it: its next owner waits for that work.
+class Block {
+ public:
+  Block() noexcept;
+  Block(Block&& other) noexcept;
+  Block& operator=(Block&& other) noexcept;
+  ~Block();
+
+  /// Null if the block is empty: made for no bytes, or moved from.
+  [[nodiscard]] std::byte* data() const noexcept;
+  /// At least what was asked for.
+  [[nodiscard]] Bytes size() const noexcept;
+
+  /// Passes the block to another stream, whose later work waits for what is queued on the old one.
+  /// The host does not wait.
+  void move_to(Stream stream);
+
+ private:
+  friend class detail::PoolState;
+  void give_back() noexcept;
+
+  std::shared_ptr<detail::PoolState> pool_;
+  std::unique_ptr<detail::Slot> slot_;
+};
+
+/// Keeps freed blocks of one device for reuse. Any thread may use one. It touches neither the
+/// driver nor the environment before its first allocation.
+class Pool {
+ public:
+  /// The device's one shared pool, which lasts as long as the process.
+  [[nodiscard]] static Pool& shared(Device device);
+
+  /// Takes its options from the `MEMPLAN_POOL_*` variables.
+  explicit Pool(Device device);
+  /// Ignores the variables. Throws `ErrorKind::bad_input` for an option that is out of range.
+  Pool(Device device, const PoolOptions& options);
+  Pool(const Pool&) = delete;
+  Pool& operator=(const Pool&) = delete;
+  ~Pool();
+
+  /// Replaces the options, those from the variables too, and releases the cache.
+  void configure(const PoolOptions& options);
+
+  /// Reuses the last freed block of the same rounded size and alignment, or else asks the device.
+  /// Throws `ErrorKind::device` if that fails even with the cache released; the pool stays usable.
+  [[nodiscard]] Block allocate(BlockRequest request, Stream stream);
+
+  /// Serves the largest request first, each from the smallest cached block that holds it, which
+  /// takes the fewest new bytes. Returns all of the blocks in the requests' order, or throws.
+  [[nodiscard]] std::vector<Block> allocate_together(std::span<const BlockRequest> requests,
+                                                     Stream stream);
+
+  /// Returns every cached block to the device, after waiting for the work that last used it.
+  void release_cache();
+
+  [[nodiscard]] PoolStatistics statistics() const;
+  [[nodiscard]] Device device() const noexcept;
+
+ private:
+  friend class Arena;
+  std::shared_ptr<detail::PoolState> state_;
+};
+
+}  // namespace memplan

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "allocation.hpp"
+#include "memplan/pool.hpp"
+
+namespace memplan::detail {
+
+/// Alignment comes first, so that the blocks which could serve a request are neighbours.
+struct SizeClass {
+  Bytes alignment = 0;
+  Bytes bytes = 0;
+
+  friend auto operator<=>(const SizeClass&, const SizeClass&) = default;
+};
+
+/// A device's allocation, as it passes between the cache and its owners.
+struct Slot {
+  std::unique_ptr<Allocation> memory;
+  SizeClass size;
+  /// The owner's. One without a stream finishes its work before it gives the slot back.
+  std::optional<Stream> stream;
+};
+
+enum class Match : std::uint8_t { same_size, smallest_that_holds };
+
+/// What a pool and its blocks share, so that either may be destroyed first.
+class PoolState : public std::enable_shared_from_this<PoolState> {
+ public:
+  explicit PoolState(Device device) : device_(device) {}
+
+  /// Without a stream the host waits for the block's last owner, so that any stream may use it.
+  [[nodiscard]] Block allocate(BlockRequest request, std::optional<Stream> stream, Match match);
+  void give_back(std::unique_ptr<Slot> slot) noexcept;
+
+  void configure(const PoolOptions& options);
+  void release_cache();
+  [[nodiscard]] PoolStatistics statistics();
+  [[nodiscard]] Device device() const noexcept { return device_; }
+
+ private:
+  /// Throws in a forked child of a GPU's pool, where a thread that is gone may hold the mutex.
+  [[nodiscard]] std::unique_lock<std::mutex> lock();
+
+  // These need the lock.
+  [[nodiscard]] std::unique_ptr<Slot> take_cached(SizeClass size, Match match);
+  [[nodiscard]] std::unique_ptr<Slot> take_new(SizeClass size, Bytes asked);
+  [[nodiscard]] bool would_enter_reserve(Bytes bytes) const;
+  [[noreturn]] void fail_to_allocate(Bytes asked, Bytes rounded, Bytes released) const;
+  void clear_cache() noexcept;
+
+  const Device device_;
+  std::mutex mutex_;
+  /// Until the first allocation or `configure`, these are the defaults.
+  PoolOptions options_;
+  bool is_configured_ = false;
+  /// Blocks of one class are in the order that they were freed.
+  std::multimap<SizeClass, std::unique_ptr<Slot>> cache_;
+  PoolStatistics statistics_;
+};
+
+}  // namespace memplan::detail
