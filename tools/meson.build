@@ -4,6 +4,7 @@ memplan = executable(
     'cli/arguments.cpp',
     'cli/console.cpp',
     'cli/convert_command.cpp',
+    'cli/devices_command.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
     'cli/run_command.cpp',

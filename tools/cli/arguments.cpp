@@ -215,6 +215,10 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   convert.add_files("MODEL", "An ONNX, TFLite or MXNet model");
   convert.add_output("The graph to write (.yaml)")->required();
   convert.add_assumptions();
+
+  CommandBuilder devices(program, arguments, Command::devices, "devices",
+                         "List the usable GPUs, or say why there is none", devices_footer);
+  devices.add_format("text|json");
 }
 
 [[noreturn]] void fail_usage(const CLI::App& program, const CLI::ParseError& error) {

@@ -20,6 +20,7 @@ enum class ExitStatus : std::uint8_t {
 [[nodiscard]] ExitStatus verify_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus run_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus convert_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus devices_command(const Arguments& arguments);
 
 /// Throws `Error` if the file cannot be written or is an input. Call it before any long work.
 void check_output_path(const std::filesystem::path& output, const Arguments& arguments);

@@ -31,6 +31,9 @@ inline constexpr const char* run_footer = R"(Examples:
   memplan run plan.json
   memplan run model.yaml --dim batch=8 --device cuda:0)";
 
+inline constexpr const char* devices_footer = R"(Examples:
+  memplan devices --format json)";
+
 inline constexpr const char* convert_footer = R"(Examples:
   memplan convert model.onnx --dim batch=8 --alias all -o graph.yaml)";
 

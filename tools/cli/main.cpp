@@ -18,6 +18,8 @@ ExitStatus dispatch(const Arguments& arguments) {
       return run_command(arguments);
     case Command::convert:
       return convert_command(arguments);
+    case Command::devices:
+      return devices_command(arguments);
   }
   return ExitStatus::bad_input;
 }
