@@ -3,3 +3,5 @@ test(
   executable('plan-and-bind', 'plan_and_bind.cpp', dependencies: [planner, runtime]),
   suite: 'examples',
 )
+
+subdir('executor')
