@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 
 #include "bounds.hpp"
@@ -33,7 +32,7 @@ std::byte* checked_start(const Plan& plan, std::span<std::byte> memory) {
     throw Error(fmt::format("the memory has {} bytes, but the plan needs {}; give it more",
                             memory.size(), plan.arena_bytes()));
   }
-  const auto address = std::bit_cast<std::uintptr_t>(memory.data());
+  const auto address = reinterpret_cast<std::uintptr_t>(memory.data());
   if (address == 0 && plan.arena_bytes() > 0) throw Error("the memory is null; allocate it first");
   if (address % plan.base_alignment() != 0) {
     throw Error(fmt::format("the memory starts at {:#x}; align it to {}, the plan's base_alignment",

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
 #include <memory>
 
 #include "bounds.hpp"
@@ -57,7 +56,7 @@ ExerciseReport exercise(const Plan& plan, Arena& arena) {
     throw Error(fmt::format("the arena has {} bytes but the plan has {}; make it from this plan",
                             arena.size(), plan.arena_bytes()));
   }
-  if (std::bit_cast<std::uintptr_t>(arena.data()) % pattern::word_bytes != 0) {
+  if (reinterpret_cast<std::uintptr_t>(arena.data()) % pattern::word_bytes != 0) {
     throw Error("the patterns are written in words; align the arena's memory to 8 bytes");
   }
   require_tensors_inside_arena(plan);

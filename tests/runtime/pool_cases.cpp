@@ -2,7 +2,6 @@
 
 #include <array>
 #include <atomic>
-#include <bit>
 #include <random>
 #include <thread>
 
@@ -41,7 +40,7 @@ TEST_CASE("a cached block is not reused for a stricter alignment") {
   Pool pool(device_under_test(), no_reserve);
   for (const Bytes alignment : {1, 4096, 1 << 20}) {
     const Block block = pool.allocate({.bytes = 100, .alignment = alignment}, nullptr);
-    CHECK(std::bit_cast<std::uintptr_t>(block.data()) % alignment == 0);
+    CHECK(reinterpret_cast<std::uintptr_t>(block.data()) % alignment == 0);
   }
   check_fails([&] { return pool.allocate({.bytes = 1, .alignment = 24}, nullptr); },
               ErrorKind::bad_input, {"24", "power of two"});
