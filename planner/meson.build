@@ -36,11 +36,13 @@ core = declare_dependency(
   dependencies: fmt,
 )
 
+subdir('analysis/min_peak')
 subdir('shapes')
 subdir('formats')
 
 planner_library = static_library(
   'memplan',
+  min_peak_sources,
   shape_sources,
   format_sources,
   files(

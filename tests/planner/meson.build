@@ -5,6 +5,7 @@ planner_test = executable(
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',
+    'min_peak_test.cpp',
     'mxnet_test.cpp',
     'numbers_test.cpp',
     'onnx_bodies_test.cpp',

@@ -1,0 +1,10 @@
+min_peak_sources = files(
+  'exact_search.cpp',
+  'flow_network.cpp',
+  'improve.cpp',
+  'lightest_cut.cpp',
+  'list_scheduling.cpp',
+  'min_peak.cpp',
+  'progress.cpp',
+  'workload.cpp',
+)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/layout.hpp"
+#include "analysis/order.hpp"
+#include "memplan/graph.hpp"
+
+namespace memplan {
+
+/// The runnable order with the least peak load that can be found, as `analyse_lifetimes` counts
+/// it. Returns `given`, which must be runnable, unless another is strictly better.
+///
+/// The graph has no bodies and all its views hold. `effort` scales a counted budget that is
+/// linear in the graph's size; 0 is list scheduling alone.
+[[nodiscard]] Order min_peak_order(const Graph& graph, const Order& given,
+                                   const AnalysisOptions& options, double effort = 1);
+
+}  // namespace memplan

@@ -1,0 +1,136 @@
+#include "analysis/min_peak/min_peak.hpp"
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <numeric>
+#include <string>
+
+#include "analysis/dependencies.hpp"
+#include "analysis/min_peak/improve.hpp"
+#include "analysis/min_peak/lightest_cut.hpp"
+#include "analysis/min_peak/progress.hpp"
+#include "model/arithmetic.hpp"
+#include "support/generators.hpp"
+
+namespace memplan {
+namespace {
+
+AnalysisOptions options_for(std::uint64_t seed) {
+  return {.alignment = seed % 2 == 0 ? Bytes{256} : Bytes{1},
+          .aliasing = seed % 5 == 0 ? Aliasing::views : Aliasing::all,
+          .input_policy = seed % 3 == 0 ? InputPolicy::reuse : InputPolicy::keep};
+}
+
+Bytes peak_load(const Graph& graph, const Order& order, const AnalysisOptions& options) {
+  const Problem problem = analyse_lifetimes(graph, order, options);
+  std::vector<Bytes> loads(order.size() + 2);
+  for (const Buffer& buffer : problem.buffers()) {
+    for (Time tick = buffer.lower; tick < buffer.upper; ++tick) {
+      loads.at(static_cast<std::size_t>(tick)) += align_up(buffer.bytes, options.alignment);
+    }
+  }
+  return std::ranges::max(loads);
+}
+
+bool respects(const Order& order, const std::vector<Dependency>& dependencies) {
+  const std::vector<std::uint32_t> positions = ordering::positions_in(order);
+  return std::ranges::all_of(dependencies, [&](Dependency edge) {
+    return positions[edge.before] < positions[edge.after];
+  });
+}
+
+bool is_runnable(const Graph& graph, const Order& order) {
+  return std::ranges::is_permutation(order, given_order(graph)) &&
+         respects(order, find_dependencies(graph, StorageMap(graph)));
+}
+
+/// The least of `measure` over every runnable permutation.
+template <class Measure>
+auto brute_force(const Graph& graph, const Measure& measure) {
+  const std::vector<Dependency> dependencies = find_dependencies(graph, StorageMap(graph));
+  auto least = measure(given_order(graph));
+  Order order(graph.operators().size());
+  std::iota(order.begin(), order.end(), 0);
+  do {
+    if (respects(order, dependencies)) least = std::min(least, measure(order));
+  } while (std::ranges::next_permutation(order).found);
+  return least;
+}
+
+TEST_CASE("min-peak: tiny graphs agree with brute force") {
+  int improved = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = testing::random_graph(seed, 1 + (seed % 7));
+    const AnalysisOptions options = options_for(seed);
+    const auto peak = [&](const Order& order) { return peak_load(graph, order, options); };
+    const Order given = given_order(graph);
+    const Order order = min_peak_order(graph, given, options);
+    REQUIRE(is_runnable(graph, order));
+    CHECK(peak(order) == brute_force(graph, peak));
+    if (order != given) ++improved;
+  }
+  CHECK(improved > 20);
+}
+
+TEST_CASE("min-peak: the search of a region and the cut are exact") {
+  for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = testing::random_graph(seed, 6);
+    AnalysisOptions options = options_for(seed);
+    ordering::WorkBudget budget(1'000'000);
+
+    ordering::Workload workload = ordering::make_workload(graph, options);
+    const auto peak = [&](const Order& order) { return ordering::peak_of(workload, order).load; };
+    CHECK(peak(ordering::improve(workload, given_order(graph), budget)) ==
+          brute_force(graph, peak));
+
+    options.aliasing = Aliasing::views;
+    workload = ordering::make_workload(graph, options);
+    const auto pivot = static_cast<std::uint32_t>(seed % 6);
+    const auto load_at_pivot = [&](const Order& order) {
+      return ordering::loads_of(workload, order)[ordering::positions_in(order)[pivot]];
+    };
+    const Order cut = ordering::lightest_cut(workload, pivot, budget).value_or(Order());
+    REQUIRE(is_runnable(graph, cut));
+    CHECK(load_at_pivot(cut) == brute_force(graph, load_at_pivot));
+  }
+}
+
+TEST_CASE("min-peak: an order is runnable, repeatable, and changed only for the better") {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = testing::random_graph(seed, 10 * seed);
+    const AnalysisOptions options = options_for(seed);
+    const Order given = given_order(graph);
+    for (const double effort : {0.0, 0.02}) {
+      const Order order = min_peak_order(graph, given, options, effort);
+      REQUIRE(is_runnable(graph, order));
+      CHECK(order == min_peak_order(graph, given, options, effort));
+      if (order != given)
+        CHECK(peak_load(graph, order, options) < peak_load(graph, given, options));
+    }
+  }
+}
+
+TEST_CASE("min-peak: thousands of branches run one at a time") {
+  constexpr std::size_t branch_count = 3000;
+  GraphBuilder builder;
+  const TensorId input = builder.add_tensor({.name = "x", .bytes = 10});
+  builder.add_input(input);
+  std::vector<TensorId> results;
+  for (std::size_t i = 0; i < branch_count; ++i) {
+    const std::string name = std::to_string(i);
+    results.push_back(builder.add_tensor({.name = name, .bytes = 100}));
+    builder.add_operator({.name = "write" + name, .inputs = {input}, .outputs = {results[i]}});
+  }
+  for (std::size_t i = 0; i < branch_count; ++i) {
+    builder.add_operator({.name = "read" + std::to_string(i), .inputs = {results[i]}});
+  }
+  const Graph graph = builder.build();
+  CHECK(peak_load(graph, min_peak_order(graph, given_order(graph), {}, 0), {}) == 110);
+}
+
+}  // namespace
+}  // namespace memplan
