@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <queue>
+#include <span>
 #include <utility>
 
 #include "analysis/min_peak/progress.hpp"
@@ -15,18 +16,18 @@ namespace {
 /// come out too late to matter.
 class Pass {
  public:
-  Pass(const Workload& workload, Rule rule, const Order& reference)
+  Pass(const Workload& workload, std::span<const std::vector<std::uint32_t>> users, Rule rule,
+       const Order& reference)
       : workload_(workload),
         rule_(rule),
         reference_(reference),
         positions_(positions_in(reference)),
         progress_(workload),
-        users_(workload.stores.size()),
+        users_(users),
         growths_(reference.size()) {}
 
   Order schedule() {
     for (std::uint32_t task = 0; task < growths_.size(); ++task) {
-      for (const std::uint32_t store : workload_.tasks[task].stores) users_[store].push_back(task);
       growths_[task] = progress_.growth_of(task);
       offer(task);
     }
@@ -74,7 +75,7 @@ class Pass {
   const Order& reference_;
   std::vector<std::uint32_t> positions_;
   Progress progress_;
-  std::vector<std::vector<std::uint32_t>> users_;
+  std::span<const std::vector<std::uint32_t>> users_;
   std::vector<std::int64_t> growths_;
   std::vector<std::int64_t> parts_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
@@ -83,13 +84,20 @@ class Pass {
 
 }  // namespace
 
+ListScheduler::ListScheduler(const Workload& workload)
+    : workload_(workload), reversed_(reversed(workload)), users_(workload.stores.size()) {
+  for (std::uint32_t task = 0; task < workload.tasks.size(); ++task) {
+    for (const std::uint32_t store : workload.tasks[task].stores) users_[store].push_back(task);
+  }
+}
+
 Order ListScheduler::forward(Rule rule, const Order& reference) const {
-  return Pass(workload_, rule, reference).schedule();
+  return Pass(workload_, users_, rule, reference).schedule();
 }
 
 Order ListScheduler::backward(Rule rule, const Order& reference) const {
   const Order from_the_end(reference.rbegin(), reference.rend());
-  Order order = Pass(reversed_, rule, from_the_end).schedule();
+  Order order = Pass(reversed_, users_, rule, from_the_end).schedule();
   std::ranges::reverse(order);
   return order;
 }

@@ -17,8 +17,7 @@ enum class Rule : std::uint8_t {
 /// Builds orders greedily, in O(n log n). Ties follow a reference order.
 class ListScheduler {
  public:
-  explicit ListScheduler(const Workload& workload)
-      : workload_(workload), reversed_(reversed(workload)) {}
+  explicit ListScheduler(const Workload& workload);
 
   /// From the first step on, which ends lifetimes early.
   [[nodiscard]] Order forward(Rule rule, const Order& reference) const;
@@ -28,6 +27,8 @@ class ListScheduler {
  private:
   const Workload& workload_;
   Workload reversed_;
+  /// The tasks that use each store.
+  std::vector<std::vector<std::uint32_t>> users_;
 };
 
 }  // namespace memplan::ordering
