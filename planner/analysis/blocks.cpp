@@ -29,13 +29,14 @@ class BlockForest {
     return true;
   }
 
-  bool take_if_lighter(const Nesting& offer) {
+  bool take_if_lighter(const Nesting& offer, bool is_one_stream) {
     const std::optional<Slot> target = open_target(offer);
     if (!target) return false;
     Buffer& guest = buffers_[offer.guest];
     const Buffer& host = buffers_[target->buffer];
     const Lifetime shared{guest.lower, std::min(guest.upper, host.upper)};
-    if (guest.offset && host.offset) {
+    const bool pins_demand_it = guest.offset && host.offset;
+    if (pins_demand_it && is_one_stream) {
       // The pins hold the two together, so the host's other bytes can fall free when it ends.
       load_profile().add(shared, -rounded_size(offer.guest));
       guest.lower = shared.upper;
@@ -47,7 +48,8 @@ class BlockForest {
 
     LoadProfile& load = load_profile();
 
-    if (extension.lower < extension.upper && load.peak(extension) + waste >= load.peak(shared)) {
+    if (extension.lower < extension.upper && !pins_demand_it &&
+        load.peak(extension) + waste >= load.peak(shared)) {
       return false;
     }
     load.add(shared, -rounded_size(offer.guest));
@@ -155,12 +157,13 @@ class BlockForest {
 
 }  // namespace
 
-Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers, Bytes alignment) {
+Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers, Bytes alignment,
+                   bool is_one_stream) {
   BlockForest forest(std::move(buffers), alignment);
   Blocks result;
   for (const Nesting& offer : offers) result.is_taken.push_back(forest.take_if_free(offer));
   for (std::size_t i = 0; i < offers.size(); ++i) {
-    if (!result.is_taken[i]) result.is_taken[i] = forest.take_if_lighter(offers[i]);
+    if (!result.is_taken[i]) result.is_taken[i] = forest.take_if_lighter(offers[i], is_one_stream);
   }
   forest.finish(result);
   return result;

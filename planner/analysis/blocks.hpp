@@ -35,6 +35,6 @@ struct Blocks {
 ///
 /// The offers come in the order of their guests' births. Lifetimes start at 0 or later.
 [[nodiscard]] Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers,
-                                 Bytes alignment);
+                                 Bytes alignment, bool is_one_stream);
 
 }  // namespace memplan

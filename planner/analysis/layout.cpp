@@ -34,7 +34,9 @@ class LayoutBuilder {
         own_lifetimes_(find_lifetimes(graph, storages_, order_, options.input_policy)),
         lifetimes_(including_views(graph, own_lifetimes_)),
         placement_of_(graph.tensors().size()) {
+    if (has_several_streams(graph)) streams_.emplace(graph, storages_, order);
     add_buffers();
+
     if (options.aliasing == Aliasing::all) join_in_place();
   }
 
@@ -56,7 +58,41 @@ class LayoutBuilder {
     return planned;
   }
 
+  [[nodiscard]] std::optional<StreamLifetimes> stream_lifetimes() const {
+    if (!streams_) return std::nullopt;
+    const std::size_t count = streams_->count();
+    const std::vector<std::uint32_t> uses = uses_of_buffers(*streams_);
+    StreamLifetimes result{.stream_count = count};
+    for (std::size_t i = 0; i < buffers_.size(); ++i) {
+      const Buffer& buffer = buffers_[i];
+      result.birth_streams.push_back(streams_->stream_at(buffer.lower));
+      for (std::uint32_t stream = 0; stream < count; ++stream) {
+        const Time known =
+            streams_->known_over_from(std::span(uses).subspan(i * count, count), stream);
+        result.known_dead.push_back(std::max(known, buffer.upper));
+      }
+    }
+    return result;
+  }
+
  private:
+  [[nodiscard]] std::vector<std::uint32_t> uses_of_buffers(const Streams& streams) const {
+    std::vector<std::uint32_t> uses(buffers_.size() * streams.count());
+    std::size_t workspace = slots_.size() - workspace_count_;
+    for (std::size_t position = 0; position < order_.size(); ++position) {
+      const Operator& op = graph_.operators()[order_[position]];
+      const Time tick = tick_of_step(position);
+      const auto use = [&](std::size_t placement) {
+        uses[(slots_[placement].buffer * streams.count()) + streams.stream_at(tick)] =
+            static_cast<std::uint32_t>(tick);
+      };
+      for (const auto* ids : {&op.inputs, &op.outputs, &op.updates})
+        std::ranges::for_each(placements_of(*ids), use);
+      if (op.workspace > 0) use(workspace++);
+    }
+    return uses;
+  }
+
   void add_buffers() {
     std::vector<std::uint32_t> buffer_of(graph_.tensors().size());
     buffers_.reserve(buffer_of.size());
@@ -77,6 +113,7 @@ class LayoutBuilder {
       const Operator& op = graph_.operators()[order_[position]];
       if (op.workspace == 0) continue;
       const Time tick = tick_of_step(position);
+      ++workspace_count_;
       slots_.push_back({static_cast<std::uint32_t>(buffers_.size()), 0});
       buffers_.push_back({.name = workspace_name(op),
                           .lower = tick,
@@ -87,8 +124,8 @@ class LayoutBuilder {
   }
 
   void join_in_place() {
-    const std::vector<InPlace> safe =
-        find_safe_overwrites(graph_, storages_, order_, own_lifetimes_, options_.alignment);
+    const std::vector<InPlace> safe = find_safe_overwrites(
+        graph_, storages_, order_, own_lifetimes_, streams_, options_.alignment);
     std::vector<Nesting> offers;
     offers.reserve(safe.size());
     for (const InPlace& pair : safe) {
@@ -96,7 +133,7 @@ class LayoutBuilder {
           {slots_[placement_of(pair.output)].buffer, slots_[placement_of(pair.input)]});
     }
 
-    Blocks blocks = join_blocks(std::move(buffers_), offers, options_.alignment);
+    Blocks blocks = join_blocks(std::move(buffers_), offers, options_.alignment, !streams_);
     buffers_ = std::move(blocks.buffers);
     for (std::size_t i = 0; i < safe.size(); ++i) {
       if (blocks.is_taken[i]) overwrites_.push_back(safe[i]);
@@ -129,7 +166,8 @@ class LayoutBuilder {
   void describe_step(std::size_t position, PlannedGraph& planned) const {
     const Operator& op = graph_.operators()[order_[position]];
     planned.steps.push_back({op.name, op.type, placements_of(op.inputs), placements_of(op.outputs),
-                             placements_of(op.updates)});
+                             placements_of(op.updates), op.stream});
+    if (streams_) planned.steps.back().waits = streams_->waits(position);
     if (op.workspace == 0) return;
     planned.steps.back().outputs.push_back(static_cast<std::uint32_t>(planned.tensors.size()));
     const auto lower = static_cast<Time>(position);
@@ -158,24 +196,25 @@ class LayoutBuilder {
   /// With each tensor's views.
   const std::vector<Lifetime> lifetimes_;
 
+  std::optional<Streams> streams_;
   std::vector<std::uint32_t> placement_of_;
   std::vector<Buffer> buffers_;
   std::vector<Slot> slots_;
+  std::size_t workspace_count_ = 0;
   std::vector<InPlace> overwrites_;
 };
 
 }  // namespace
 
 Problem analyse_lifetimes(const Graph& graph, const Order& order, const AnalysisOptions& options) {
-  require_one_stream(graph);
   return LayoutBuilder(graph, order, options).take_problem();
 }
 
 Layout analyse(const Graph& graph, const Order& order, const AnalysisOptions& options) {
-  require_one_stream(graph);
   LayoutBuilder builder(graph, order, options);
   PlannedGraph planned = builder.describe();
-  return {builder.take_problem(), std::move(planned), builder.take_slots()};
+  std::optional<StreamLifetimes> streams = builder.stream_lifetimes();
+  return {builder.take_problem(), std::move(planned), builder.take_slots(), std::move(streams)};
 }
 
 }  // namespace memplan

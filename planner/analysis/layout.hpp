@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "analysis/blocks.hpp"
@@ -7,6 +8,7 @@
 #include "memplan/graph.hpp"
 #include "memplan/plan.hpp"
 #include "memplan/problem.hpp"
+#include "model/stream_lifetimes.hpp"
 
 namespace memplan {
 
@@ -24,6 +26,8 @@ struct Layout {
   PlannedGraph planned;
   /// Where each of `planned.tensors` lies in the problem's buffers.
   std::vector<Slot> slots;
+  /// For a graph on several streams. The problem's own lifetimes hold only for its one order.
+  std::optional<StreamLifetimes> streams;
 };
 
 /// Works out lifetimes and aliases for a runnable order.

@@ -8,10 +8,12 @@ namespace {
 class OverwriteJudge {
  public:
   OverwriteJudge(const Graph& graph, const StorageMap& storages,
-                 std::span<const Lifetime> lifetimes, Bytes alignment)
+                 std::span<const Lifetime> lifetimes, const std::optional<Streams>& streams,
+                 Bytes alignment)
       : graph_(graph),
         storages_(storages),
         lifetimes_(lifetimes),
+        streams_(streams),
         alignment_(alignment),
         names_of_storage_(lifetimes.size()) {
     for (std::size_t i = 0; i < lifetimes.size(); ++i) {
@@ -33,7 +35,7 @@ class OverwriteJudge {
       return false;
     if (!storages_.in_arena(pair.input)) return false;
     if (storages_.offset(pair.input) % std::max(alignment_, output.alignment) != 0) return false;
-    if (end_of(pair.input) > tick + 1) return false;
+    if (end_of(pair.input) > tick + 1 || is_used_elsewhere(pair.input, tick)) return false;
     if (std::ranges::find(op.updates, pair.input) != op.updates.end()) return false;
     return !is_needed_under_another_name(pair.input, output.bytes, tick);
   }
@@ -41,18 +43,23 @@ class OverwriteJudge {
  private:
   [[nodiscard]] Time end_of(TensorId id) const { return lifetimes_[index_of(id)].upper; }
 
+  [[nodiscard]] bool is_used_elsewhere(TensorId id, Time tick) const {
+    return streams_ && !streams_->are_over(streams_->uses_of(id), tick);
+  }
+
   [[nodiscard]] bool is_needed_under_another_name(TensorId input, Bytes bytes, Time tick) const {
     // Giving up on a storage with very many live views keeps the whole analysis linear.
     constexpr std::size_t most_live_names = 256;
     const Bytes begin = storages_.offset(input);
     std::size_t live_names = 0;
     for (const TensorId other : names_of_storage_[index_of(storages_.storage(input))]) {
-      if (end_of(other) <= tick) break;
+      if (end_of(other) <= tick && !streams_) break;
       if (++live_names > most_live_names) return true;
       const Bytes other_begin = storages_.offset(other);
       const bool overlaps =
           other_begin < begin + bytes && begin < other_begin + graph_[other].bytes;
-      if (other != input && overlaps) return true;
+      if (other != input && overlaps && (end_of(other) > tick || is_used_elsewhere(other, tick)))
+        return true;
     }
     return false;
   }
@@ -60,6 +67,7 @@ class OverwriteJudge {
   const Graph& graph_;
   const StorageMap& storages_;
   std::span<const Lifetime> lifetimes_;
+  const std::optional<Streams>& streams_;
   Bytes alignment_;
   /// Those that live longest come first. Empty for a storage that has no views.
   std::vector<std::vector<TensorId>> names_of_storage_;
@@ -69,8 +77,8 @@ class OverwriteJudge {
 
 std::vector<InPlace> find_safe_overwrites(const Graph& graph, const StorageMap& storages,
                                           const Order& order, std::span<const Lifetime> lifetimes,
-                                          Bytes alignment) {
-  const OverwriteJudge judge(graph, storages, lifetimes, alignment);
+                                          const std::optional<Streams>& streams, Bytes alignment) {
+  const OverwriteJudge judge(graph, storages, lifetimes, streams, alignment);
   std::vector<InPlace> safe;
   for (std::size_t step = 0; step < order.size(); ++step) {
     const Operator& op = graph.operators()[order[step]];

@@ -11,7 +11,7 @@
 namespace memplan {
 
 void convert(const Graph& graph, const PlanOptions& options, const std::filesystem::path& path) {
-  const AnalysisOptions assumed = assumptions_for(graph, options);
+  const AnalysisOptions assumed = assumptions_for({&graph, 1}, options);
   const Graph flat = plan_bodies(graph, options, assumed).graph;
   detail::GraphData data = detail::GraphData::of(with_aliasing(flat, assumed.aliasing));
   if (assumed.aliasing != Aliasing::all) {

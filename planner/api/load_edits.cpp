@@ -10,6 +10,7 @@
 #include "model/arithmetic.hpp"
 #include "model/graph_edits.hpp"
 #include "model/messages.hpp"
+#include "model/unused_option.hpp"
 
 namespace memplan {
 namespace {
@@ -38,9 +39,12 @@ std::vector<TensorId> match_interface(const detail::GraphData& graph, const std:
   if (!matches.empty() || (graph.import && std::ranges::any_of(graph.import->dynamic, is_match)))
     return matches;
   constexpr std::size_t most_shown = 8;
-  fail_at({graph.source},
+  throw UnusedOption(
+      UnusedOption::Flag::external, pattern,
+      located(
+          {graph.source},
           fmt::format("--external {} matches no input or output; they include: {}", quote(pattern),
-                      listed(std::span(names).first(std::min(names.size(), most_shown)))));
+                      listed(std::span(names).first(std::min(names.size(), most_shown))))));
 }
 
 void note_unused_types(const detail::GraphData& graph, const LoadOptions& options) {

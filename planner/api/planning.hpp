@@ -1,23 +1,42 @@
 #pragma once
 
+#include <span>
+
 #include "analysis/layout.hpp"
 #include "api/bodies.hpp"
+#include "api/packing.hpp"
+#include "api/state_homes.hpp"
 #include "memplan/planner.hpp"
-#include "pack/search_options.hpp"
 
-// The steps of `plan` that other commands need too.
+// The steps of planning one graph.
 namespace memplan {
 
-/// The options, with the graph's own defaults for those that are left empty.
-[[nodiscard]] AnalysisOptions assumptions_for(const Graph& graph, const PlanOptions& options);
+/// The options, with the graphs' own defaults for those that are left empty. Where the graphs'
+/// differ, the safest applies.
+[[nodiscard]] AnalysisOptions assumptions_for(std::span<const Graph> graphs,
+                                              const PlanOptions& options);
 
 [[nodiscard]] FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
                                     const AnalysisOptions& assumed,
                                     const SearchOptions& search = {});
 
-/// The graph's lower bound, without packing it.
+/// The graph's peak load in its given order, or its highest pin, without packing it.
 [[nodiscard]] Bytes lower_bound_of(const Graph& graph, const AnalysisOptions& assumed);
 
 void note_dynamic_tensors(const Graph& graph, const NoteHandler& on_note);
+
+struct PackedGraph {
+  /// Its `offsets` are spent, and its peak is described.
+  Packed packed;
+  /// Complete if `packed` has an arena.
+  PlannedGraph planned;
+  /// What the given order needs at least, if another was sought.
+  std::optional<Bytes> given_order_bound;
+};
+
+/// `homes` is null when the graph has the arena to itself.
+[[nodiscard]] PackedGraph pack_graph(const Graph& graph, const PlanOptions& options,
+                                     const AnalysisOptions& assumed, const Packer& packer,
+                                     const StateHomes* homes);
 
 }  // namespace memplan

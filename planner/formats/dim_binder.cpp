@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/messages.hpp"
+#include "model/unused_option.hpp"
 
 namespace memplan {
 
@@ -51,10 +52,12 @@ Dims DimBinder::finish() const {
   for (const std::string& name : changed_) {
     if (used_.contains(name)) continue;
     const std::vector<std::string_view> known(used_.begin(), used_.end());
-    fail_at(
-        {source_},
-        fmt::format("no shape uses the dimension {}, so --dim cannot change it; {}", quote(name),
-                    known.empty() ? "all shapes are fixed, so drop it" : suggestion(name, known)));
+    throw UnusedOption(
+        UnusedOption::Flag::dim, name,
+        located({source_},
+                fmt::format(
+                    "no shape uses the dimension {}, so --dim cannot change it; {}", quote(name),
+                    known.empty() ? "all shapes are fixed, so drop it" : suggestion(name, known))));
   }
   return values_;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/messages.hpp"
+#include "model/unused_option.hpp"
 
 namespace memplan {
 
@@ -59,9 +60,12 @@ void ShapeOverrides::finish() const {
     if (asked_for_.contains(name)) continue;
     const std::vector<std::string_view> known(asked_for_.begin(), asked_for_.end());
     const auto match = nearest(name, known);
-    fail_at({source_}, fmt::format("there is no tensor {} for --shape to set; {}", quote(name),
-                                   match ? fmt::format("did you mean {}?", quote(*match))
-                                         : std::string("use the name that the model gives it")));
+    throw UnusedOption(
+        UnusedOption::Flag::shape, name,
+        located({source_},
+                fmt::format("there is no tensor {} for --shape to set; {}", quote(name),
+                            match ? fmt::format("did you mean {}?", quote(*match))
+                                  : std::string("use the name that the model gives it"))));
   }
 }
 

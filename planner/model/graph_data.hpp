@@ -67,9 +67,6 @@ struct detail::GraphData {
 /// are left to the analysis, which has their dependencies. Linear time.
 void check_rules(const detail::GraphData& graph);
 
-/// Throws `Error` for several streams: a plan for one order is unsafe when operators overlap.
-void require_one_stream(const Graph& graph);
-
 /// The name under which an operator's workspace is planned.
 [[nodiscard]] inline std::string workspace_name(const Operator& op) {
   return op.name + ":workspace";

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
 #include "model/messages.hpp"
 #include "model/name_index.hpp"
+#include "model/stream_lifetimes.hpp"
 
 namespace memplan {
 namespace {
@@ -152,6 +154,10 @@ class RuleChecker {
         last_storage_reader_[storage_of(id)] = &op;
       }
     }
+    streams_.insert(op.stream);
+    if (streams_.size() > max_streams) {
+      fail(op, fmt::format("takes the graph past the limit of {} streams; use fewer", max_streams));
+    }
     for (const TensorId id : op.outputs) check_output(op, id);
     for (const InPlace& permission : op.in_place) check_permission(op, permission);
     for (const OperatorId id : op.after) {
@@ -214,22 +220,11 @@ class RuleChecker {
   std::vector<bool> is_input_;
   std::vector<const Operator*> last_reader_;
   std::vector<const Operator*> last_storage_reader_;
+  std::set<std::uint32_t> streams_;
 };
 
 }  // namespace
 
 void check_rules(const detail::GraphData& graph) { RuleChecker(graph).check(); }
-
-void require_one_stream(const Graph& graph) {
-  for (const Operator& op : graph.operators()) {
-    const Operator& first = graph.operators().front();
-    if (op.stream == first.stream) continue;
-    fail_at(
-        {graph.source(), op.line},
-        fmt::format("operator {} is on stream {} and {} on stream {}, but memplan plans for one "
-                    "stream; put them on the same one, and run them so",
-                    quote(op.name), op.stream, quote(first.name), first.stream));
-  }
-}
 
 }  // namespace memplan

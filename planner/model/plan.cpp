@@ -25,6 +25,19 @@ Plan::Plan(detail::PlanData data) {
 
 const detail::PlanData& detail::PlanData::of(const Plan& plan) { return plan.shared_->data; }
 
+Plan detail::PlanData::with_only(PlannedGraph graph) const {
+  PlanData data{.arena_bytes = arena_bytes,
+                .lower_bound = lower_bound,
+                .alignment = alignment,
+                .base_alignment = base_alignment,
+                .aliasing = aliasing,
+                .input_policy = input_policy,
+                .states_base_alignment = states_base_alignment,
+                .claims_optimal = claims_optimal};
+  data.graphs.push_back(std::move(graph));
+  return Plan(std::move(data));
+}
+
 Bytes Plan::arena_bytes() const noexcept { return shared_->data.arena_bytes; }
 Bytes Plan::lower_bound() const noexcept { return shared_->data.lower_bound; }
 Bytes Plan::alignment() const noexcept { return shared_->data.alignment; }

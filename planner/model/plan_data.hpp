@@ -23,6 +23,7 @@ struct detail::PlanData {
   Bytes base_alignment = 1;
   Aliasing aliasing = Aliasing::all;
   InputPolicy input_policy = InputPolicy::keep;
+  OrderPolicy order = OrderPolicy::given;
   LoadRecord loaded_with;
   std::vector<PlannedGraph> graphs;
 
@@ -31,6 +32,8 @@ struct detail::PlanData {
   std::optional<bool> claims_optimal;
 
   [[nodiscard]] static const PlanData& of(const Plan& plan);
+  /// A plan with this header and one graph.
+  [[nodiscard]] Plan with_only(PlannedGraph graph) const;
 };
 
 }  // namespace memplan

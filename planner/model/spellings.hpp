@@ -21,6 +21,9 @@ inline constexpr auto spellings<Aliasing> =
 template <>
 inline constexpr auto spellings<InputPolicy> = std::to_array<std::string_view>({"keep", "reuse"});
 template <>
+inline constexpr auto spellings<OrderPolicy> =
+    std::to_array<std::string_view>({"given", "min-peak"});
+template <>
 inline constexpr auto spellings<TensorKind> =
     std::to_array<std::string_view>({"transient", "state", "external"});
 template <>

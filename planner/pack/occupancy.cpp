@@ -7,9 +7,11 @@
 
 namespace memplan {
 
+Occupancy::Occupancy(std::uint32_t slice_count)
+    : all_slices_{0, slice_count}, nodes_(2 * std::size_t{slice_count}) {}
+
 Occupancy::Occupancy(const Instance& instance)
-    : all_slices_{0, static_cast<std::uint32_t>(instance.loads.size())},
-      nodes_(2 * instance.loads.size()) {
+    : Occupancy(static_cast<std::uint32_t>(instance.loads.size())) {
   for (const Pin& pin : instance.pins) take(pin.item, pin.offset);
 }
 
@@ -27,15 +29,16 @@ void Occupancy::visit(std::size_t node, Span covered, Span span, const Visitor& 
   }
 }
 
-Bytes Occupancy::lowest_fit(const Item& item, Bytes floor) {
+Bytes Occupancy::lowest_fit(std::span<const Span> spans, const Item& item, Bytes floor) {
   cursors_.clear();
-  visit(0, all_slices_, item.span, [&](const Node& node, bool is_inside, bool /*is_leaf*/) {
+  const auto add_cursor = [&](const Node& node, bool is_inside, bool /*is_leaf*/) {
     const Ranges& ranges = is_inside ? node.sometime : node.throughout;
     if (ranges.empty()) return;
     const Range* end = ranges.data() + ranges.size();
     const Range* above = std::ranges::upper_bound(ranges.data(), end, floor, {}, &Range::end);
     cursors_.push_back({above, end});
-  });
+  };
+  for (const Span span : spans) visit(0, all_slices_, span, add_cursor);
 
   // Each list in turn lifts the offset over its ranges, until a whole round leaves it alone.
   Bytes offset = align_up(floor, item.alignment);
@@ -55,9 +58,9 @@ Bytes Occupancy::lowest_fit(const Item& item, Bytes floor) {
   return offset;
 }
 
-void Occupancy::take(const Item& item, Bytes offset) {
-  const Range taken{offset, offset + item.size};
-  visit(0, all_slices_, item.span, [&](Node& node, bool is_inside, bool is_leaf) {
+void Occupancy::take(Span span, Bytes offset, Bytes size) {
+  const Range taken{offset, offset + size};
+  visit(0, all_slices_, span, [&](Node& node, bool is_inside, bool is_leaf) {
     add(node.sometime, taken);
     if (is_inside && !is_leaf) add(node.throughout, taken);
   });

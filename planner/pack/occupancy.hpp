@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "pack/instance.hpp"
@@ -16,10 +17,17 @@ class Occupancy {
  public:
   /// Starts with the instance's pins.
   explicit Occupancy(const Instance& instance);
+  explicit Occupancy(std::uint32_t slice_count);
 
   /// The lowest aligned offset, at or above `floor`, that is free for the item's whole life.
-  [[nodiscard]] Bytes lowest_fit(const Item& item, Bytes floor);
-  void take(const Item& item, Bytes offset);
+  [[nodiscard]] Bytes lowest_fit(const Item& item, Bytes floor) {
+    return lowest_fit({&item.span, 1}, item, floor);
+  }
+  /// The same, for these spans in place of the item's own.
+  [[nodiscard]] Bytes lowest_fit(std::span<const Span> spans, const Item& item, Bytes floor);
+
+  void take(const Item& item, Bytes offset) { take(item.span, offset, item.size); }
+  void take(Span span, Bytes offset, Bytes size);
 
   /// The ranges that all searches have stepped over: a measure of work that needs no clock.
   [[nodiscard]] std::uint64_t steps() const { return steps_; }

@@ -71,4 +71,17 @@ std::vector<std::uint32_t> rank_items(const Instance& instance, Ranking ranking)
   return order;
 }
 
+void promote_high_items(std::vector<std::uint32_t>& order, const Instance& instance,
+                        const Packing& packing, Bytes goal, Random& random) {
+  std::vector<std::pair<double, std::uint32_t>> ranks;
+  ranks.reserve(order.size());
+  for (const std::uint32_t item : order) {
+    const bool is_too_high = packing.offsets[item] + instance.items[item].size > goal;
+    const auto rank = static_cast<double>(ranks.size());
+    ranks.emplace_back(is_too_high ? (rank * random.fraction()) - 1 : rank, item);
+  }
+  std::ranges::stable_sort(ranks);
+  std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return rank.second; });
+}
+
 }  // namespace memplan

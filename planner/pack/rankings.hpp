@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pack/instance.hpp"
+#include "pack/random.hpp"
 
 namespace memplan {
 
@@ -25,5 +26,9 @@ inline constexpr std::array all_rankings = {Ranking::area,          Ranking::ear
 
 /// Indices into the instance's items, best first. Ties go to the earlier start.
 [[nodiscard]] std::vector<std::uint32_t> rank_items(const Instance& instance, Ranking ranking);
+
+/// Moves each item that ended above the goal a random part of the way to the front.
+void promote_high_items(std::vector<std::uint32_t>& order, const Instance& instance,
+                        const Packing& packing, Bytes goal, Random& random);
 
 }  // namespace memplan

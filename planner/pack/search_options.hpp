@@ -10,12 +10,17 @@
 
 namespace memplan {
 
+/// A few seconds of one core.
+inline constexpr double steps_per_effort = 1.5e9;
+
 /// What a strategy may spend, and when it may stop.
 struct SearchOptions {
   using Clock = std::chrono::steady_clock;
 
   /// Any arena that is no larger will do.
   std::optional<Bytes> capacity;
+  /// So will one of this size, though missing it rules nothing out.
+  Bytes good_enough = 0;
   double effort = 1;
   /// Replaces `effort`.
   std::optional<Clock::time_point> deadline;
@@ -24,7 +29,10 @@ struct SearchOptions {
   /// Takes the best arena and the bound. Returns false to stop.
   std::function<bool(Bytes, Bytes)> on_progress;
 
-  [[nodiscard]] Bytes goal(Bytes bound) const { return std::max(bound, capacity.value_or(0)); }
+  [[nodiscard]] Bytes goal(Bytes bound) const {
+    return std::max({bound, good_enough, capacity.value_or(0)});
+  }
+  [[nodiscard]] bool rules_out(Bytes bound) const { return capacity && *capacity < bound; }
   [[nodiscard]] bool may_search() const { return deadline || effort > 0; }
 
   /// Reports progress, and says whether the caller and the clock allow more.

@@ -25,6 +25,9 @@ class SkylinePacker {
   /// `order` lists the instance's items, best first.
   [[nodiscard]] Packing pack(std::span<const std::uint32_t> order);
 
+  /// The work of getting around pins, over all passes: see `Occupancy::steps`.
+  [[nodiscard]] std::uint64_t steps_on_pins() const { return pins_ ? pins_->steps() : 0; }
+
  private:
   struct Segment {
     Span span;

@@ -7,6 +7,7 @@
 #include "model/messages.hpp"
 #include "pack/largest_first.hpp"
 #include "pack/portfolio.hpp"
+#include "pack/streams/concurrent.hpp"
 
 namespace memplan {
 namespace {
@@ -18,9 +19,9 @@ PackResult one_pass(const Instance& instance, const SearchOptions& /*options*/) 
 }
 
 constexpr auto strategies = std::to_array<Strategy>({
-    {"auto", pack_auto},
-    {"exact", pack_exact},
-    {"largest-first", one_pass<pack_largest_first>},
+    {"auto", pack_auto, pack_streams_auto},
+    {"exact", pack_exact, pack_streams_auto},
+    {"largest-first", one_pass<pack_largest_first>, pack_streams_largest_first},
 });
 
 }  // namespace

@@ -7,9 +7,12 @@
 
 namespace memplan {
 
+class Conflicts;
+
 struct Strategy {
   std::string_view name;
   PackResult (*pack)(const Instance& instance, const SearchOptions& options);
+  PackResult (*pack_streams)(const Conflicts& conflicts, const SearchOptions& options);
 };
 
 [[nodiscard]] std::span<const Strategy> all_strategies();

@@ -97,8 +97,9 @@ Step read_step(const Record& record, std::size_t tensor_count) {
     }
     return result;
   };
-  return {record.text("name"), record.text("type"), indices("in"), indices("out"),
-          indices("updates")};
+  const auto stream = record.find("stream");
+  return {record.text("name"), record.text("type"), indices("in"),
+          indices("out"),      indices("updates"),  stream ? stream->small_count() : 0};
 }
 
 /// The steps in the graph's order, or none if they do not match it: judging that is for `verify`.
@@ -118,6 +119,22 @@ std::vector<Step> read_steps(const std::vector<Node>& items, const PlannedGraph&
   return steps;
 }
 
+void read_waits(const std::vector<Node>& items, PlannedGraph& graph) {
+  if (items.empty() || graph.steps.empty()) return;
+  std::unordered_map<std::uint32_t, std::uint32_t> positions;
+  for (std::uint32_t i = 0; i < graph.order.size(); ++i) positions[graph.order[i]] = i;
+  const auto position_of = [&](const Node& op) {
+    const auto found = positions.find(op.small_count());
+    if (found == positions.end())
+      op.fail("that operator is not in the order; plan the graph again");
+    return found->second;
+  };
+  for (const Node& item : items) {
+    const Record wait(item);
+    graph.steps[position_of(wait["op"])].waits.push_back(position_of(wait["after"]));
+  }
+}
+
 std::vector<std::string> texts_of(const std::vector<Node>& items) {
   std::vector<std::string> texts;
   texts.reserve(items.size());
@@ -128,6 +145,7 @@ std::vector<std::string> texts_of(const std::vector<Node>& items) {
 void read_options(const Record& options, detail::PlanData& plan) {
   if (const auto alias = options.find("alias")) plan.aliasing = alias->choice<Aliasing>();
   if (const auto inputs = options.find("inputs")) plan.input_policy = inputs->choice<InputPolicy>();
+  if (const auto order = options.find("order")) plan.order = order->choice<OrderPolicy>();
   LoadRecord& loaded = plan.loaded_with;
   for (const Node& shape : options.members("shapes"))
     loaded.shapes.emplace(shape.key(), shape.shape());
@@ -144,6 +162,7 @@ PlannedGraph read_graph(const Record& record) {
   graph.dynamic = texts_of(record.items("dynamic"));
   graph.tensors = read_tensors(record["tensors"]);
   graph.steps = read_steps(record.items("steps"), graph);
+  read_waits(record.items("waits"), graph);
   return graph;
 }
 

@@ -93,7 +93,8 @@ class PlanWriter {
 
   void write_options(const Plan& plan) {
     put(R"( "options": {"alias": )", Quoted{spelling(plan.aliasing())});
-    put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": "given")");
+    put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": )",
+        Quoted{spelling(detail::PlanData::of(plan).order)});
     const LoadRecord& loaded = detail::PlanData::of(plan).loaded_with;
     if (!loaded.shapes.empty()) {
       put(R"(, "shapes": )");
@@ -117,7 +118,20 @@ class PlanWriter {
     auto op = graph.order.begin();
     write_lines(R"(   "steps")", graph.steps, "    ",
                 [&](const Step& step) { write_step(*op++, step); });
+    write_waits(graph);
     put(",\n", R"(   "dynamic": )", graph.dynamic, "}");
+  }
+
+  void write_waits(const PlannedGraph& graph) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> waits;
+    for (std::size_t position = 0; position < graph.steps.size(); ++position) {
+      for (const std::uint32_t other : graph.steps[position].waits)
+        waits.emplace_back(graph.order[position], graph.order[other]);
+    }
+    put(",\n");
+    write_lines(R"(   "waits")", waits, "    ", [&](const auto& wait) {
+      put(R"({"op": )", wait.first, R"(, "after": )", wait.second, "}");
+    });
   }
 
   void write_tensor(const PlannedGraph& graph, const Placement& tensor) {
@@ -137,6 +151,7 @@ class PlanWriter {
     if (!step.type.empty()) put(R"(, "type": )", Quoted{step.type});
     put(R"(, "in": )", step.inputs, R"(, "out": )", step.outputs);
     if (!step.updates.empty()) put(R"(, "updates": )", step.updates);
+    if (step.stream != 0) put(R"(, "stream": )", step.stream);
     put("}");
   }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "model/arithmetic.hpp"
 #include "model/messages.hpp"
@@ -13,25 +14,36 @@ namespace {
 
 constexpr std::size_t residents_shown = 8;
 
-struct Totals {
-  std::size_t views = 0;
-  std::size_t in_place = 0;
-  /// With bytes of its own for every tensor but the views.
-  Bytes no_reuse = 0;
-};
+constexpr std::size_t graphs_shown = 4;
 
-Totals add_up(const Plan& plan) {
-  Totals totals;
-  for (const Placement& tensor : plan.graphs().front().tensors) {
-    if (tensor.role == Role::inner) continue;
-    if (tensor.alias == AliasKind::in_place) ++totals.in_place;
-    if (tensor.alias == AliasKind::view) {
-      ++totals.views;
-    } else {
-      totals.no_reuse += align_up(tensor.bytes, plan.alignment());
+/// With bytes of its own for every tensor of every graph, but for views and shared state.
+Bytes no_reuse_bytes(const Plan& plan) {
+  std::map<Bytes, Bytes> state_by_offset;
+  Bytes total = 0;
+  for (const PlannedGraph& graph : plan.graphs()) {
+    for (const Placement& tensor : graph.tensors) {
+      const Bytes bytes =
+          tensor.alias == AliasKind::view ? 0 : align_up(tensor.bytes, plan.alignment());
+      if (tensor.role == Role::state) {
+        state_by_offset[tensor.offset] = std::max(state_by_offset[tensor.offset], bytes);
+      } else {
+        total += bytes;
+      }
     }
   }
-  return totals;
+  for (const auto& [offset, bytes] : state_by_offset) total += bytes;
+  return total;
+}
+
+/// Of the graph that has most: buckets of one model share their weights.
+Bytes external_bytes(const Plan& plan) {
+  Bytes most = 0;
+  for (const PlannedGraph& graph : plan.graphs()) most = std::max(most, graph.external_bytes);
+  return most;
+}
+
+std::string json_number(std::optional<Bytes> bytes) {
+  return bytes ? fmt::to_string(*bytes) : "null";
 }
 
 std::span<const Peak::Resident> largest_residents(const Peak& peak) {
@@ -49,16 +61,39 @@ std::string row(std::string_view label, Bytes bytes, std::string_view remark) {
   return fmt::format("  {:<12} {:>11}   {}\n", label, human_bytes(bytes), remark);
 }
 
-std::string headline(const PlannedGraph& graph, const Totals& totals) {
+std::string title(const PlannedGraph& graph) {
   std::string text = printable(graph.name);
   for (const auto& [name, value] : graph.dims)
     text += fmt::format(" {}={}", printable(name), value);
-  const auto has_role = [](const Placement& tensor) { return tensor.role != Role::intermediate; };
-  if (graph.order.empty() && std::ranges::none_of(graph.tensors, has_role))
-    return fmt::format("{}: {}\n", text, counted(graph.tensors.size(), "buffer"));
-  return fmt::format(
-      "{}: {}, {} ({}, {} in place)\n", text, counted(graph.order.size(), "operator"),
-      counted(graph.tensors.size(), "tensor"), counted(totals.views, "view"), totals.in_place);
+  return text;
+}
+
+std::string headline(const PlannedGraph& graph) {
+  std::size_t views = 0;
+  std::size_t in_place = 0;
+  bool is_graph = !graph.order.empty();
+  for (const Placement& tensor : graph.tensors) {
+    if (tensor.alias == AliasKind::view && tensor.role != Role::inner) ++views;
+    if (tensor.alias == AliasKind::in_place) ++in_place;
+    is_graph = is_graph || tensor.role != Role::intermediate;
+  }
+  if (!is_graph)
+    return fmt::format("{}: {}\n", title(graph), counted(graph.tensors.size(), "buffer"));
+  return fmt::format("{}: {}, {} ({}, {} in place)\n", title(graph),
+                     counted(graph.order.size(), "operator"),
+                     counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place);
+}
+
+std::string headlines(const Plan& plan, std::size_t hungriest) {
+  const std::span<const PlannedGraph> graphs = plan.graphs();
+  std::string text;
+  for (const PlannedGraph& graph : graphs.first(std::min(graphs.size(), graphs_shown)))
+    text += headline(graph);
+  if (graphs.size() > 1) {
+    text += fmt::format("{} graphs share the arena. The hungriest is {}.\n", graphs.size(),
+                        title(graphs[hungriest]));
+  }
+  return text;
 }
 
 std::string peak_text(const Peak& peak) {
@@ -91,20 +126,26 @@ const Plan& plan_of(const Outcome& outcome) {
 
 std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_place) {
   const Plan& plan = plan_of(outcome);
-  const Totals totals = add_up(plan);
+  const Bytes no_reuse = no_reuse_bytes(plan);
   const Bytes arena = plan.arena_bytes();
   const Bytes gap = arena - plan.lower_bound();
 
-  std::string text = headline(plan.graphs().front(), totals);
+  std::string text = headlines(plan, outcome.peak.graph);
   text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
   text += row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound()));
   text +=
       row("gap", gap, gap == 0 ? "optimal" : percent(gap, plan.lower_bound()) + " above the bound");
-  text += row("no reuse", totals.no_reuse,
-              totals.no_reuse > arena
-                  ? "the plan saves " + percent(totals.no_reuse - arena, totals.no_reuse)
-                  : "nothing saved");
-  text += row("external", plan.graphs().front().external_bytes, "the caller's, outside the arena");
+  if (const auto before = outcome.given_order_bound) {
+    text +=
+        row("given order", *before,
+            fmt::format("{} bytes; {}", *before,
+                        *before > arena ? "reordering saves " + percent(*before - arena, *before)
+                                        : "no order was found that needs less"));
+  }
+  text += row(
+      "no reuse", no_reuse,
+      no_reuse > arena ? "the plan saves " + percent(no_reuse - arena, no_reuse) : "nothing saved");
+  text += row("external", external_bytes(plan), "the caller's, outside the arena");
   if (bound_in_place) {
     text += row("in place", *bound_in_place,
                 *bound_in_place < arena
@@ -125,12 +166,13 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
   return fmt::format(
       R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},
  "no_reuse_bytes": {}, "external_bytes": {}, "alias_all_lower_bound": {},
- "peak": {{"bytes": {}, "time": {}, "operator": {}, "tensors": {},
+ "given_order_lower_bound": {},
+ "peak": {{"graph": {}, "bytes": {}, "time": {}, "operator": {}, "tensors": {},
   "largest": [{}]}}}}
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
-      add_up(plan).no_reuse, plan.graphs().front().external_bytes,
-      bound_in_place ? fmt::to_string(*bound_in_place) : "null", peak.bytes, peak.time,
+      no_reuse_bytes(plan), external_bytes(plan), json_number(bound_in_place),
+      json_number(outcome.given_order_bound), peak.graph, peak.bytes, peak.time,
       peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
       fmt::join(largest, ", "));
 }
@@ -140,7 +182,7 @@ std::string summary_csv(const Outcome& outcome) {
   return fmt::format(
       "strategy,status,arena_bytes,lower_bound,no_reuse_bytes,external_bytes\n{},{},{},{},{},{}\n",
       plan.strategy(), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
-      add_up(plan).no_reuse, plan.graphs().front().external_bytes);
+      no_reuse_bytes(plan), external_bytes(plan));
 }
 
 std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
@@ -157,9 +199,9 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
              "it cannot fit in {} bytes: with these lifetimes and aliases it needs at least {} "
              "({}). Raise --capacity, or {}.\n",
              capacity, outcome.lower_bound, human_bytes(outcome.lower_bound),
-             peak_is_the_cause
-                 ? "shrink what is live at the peak"
-                 : "loosen what leaves gaps: pins, alignments, or lifetimes that interlock") +
+             peak_is_the_cause ? "shrink what is live at the peak"
+                               : "loosen what leaves gaps: pins, alignments, streams, or lifetimes "
+                                 "that interlock") +
          peak_text(outcome.peak);
 }
 

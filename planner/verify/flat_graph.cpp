@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 #include <unordered_set>
@@ -15,6 +16,7 @@
 #include "model/messages.hpp"
 #include "verify/order_check.hpp"
 #include "verify/placements.hpp"
+#include "verify/races.hpp"
 #include "verify/shadow_memory.hpp"
 
 namespace memplan {
@@ -56,12 +58,12 @@ class GraphVerifier {
         findings_(findings) {}
 
   void check(std::string_view fingerprint) {
-    require_one_stream(graph_);
     find_roots([](std::size_t /*view*/, std::size_t /*base*/) { return true; });
     if (!locate_values(fingerprint) || !check_views()) return;
     const std::vector<std::uint32_t> order =
         operators_in_order(graph_, plan_.graphs().front().order);
     if (!check_order(graph_, roots_, order, findings_)) return;
+    watch_for_races();
     start_run();
     for (const std::uint32_t index : order) run_operator(index);
     finish_run();
@@ -137,6 +139,33 @@ class GraphVerifier {
     return is_sound;
   }
 
+  void watch_for_races() {
+    const auto on_another_stream = [&](const Operator& op) {
+      return op.stream != graph_.operators().front().stream;
+    };
+    if (std::ranges::none_of(graph_.operators(), on_another_stream)) return;
+    races_.emplace(graph_, roots_, plan_.graphs().front(), findings_);
+    names_of_root_.resize(values_.size());
+    for (std::size_t i = 0; i < values_.size(); ++i) names_of_root_[values_[i].root].push_back(i);
+  }
+
+  void check_for_races(const RaceDetector& races, const Value& value, const Operator& writer) {
+    memory_.for_each_owner(value.begin, value.end, [&](Bytes begin, Bytes end, std::size_t owner) {
+      if (!races.has_unfinished_user(owner)) return;
+      for (const std::size_t name : names_of_root_[owner]) {
+        const Value& old = values_[name];
+        const Operator* user = std::max(old.begin, begin) < std::min(old.end, end)
+                                   ? races.unfinished_user(name)
+                                   : nullptr;
+        if (user == nullptr) continue;
+        findings_.add(fmt::format(
+            "operator {} writes {} over {}, which operator {} on stream {} may still be using",
+            quote(writer.name), quote(value.name), quote(old.name), quote(user->name),
+            user->stream));
+      }
+    });
+  }
+
   void start_run() {
     std::vector<std::size_t> present;
     for (const TensorId id : graph_.inputs()) present.push_back(index_of(id));
@@ -149,6 +178,7 @@ class GraphVerifier {
 
   void run_operator(std::size_t index) {
     const Operator& op = graph_.operators()[index];
+    if (races_) races_->start(static_cast<std::uint32_t>(index));
     const auto why = [&] { return fmt::format("operator {} needs", quote(op.name)); };
     for (const TensorId id : op.inputs) expect(index_of(id), why);
 
@@ -163,6 +193,7 @@ class GraphVerifier {
     }
     for (const TensorId id : op.updates) expect(index_of(id), why);
     for (const TensorId id : op.outputs) expect(index_of(id), why);
+    if (races_) races_->finish();
   }
 
   /// How many of each input's first bytes an output takes with permission.
@@ -199,6 +230,7 @@ class GraphVerifier {
     Value& value = values_[index];
     if (value.root != index) return;
     value.writer = writer;
+    if (races_ && writer != nullptr) check_for_races(*races_, value, *writer);
     memory_.write(value.begin, value.end, index);
   }
 
@@ -228,6 +260,9 @@ class GraphVerifier {
   std::deque<std::string> workspace_names_;
   std::vector<Value> values_;
   ShadowMemory memory_;
+  /// For a graph on several streams.
+  std::optional<RaceDetector> races_;
+  std::vector<std::vector<std::size_t>> names_of_root_;
 };
 
 }  // namespace

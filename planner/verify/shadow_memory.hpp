@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <map>
@@ -34,7 +35,18 @@ class ShadowMemory {
     return std::nullopt;
   }
 
+  /// Calls `visit(begin, end, owner)` for each part of a range that has been written.
+  template <class Visitor>
+  void for_each_owner(Bytes begin, Bytes end, Visitor visit) const {
+    if (begin >= end) return;
+    for (auto run = run_at(begin); run != runs_.end() && run->first < end; ++run) {
+      if (run->second == nobody) continue;
+      visit(std::max(begin, run->first), std::min(end, std::next(run)->first), run->second);
+    }
+  }
+
  private:
+  static constexpr std::size_t nobody = std::numeric_limits<std::size_t>::max();
   /// A run lasts until the next one starts.
   using Runs = std::map<Bytes, std::size_t>;
 
@@ -42,7 +54,7 @@ class ShadowMemory {
     return std::prev(runs_.upper_bound(address));
   }
 
-  Runs runs_{{0, std::numeric_limits<std::size_t>::max()}};
+  Runs runs_{{0, nobody}};
 };
 
 }  // namespace memplan

@@ -57,7 +57,8 @@ class NestedVerifier {
     for (const Operator& op : flat.operators()) {
       if (op.workspace > 0) claim(workspace_name(op), block, part);
     }
-    check_flat_graph(flat, fingerprint(graph), plan_of(std::move(part)), options, findings_);
+    check_flat_graph(flat, fingerprint(graph),
+                     detail::PlanData::of(plan_).with_only(std::move(part)), options, findings_);
     for (const Body& body : bodies_of(graph)) check_body(body, workspace_name(graph[body.op]));
   }
 
@@ -94,20 +95,6 @@ class NestedVerifier {
                              tensor->offset + tensor->bytes > block->offset + block->bytes)) {
       findings_.add(fmt::format("{} lies outside its block {}", quote(name), quote(block->name)));
     }
-  }
-
-  [[nodiscard]] Plan plan_of(PlannedGraph part) const {
-    const detail::PlanData& whole = detail::PlanData::of(plan_);
-    detail::PlanData data{.arena_bytes = whole.arena_bytes,
-                          .lower_bound = whole.lower_bound,
-                          .alignment = whole.alignment,
-                          .base_alignment = whole.base_alignment,
-                          .aliasing = whole.aliasing,
-                          .input_policy = whole.input_policy,
-                          .states_base_alignment = whole.states_base_alignment,
-                          .claims_optimal = whole.claims_optimal};
-    data.graphs.push_back(std::move(part));
-    return Plan(std::move(data));
   }
 
   const Plan& plan_;

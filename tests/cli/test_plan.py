@@ -47,6 +47,8 @@ class PlanTest(ProgramTest):
             ([], "--help"),
             (["paln"], "'paln'"),
             (["plan"], "INPUT"),
+            (["plan", "chain.yaml", "--dim", "batch=1,2", "--dim", "n=1,2,3"], "equally long"),
+            (["plan", "chain.yaml", "table.csv"], "alone"),
             (["plan", "absent.yaml"], "absent.yaml"),
             (["plan", "chain.yaml", "--align", "3"], "power of two"),
             (["plan", "chain.yaml", "--dim", "batch"], "NAME=N"),

@@ -109,7 +109,6 @@ TEST_CASE("a graph that breaks a rule is refused by name") {
   check_mentions(with("a: 1", "{name: f, out: a, inplace: {a: x}}"), {"'inplace'"});
   check_mentions(with("a: 1", "{name: f, in: a, out: a}"), {"cycle", "'f'"});
   check_mentions(with("", "{name: f, after: g}, {name: g, after: f}"), {"'f' -> 'g' -> 'f'"});
-  check_mentions(with("", "{name: f}, {name: g, stream: 1}"), {"'g'", "stream"});
 }
 
 TEST_CASE("a graph built in memory is checked too") {

@@ -62,14 +62,29 @@ void add_types(const std::string& list, std::optional<std::vector<std::string>>&
   }
 }
 
-void bind_dim(const std::string& binding, Dims& dims) {
-  const auto [name, value] = split_binding(binding, "batch=8");
-  if (value.find(',') != std::string::npos) {
-    throw Error(fmt::format("{} has several values; plan one at a time", quote(name)));
+/// Lists are zipped into buckets, and a single value holds in all of them.
+void bind_dim(const std::string& binding, std::vector<Dims>& buckets) {
+  const auto [name, list] = split_binding(binding, "batch=8");
+  if (buckets.front().contains(name)) {
+    throw Error(
+        fmt::format("{} is bound twice; give buckets as one list, such as 1,2,4", quote(name)));
   }
-  if (!dims.emplace(name, parse_count(value)).second) {
-    throw Error(fmt::format("{} is bound twice; give it one value", quote(name)));
+  std::vector<std::uint64_t> values;
+  std::istringstream stream(list + ',');
+  for (std::string value; std::getline(stream, value, ',');) {
+    if (value.size() > 1 && value.starts_with('0')) {
+      throw Error(fmt::format("{} looks like it has a thousands separator; commas separate buckets",
+                              quote(list)));
+    }
+    values.push_back(parse_count(value));
   }
+  if (buckets.size() == 1) buckets.resize(values.size(), Dims(buckets.front()));
+  if (values.size() != 1 && values.size() != buckets.size()) {
+    throw Error(fmt::format(
+        "{} has {} values but an earlier list has {}; lists are zipped, so make them equally long",
+        quote(name), values.size(), buckets.size()));
+  }
+  for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i][name] = values[i % values.size()];
 }
 
 /// Declares one command's flags, each parsed straight into `Arguments`.
@@ -82,8 +97,8 @@ class CommandBuilder {
     app_.callback([&arguments, command] { arguments.command = command; });
   }
 
-  void add_files(const char* name, const char* description) {
-    app_.add_option(name)
+  CLI::Option* add_files(const char* name, const char* description) {
+    return app_.add_option(name)
         ->description(description)
         ->required()
         ->type_name("")
@@ -92,8 +107,9 @@ class CommandBuilder {
 
   /// The assumptions that a plan rests on, which `verify` takes too.
   void add_assumptions() {
-    add_planning("--dim", "NAME=N", "Bind a symbolic dimension; repeat for each",
-                 [](Arguments& to, const std::string& text) { bind_dim(text, to.load.dims); })
+    add_planning("--dim", "NAME=N[,N...]",
+                 "Bind a symbolic dimension; lists are zipped into buckets",
+                 [](Arguments& to, const std::string& text) { bind_dim(text, to.buckets); })
         ->take_all();
     add_planning("--shape", "TENSOR=1x3x8", "Give a shape that the file lacks or has wrong",
                  [](Arguments& to, const std::string& text) { bind_shape(text, to.load.shapes); })
@@ -122,6 +138,10 @@ class CommandBuilder {
   }
 
   void add_search() {
+    add_planning("--order", "given|min-peak", "Keep the operators' order, or choose one [given]",
+                 [](Arguments& to, const std::string& text) {
+                   to.planning.order = parse_choice<OrderPolicy>(text);
+                 });
     add_planning(
         "--strategy", "NAME", "auto, exact or largest-first [auto]",
         [](Arguments& to, const std::string& text) { to.planning.strategy = lower_case(text); });
@@ -136,7 +156,7 @@ class CommandBuilder {
                    to.planning.time_limit = parse_duration(text);
                  })
         ->excludes("--effort");
-    add_planning("--threads", "N", "They change the time, never the plan [all cores]",
+    add_planning("--threads", "N", "They change the time, never the plan [0: all cores]",
                  [](Arguments& to, const std::string& text) {
                    to.planning.threads =
                        static_cast<unsigned>(std::min<std::uint64_t>(parse_count(text), 1024));
@@ -201,8 +221,11 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   CommandBuilder plan(program, arguments, Command::plan, "plan",
                       "Plan a graph or a table of lifetimes, verify it, and print a summary",
                       plan_footer);
-  plan.add_files(
-      "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
+  plan.add_files("INPUT",
+                 "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)")
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->take_all();
   plan.add_output("Write the plan: .json, or .csv for lifetimes");
   plan.add_assumptions();
   plan.add_trace_device();
@@ -211,15 +234,21 @@ void add_commands(CLI::App& program, Arguments& arguments) {
 
   CommandBuilder verify(program, arguments, Command::verify, "verify",
                         "Judge a plan, memplan's or another tool's", verify_footer);
-  verify.add_files("INPUT", "The graph or the lifetimes");
-  verify.add_files("PLAN", "Its plan (.json), or a table of id and offset (.csv)");
+  verify
+      .add_files("FILES", "The inputs, then their plan (.json) or a table of id and offset (.csv)")
+      ->expected(2, -1)
+      ->allow_extra_args()
+      ->take_all();
   verify.add_assumptions();
   verify.add_trace_device();
   verify.add_format("text|json");
 
   CommandBuilder run(program, arguments, Command::run, "run",
                      "Allocate the arena and exercise every buffer in it", run_footer);
-  run.add_files("FILE", "A plan, or an input to plan first");
+  run.add_files("FILE", "A plan, or inputs to plan first")
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->take_all();
   run.add_device();
   run.add_assumptions();
   run.add_trace_device();

@@ -19,7 +19,10 @@ struct Arguments {
   std::optional<std::filesystem::path> output;
   OutputFormat format = OutputFormat::text;
   std::string device = "auto";
+  /// Without its `dims`, which are in `buckets`.
   LoadOptions load;
+  /// At least one.
+  std::vector<Dims> buckets{1};
   PlanOptions planning;
   /// The flags that were given and that only planning heeds.
   std::vector<std::string> planning_flags;

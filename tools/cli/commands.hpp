@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "api/input.hpp"
+#include "api/buckets.hpp"
 #include "cli/arguments.hpp"
 
 namespace memplan::cli {
@@ -26,11 +26,11 @@ enum class ExitStatus : std::uint8_t {
 void check_output_path(const std::filesystem::path& output, const Arguments& arguments);
 
 /// Plans a graph or packs a table, as the flags say.
-[[nodiscard]] Outcome plan_input(const Input& input, const Arguments& arguments);
+[[nodiscard]] Outcome plan_input(const Inputs& input, const Arguments& arguments);
 
 /// Explains an outcome that has no plan.
 [[nodiscard]] ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments);
 
-void print_summary(const Input& input, const Outcome& outcome, const Arguments& arguments);
+void print_summary(const Inputs& input, const Outcome& outcome, const Arguments& arguments);
 
 }  // namespace memplan::cli

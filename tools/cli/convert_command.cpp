@@ -12,13 +12,14 @@ ExitStatus convert_command(const Arguments& arguments) {
   }
   check_output_path(output, arguments);
 
-  const Input input = load_input(arguments.files.front(), arguments.load);
-  const auto* graph = std::get_if<Graph>(&input);
-  if (graph == nullptr) {
+  const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);
+  const auto* graphs = std::get_if<std::vector<Graph>>(&input);
+  if (graphs == nullptr) {
     fail_at({arguments.files.front().string()},
             "this has no operators to convert; give a model, or use 'memplan plan'");
   }
-  convert(*graph, arguments.planning, output);
+  if (graphs->size() > 1) throw Error("--dim: a graph file holds one bucket; give one value");
+  convert(graphs->front(), arguments.planning, output);
   return ExitStatus::done;
 }
 

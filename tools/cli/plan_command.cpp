@@ -13,7 +13,7 @@ namespace {
 
 enum class PlanFile : std::uint8_t { none, json, csv };
 
-PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
+PlanFile choose_plan_file(const Arguments& arguments, const Inputs& input) {
   if (!arguments.output) return PlanFile::none;
   const std::string name = arguments.output->string();
   const std::string extension = lower_case(arguments.output->extension().string());
@@ -27,17 +27,17 @@ PlanFile choose_plan_file(const Arguments& arguments, const Input& input) {
   return extension == ".csv" ? PlanFile::csv : PlanFile::json;
 }
 
-Outcome plan_or_pack(const Input& input, const Arguments& arguments, const PlanOptions& options) {
-  if (const auto* graph = std::get_if<Graph>(&input)) {
+Outcome plan_or_pack(const Inputs& input, const Arguments& arguments, const PlanOptions& options) {
+  if (const auto* graphs = std::get_if<std::vector<Graph>>(&input)) {
     if (arguments.load.in_place_ops &&
-        assumptions_for(*graph, arguments.planning).aliasing != Aliasing::all) {
+        assumptions_for(*graphs, arguments.planning).aliasing != Aliasing::all) {
       print_note("--inplace-ops has no effect without --alias all");
     }
-    return plan(*graph, options);
+    return plan(*graphs, options);
   }
   if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
-    if (arguments.planning.aliasing || arguments.planning.input_policy) {
-      print_note("--alias and --inputs have no effect on a table of lifetimes");
+    if (options.aliasing || options.input_policy || options.order != OrderPolicy::given) {
+      print_note("--alias, --inputs and --order have no effect on a table of lifetimes");
     }
     return pack(table->problem, options);
   }
@@ -49,13 +49,14 @@ Outcome plan_or_pack(const Input& input, const Arguments& arguments, const PlanO
 
 void check_output_path(const std::filesystem::path& output, const Arguments& arguments) {
   std::error_code absent;
-  if (std::filesystem::equivalent(output, arguments.files.front(), absent)) {
+  for (const std::filesystem::path& input : arguments.files) {
+    if (!std::filesystem::equivalent(output, input, absent)) continue;
     fail_at({output.string()}, "the output would replace its own input; choose another name");
   }
   const OutputFile can_be_written(output);
 }
 
-Outcome plan_input(const Input& input, const Arguments& arguments) {
+Outcome plan_input(const Inputs& input, const Arguments& arguments) {
   SearchMonitor monitor;
   PlanOptions options = arguments.planning;
   options.on_progress = [&](const Progress& progress) { return monitor.report(progress); };
@@ -66,22 +67,25 @@ Outcome plan_input(const Input& input, const Arguments& arguments) {
 }
 
 ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments) {
-  print_error(located({arguments.files.front().string()},
+  const std::filesystem::path& hungriest =
+      arguments.files[outcome.peak.graph / arguments.buckets.size()];
+  print_error(located({hungriest.string()},
                       explain_no_fit(outcome, arguments.planning.capacity.value_or(0))));
   return outcome.fit == Fit::impossible ? ExitStatus::cannot_fit : ExitStatus::no_fit_found;
 }
 
-void print_summary(const Input& input, const Outcome& outcome, const Arguments& arguments) {
+void print_summary(const Inputs& input, const Outcome& outcome, const Arguments& arguments) {
   if (arguments.format == OutputFormat::csv) {
     print_result(summary_csv(outcome));
     return;
   }
   std::optional<Bytes> bound_in_place;
-  const auto* graph = std::get_if<Graph>(&input);
-  if (graph != nullptr && !arguments.planning.aliasing) {
-    AnalysisOptions assumed = assumptions_for(*graph, arguments.planning);
+  const auto* graphs = std::get_if<std::vector<Graph>>(&input);
+  if (graphs != nullptr && graphs->size() == 1 && !arguments.planning.aliasing &&
+      arguments.planning.order == OrderPolicy::given) {
+    AnalysisOptions assumed = assumptions_for(*graphs, arguments.planning);
     if (std::exchange(assumed.aliasing, Aliasing::all) != Aliasing::all) {
-      bound_in_place = lower_bound_of(*graph, assumed);
+      bound_in_place = lower_bound_of(graphs->front(), assumed);
     }
   }
   const auto summary = arguments.format == OutputFormat::json ? summary_json : summary_text;
@@ -89,7 +93,7 @@ void print_summary(const Input& input, const Outcome& outcome, const Arguments& 
 }
 
 ExitStatus plan_command(const Arguments& arguments) {
-  const Input input = load_input(arguments.files.front(), arguments.load);
+  const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);
   const PlanFile plan_file = choose_plan_file(arguments, input);
   const Outcome outcome = plan_input(input, arguments);
   if (!outcome.plan) return report_no_fit(outcome, arguments);

@@ -34,7 +34,7 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
 }  // namespace
 
 ExitStatus run_command(const Arguments& arguments) {
-  const Input input = load_input(arguments.files.front(), arguments.load);
+  const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);
   const DeviceChoice choice = choose_device(arguments.device);
   if (const auto* stored = std::get_if<Plan>(&input)) {
     if (!arguments.planning_flags.empty()) {

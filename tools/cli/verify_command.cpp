@@ -18,11 +18,13 @@ struct Verdict {
   std::string conditions;
 };
 
-std::string conditions_of(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
+std::string conditions_of(std::span<const Graph> graphs, const Plan& plan,
+                          const VerifyOptions& options) {
   std::string flags = fmt::format(" with --alias {} --inputs {}",
                                   spelling(options.aliasing.value_or(plan.aliasing())),
                                   spelling(options.input_policy.value_or(plan.input_policy())));
-  for (const auto& [name, value] : graph.dims()) {
+  if (graphs.size() > 1) return fmt::format(" for {} graphs{}", graphs.size(), flags);
+  for (const auto& [name, value] : graphs.front().dims()) {
     flags += fmt::format(" --dim {}={}", printable(name), value);
   }
   return flags;
@@ -38,14 +40,14 @@ LoadOptions as_planned(LoadOptions options, const Plan& plan) {
 }
 
 Verdict judge(const Arguments& arguments) {
-  const std::filesystem::path& input_path = arguments.files.front();
+  const auto input_paths = std::span(arguments.files).first(arguments.files.size() - 1);
   const std::filesystem::path& plan_path = arguments.files.back();
   const PlanOptions& flags = arguments.planning;
   const VerifyOptions options{flags.alignment, flags.aliasing, flags.input_policy};
 
   const std::string extension = format_extension(plan_path);
   if (extension == ".csv" || extension == ".tsv") {
-    const Input input = load_input(input_path, arguments.load);
+    const Inputs input = load_inputs(input_paths, arguments.load, arguments.buckets);
     const auto* table = std::get_if<LifetimeCsv>(&input);
     if (table == nullptr) {
       fail_at({plan_path.string()}, "a CSV can only be the plan of a CSV; give a .json plan");
@@ -58,15 +60,21 @@ Verdict judge(const Arguments& arguments) {
   }
 
   const Plan plan = load_plan(plan_path);
-  const Input input =
-      load_input(input_path, as_planned(arguments.load, plan), plan.graphs().front().dims);
-  if (const auto* graph = std::get_if<Graph>(&input)) {
-    return {plan, verify(*graph, plan, options), conditions_of(*graph, plan, options)};
+  std::vector<Dims> planned_dims;
+  for (const PlannedGraph& graph : plan.graphs()) planned_dims.push_back(graph.dims);
+  std::vector<Dims> buckets = arguments.buckets;
+  if (buckets.size() == 1)
+    buckets.resize(std::max<std::size_t>(planned_dims.size() / input_paths.size(), 1),
+                   Dims(buckets.front()));
+  const Inputs input =
+      load_inputs(input_paths, as_planned(arguments.load, plan), buckets, planned_dims);
+  if (const auto* graphs = std::get_if<std::vector<Graph>>(&input)) {
+    return {plan, verify(*graphs, plan, options), conditions_of(*graphs, plan, options)};
   }
   if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
     return {plan, verify(table->problem, plan, options)};
   }
-  fail_at({input_path.string()}, "this is a plan; give the input first, then the plan");
+  fail_at({input_paths.front().string()}, "this is a plan; give the input first, then the plan");
 }
 
 }  // namespace

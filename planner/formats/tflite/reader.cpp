@@ -7,6 +7,7 @@
 #include "formats/tflite/builtins.hpp"
 #include "formats/tflite/walker.hpp"
 #include "model/messages.hpp"
+#include "model/unused_option.hpp"
 #include "text/files.hpp"
 #include "text/mapped_file.hpp"
 
@@ -140,7 +141,9 @@ detail::GraphData read_model(const Model& model, const std::filesystem::path& pa
 detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptions& options) {
   const std::string source = path.string();
   if (!options.dims.empty()) {
-    fail_at({source}, "a TFLite model has no named dimensions; use --shape instead of --dim");
+    throw UnusedOption(
+        UnusedOption::Flag::dim, options.dims.begin()->first,
+        located({source}, "a TFLite model has no named dimensions; use --shape instead of --dim"));
   }
   const MappedFile file(path);
   if (file.bytes().size() < 8 || file.bytes().substr(4, 4) != "TFL3") {

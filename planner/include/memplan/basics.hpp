@@ -38,6 +38,12 @@ enum class InputPolicy : std::uint8_t {
   reuse,  ///< They may be overwritten after their last read.
 };
 
+/// How the operators' order is chosen.
+enum class OrderPolicy : std::uint8_t {
+  given,     ///< As they are listed.
+  min_peak,  ///< For the least memory. The arena is never larger than with `given`.
+};
+
 enum class ErrorKind : std::uint8_t {
   bad_input,   ///< A file, graph, problem or option has to be corrected.
   wrong_plan,  ///< A plan is not safe to use.

@@ -55,6 +55,11 @@ struct Step {
   /// Its workspace, if it has one, comes last.
   std::vector<std::uint32_t> outputs;
   std::vector<std::uint32_t> updates;
+  /// Steps on one stream run in the plan's order. Those on different streams may run at once.
+  std::uint32_t stream = 0;
+  /// The positions of steps on other streams that must finish first. The plan is safe only if they
+  /// do.
+  std::vector<std::uint32_t> waits;
 };
 
 struct PlannedGraph {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -57,6 +58,8 @@ struct PlanOptions {
   std::optional<Aliasing> aliasing;
   /// For graphs. The default is `reuse` for a TFLite model, and otherwise `keep`.
   std::optional<InputPolicy> input_policy;
+  /// For graphs.
+  OrderPolicy order = OrderPolicy::given;
   /// Multiplies the work that search may do: 1 is a few seconds at most, and 0 is heuristics alone.
   double effort = 1;
   /// Search for this long instead. Only then does the plan depend on the machine.
@@ -81,6 +84,8 @@ struct Peak {
 
   /// With each size rounded up to the alignment.
   Bytes bytes = 0;
+  /// Which of the plan's graphs.
+  std::size_t graph = 0;
   /// A position in the order or, for a problem, one of its own times.
   Time time = 0;
   /// Empty for a problem, and before the first operator.
@@ -103,11 +108,18 @@ struct Outcome {
   /// The smallest arena that was reached, fitting or not. 0 when `fit` is `impossible`.
   Bytes best_arena = 0;
   Peak peak;
+  /// With `OrderPolicy::min_peak`: what the given order would need at least.
+  std::optional<Bytes> given_order_bound;
 };
 
 /// Works out the lifetimes and aliases of a graph's tensors, and packs them.
 /// Throws `Error` for a cycle, colliding pins or a bad option.
 [[nodiscard]] Outcome plan(const Graph& graph, const PlanOptions& options = {});
+
+/// Plans graphs that run one at a time in one arena, which costs their state plus the hungriest.
+/// They share state of the same name, except an imported model's. Its size may differ only between
+/// graphs with the same `source` or, if they have none, the same `name`.
+[[nodiscard]] Outcome plan(std::span<const Graph> graphs, const PlanOptions& options = {});
 
 /// Packs lifetimes that the caller already has.
 [[nodiscard]] Outcome pack(const Problem& problem, const PlanOptions& options = {});
@@ -127,6 +139,8 @@ struct Violation {
 /// Judges any tool's plan, ignoring the lifetimes that it claims. Returns nothing for a safe
 /// one, and otherwise the first violations, at most 20.
 [[nodiscard]] std::vector<Violation> verify(const Graph& graph, const Plan& plan,
+                                            const VerifyOptions& options = {});
+[[nodiscard]] std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
                                             const VerifyOptions& options = {});
 [[nodiscard]] std::vector<Violation> verify(const Problem& problem, const Plan& plan,
                                             const VerifyOptions& options = {});

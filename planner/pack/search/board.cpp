@@ -73,7 +73,7 @@ std::optional<Board::Failure> Board::place(std::uint32_t piece) {
   return find_failure(too_high);
 }
 
-bool Board::can_backjump() {
+bool Board::blame_a_decision() {
   const std::optional<std::size_t> deepest = reasons_.take_deepest();
   culprit_ = deepest.value_or(0);
   return deepest.has_value();
@@ -93,6 +93,7 @@ std::optional<Board::Failure> Board::backjump() {
     steps_ += 2;
     if (can_bear(other)) least_top = std::min(least_top, lows_[other] + pieces_[other].size);
   });
+  // Then the decision was forced, and the rest of the last failure's reasons stand by themselves.
   if (least_top == placed) return Failure();
   puzzle_.for_each_meeting(rising.span, [&](std::uint32_t other) {
     const Bytes size = pieces_[other].size;

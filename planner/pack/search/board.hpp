@@ -45,8 +45,8 @@ class Board {
   /// Decides that a piece lies under its unplaced neighbours, none of which may have a lower `low`.
   [[nodiscard]] std::optional<Failure> place(std::uint32_t piece);
 
-  /// After a failure: whether a decision was to blame. If none was, there is no solution.
-  [[nodiscard]] bool can_backjump();
+  /// After a failure: picks the latest decision behind it. If there is none, there is no solution.
+  [[nodiscard]] bool blame_a_decision();
   /// Undoes that decision and all later ones, and takes its other case.
   [[nodiscard]] std::optional<Failure> backjump();
 

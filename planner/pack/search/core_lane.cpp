@@ -95,7 +95,7 @@ class CoreLane final : public Lane {
     for (const std::uint32_t item : by_size_) {
       if (!is_placed[item]) place(item, occupancy.lowest_fit(instance_.items[item], 0));
     }
-    steps_ += occupancy.steps() + (500 * instance_.items.size());
+    steps_ += occupancy.steps() + (500 * (instance_.items.size() + instance_.pins.size()));
     whole.arena = arena_of(instance_, whole.offsets);
     return whole;
   }

@@ -23,8 +23,9 @@ class ExactLane final : public Lane {
  private:
   [[nodiscard]] Bytes choose_aim(const Standing& standing) const {
     if (!boldness_) return standing.bound;
-    // With a capacity, nothing above it is worth finding.
-    return standing.goal > standing.bound ? standing.goal : standing.toward_goal(*boldness_);
+    // With a capacity the bolder lanes go straight for it. The others still lower the best arena.
+    const bool goes_straight = standing.goal > standing.bound && *boldness_ >= 0.1;
+    return standing.toward_goal(goes_straight ? 1 : *boldness_);
   }
 
   ValleySearch search_;

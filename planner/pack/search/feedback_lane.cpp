@@ -1,4 +1,4 @@
-#include <algorithm>
+
 #include <utility>
 
 #include "pack/random.hpp"
@@ -17,11 +17,14 @@ class FeedbackLane final : public Lane {
 
   LaneResult run(const Standing& standing, std::uint64_t steps) override {
     // A pass over a large instance is saved up for, over several rounds.
-    credit_ += steps;
+    allowed_steps_ += steps;
     const std::uint64_t pass_steps = steps_per_placement * (instance_.items.size() + 1);
+    const auto spent = [&] {
+      return (passes_ * pass_steps) + (skyline_ ? skyline_->steps_on_pins() : 0);
+    };
     LaneResult result{.steps = steps};
     Bytes best = standing.best.arena;
-    for (; credit_ >= pass_steps && best > standing.goal; credit_ -= pass_steps) {
+    while (spent() + pass_steps <= allowed_steps_ && best > standing.goal) {
       Packing packing = next_pass(standing.goal);
       if (packing.arena >= best) continue;
       best = packing.arena;
@@ -36,21 +39,8 @@ class FeedbackLane final : public Lane {
     const std::size_t turn = passes_++ % all_rankings.size();
     if (turn == orders_.size()) orders_.push_back(rank_items(instance_, all_rankings.at(turn)));
     Packing packing = skyline_->pack(orders_[turn]);
-    promote(orders_[turn], packing, goal);
+    promote_high_items(orders_[turn], instance_, packing, goal, random_);
     return packing;
-  }
-
-  /// Each item that ended above the goal moves a random part of the way to the front.
-  void promote(std::vector<std::uint32_t>& order, const Packing& packing, Bytes goal) {
-    std::vector<std::pair<double, std::uint32_t>> ranks;
-    ranks.reserve(order.size());
-    for (const std::uint32_t item : order) {
-      const bool is_too_high = packing.offsets[item] + instance_.items[item].size > goal;
-      const auto rank = static_cast<double>(ranks.size());
-      ranks.emplace_back(is_too_high ? (rank * random_.fraction()) - 1 : rank, item);
-    }
-    std::ranges::stable_sort(ranks);
-    std::ranges::transform(ranks, order.begin(), [](const auto& rank) { return rank.second; });
   }
 
   const Instance& instance_;
@@ -58,7 +48,7 @@ class FeedbackLane final : public Lane {
   std::optional<SkylinePacker> skyline_;
   std::vector<std::vector<std::uint32_t>> orders_;
   std::size_t passes_ = 0;
-  std::uint64_t credit_ = 0;
+  std::uint64_t allowed_steps_ = 0;
 };
 
 }  // namespace

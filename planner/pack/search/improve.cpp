@@ -4,18 +4,12 @@
 #include <queue>
 
 namespace memplan {
-namespace {
-
-/// A few seconds of one core.
-constexpr double steps_per_effort = 1.5e9;
-
-}  // namespace
 
 PackResult improve(const Instance& instance, Packing packing, const SearchOptions& options,
                    Methods methods) {
   Bytes bound = instance.lower_bound;
   const auto goal = [&] { return options.goal(bound); };
-  const auto is_settled = [&] { return options.capacity && *options.capacity < bound; };
+
   if (packing.arena <= goal() || !options.may_search() || !options.go_on(packing.arena, bound)) {
     return {std::move(packing), bound};
   }
@@ -25,14 +19,17 @@ PackResult improve(const Instance& instance, Packing packing, const SearchOption
   std::priority_queue<std::pair<Bytes, std::size_t>> by_top;
   for (std::size_t i = 0; i < parts.size(); ++i) by_top.emplace(parts[i].top(), i);
 
+  // The bound is usually reachable, and a tight target prunes best.
+  const double head_start = std::min(options.effort, 1.0) * steps_per_effort / 15;
   std::uint64_t steps = 0;
-  while (!by_top.empty() && by_top.top().first > goal() && !is_settled()) {
+  while (!by_top.empty() && by_top.top().first > goal() && !options.rules_out(bound)) {
     const bool is_spent = static_cast<double>(steps) >= options.effort * steps_per_effort;
     if ((is_spent && !options.deadline) || !options.go_on(by_top.top().first, bound)) break;
     const std::size_t index = by_top.top().second;
     by_top.pop();
     if (!races[index]) races[index] = std::make_unique<Race>(parts[index], methods, options.seed);
-    steps += races[index]->run_round(bound, goal(), options.threads);
+    const bool is_head_start = static_cast<double>(steps) < head_start && goal() == bound;
+    steps += races[index]->run_round(bound, goal(), is_head_start, options.threads);
     by_top.emplace(parts[index].top(), index);
     if (parts[index].top() <= goal()) races[index].reset();
   }

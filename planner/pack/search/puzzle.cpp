@@ -22,11 +22,25 @@ Puzzle::Puzzle(const Instance& instance, Bytes floor)
   index_slices();
 }
 
-std::uint64_t Puzzle::index_size(const Instance& instance) {
-  std::uint64_t size = 0;
-  for (const Item& item : instance.items) size += item.span.end - item.span.first;
-  for (const Pin& pin : instance.pins) size += pin.item.span.end - pin.item.span.first;
-  return size;
+std::uint64_t Puzzle::weight(const Instance& instance) {
+  std::vector<std::uint64_t> starts(instance.loads.size() + 1);
+  std::vector<std::uint64_t> ends(starts.size());
+  const auto count = [&](Span span) {
+    ++starts[span.first];
+    ++ends[span.end];
+  };
+  for (const Item& item : instance.items) count(item.span);
+  for (const Pin& pin : instance.pins) count(pin.item.span);
+
+  std::uint64_t total = 0;
+  std::uint64_t live = 0;
+  for (std::size_t slice = 0; slice < starts.size(); ++slice) {
+    live -= ends[slice];
+    const std::uint64_t new_pairs = starts[slice] * (live + (starts[slice] / 2));
+    live += starts[slice];
+    total += live + new_pairs;
+  }
+  return total;
 }
 
 void Puzzle::find_twins() {

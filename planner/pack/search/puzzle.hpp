@@ -29,8 +29,9 @@ class Puzzle {
   /// Nothing is placed below `floor`.
   explicit Puzzle(const Instance& instance, Bytes floor = 0);
 
-  /// The size of the index that an instance would need.
-  [[nodiscard]] static std::uint64_t index_size(const Instance& instance);
+  /// What a search of the instance holds at most: an entry for each slice of each piece, and one in
+  /// its undo log for each pair that conflicts. They are counted, not listed.
+  [[nodiscard]] static std::uint64_t weight(const Instance& instance);
 
   /// In the order of their starts.
   [[nodiscard]] std::span<const Piece> pieces() const { return pieces_; }

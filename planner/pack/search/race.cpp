@@ -13,11 +13,10 @@ namespace {
 
 constexpr std::uint64_t first_round_steps = 250'000;
 constexpr std::uint64_t longest_round_steps = 16'000'000;
-constexpr std::uint64_t head_start_steps = 100'000'000;
 
-// A search's memory grows with its puzzle's index and the square of its pieces.
-constexpr std::uint64_t small_index = 100'000;
-constexpr std::uint64_t largest_index = 2'000'000;
+// A search's memory grows with its puzzle's weight and the square of its pieces.
+constexpr std::uint64_t small_weight = 200'000;
+constexpr std::uint64_t most_weight = 3'000'000;
 constexpr std::size_t most_pieces = 8'000;
 
 /// With no more than this, a core would be most of the puzzle.
@@ -70,16 +69,15 @@ Race::Race(Part& part, Methods methods, std::uint64_t seed)
     : part_(part), grain_(grain_of(part.instance)), round_steps_(first_round_steps) {
   const Instance& instance = part.instance;
   const auto next_seed = [&] { return mix_bits(seed) + lanes_.size(); };
-  const std::uint64_t index_size = Puzzle::index_size(instance);
+  const std::uint64_t weight = Puzzle::weight(instance);
   const std::size_t pieces = instance.items.size() + instance.pins.size();
-  const bool is_searchable = index_size <= largest_index && pieces <= most_pieces;
-  const bool is_small =
-      is_searchable && index_size <= small_index && methods != Methods::within_core;
+  const bool is_searchable = weight <= most_weight && pieces <= most_pieces;
+  const bool is_small = is_searchable && weight <= small_weight && methods != Methods::within_core;
 
   // The lanes that are most likely to reach the goal come first, as a win ends the round.
   if (is_small) {
     const Puzzle& puzzle = puzzle_.emplace(instance);
-    head_start_ = head_start_steps;
+    starts_with_bound_ = true;
     lanes_.push_back(make_bound_lane(puzzle, next_seed()));
     for (const double boldness : descent_boldness) {
       lanes_.push_back(make_descent_lane(puzzle, next_seed(), boldness));
@@ -95,10 +93,11 @@ Race::Race(Part& part, Methods methods, std::uint64_t seed)
     lanes_.push_back(make_window_lane(instance, next_seed()));
 }
 
-std::uint64_t Race::run_round(Bytes& bound, Bytes goal, unsigned threads) {
+std::uint64_t Race::run_round(Bytes& bound, Bytes goal, bool is_head_start, unsigned threads) {
   const auto in_grains = [&](Bytes arena) { return (arena - part_.base) / grain_ * grain_; };
   const Standing standing{part_.packing, in_grains(bound), in_grains(goal), grain_};
-  const auto lanes = std::span(lanes_).first(head_start_ > 0 ? 1 : lanes_.size());
+  const auto lanes =
+      std::span(lanes_).first(is_head_start && starts_with_bound_ ? 1 : lanes_.size());
   std::vector<LaneResult> results = run_lanes(lanes, standing, round_steps_, threads);
 
   std::uint64_t steps = 0;
@@ -109,10 +108,10 @@ std::uint64_t Race::run_round(Bytes& bound, Bytes goal, unsigned threads) {
     }
     if (result.refuted) {
       bound = std::max(bound, part_.base + *result.refuted + grain_);
-      head_start_ = 0;
+      starts_with_bound_ = false;
     }
   }
-  head_start_ -= std::min(head_start_, steps);
+
   round_steps_ = std::min(round_steps_ + (round_steps_ / 2), longest_round_steps);
   return steps;
 }

@@ -24,16 +24,17 @@ class Race {
   Race(Part& part, Methods methods, std::uint64_t seed);
 
   /// Improves the part's packing, and raises `bound` by what it proves. The bound and the goal are
-  /// for the whole arena, and the part must end above them. Returns the steps that it took.
-  std::uint64_t run_round(Bytes& bound, Bytes goal, unsigned threads);
+  /// for the whole arena, and the part must end above them. During a head start a small part
+  /// tries only for the bound. Returns the steps that it took.
+  std::uint64_t run_round(Bytes& bound, Bytes goal, bool is_head_start, unsigned threads);
 
  private:
   Part& part_;
   Bytes grain_;
   std::optional<Puzzle> puzzle_;
   std::vector<std::unique_ptr<Lane>> lanes_;
-  /// The first lane has this long to itself: the bound is usually reachable, and prunes best.
-  std::uint64_t head_start_ = 0;
+  /// Whether the first lane aims at a bound that may still be reachable.
+  bool starts_with_bound_ = false;
   std::uint64_t round_steps_;
 };
 

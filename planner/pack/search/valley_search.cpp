@@ -114,7 +114,7 @@ bool ValleySearch::recover(std::optional<Board::Failure> failure) {
   for (; failure; failure = board_.backjump()) {
     if (failure->slice) weights_[*failure->slice] += 1;
     if (failures_left_ > 0) --failures_left_;
-    if (!board_.can_backjump()) return false;
+    if (!board_.blame_a_decision()) return false;
   }
   return true;
 }

@@ -9,8 +9,8 @@
 namespace memplan {
 namespace {
 
-constexpr std::uint64_t largest_index = 400'000;
-constexpr std::size_t most_pieces = 4'000;
+constexpr std::uint64_t most_window_weight = 400'000;
+constexpr std::size_t most_window_pieces = 4'000;
 constexpr std::uint64_t most_steps_per_window = 20'000'000;
 
 /// It keeps a packing of its own, since lowering one of several peaks does not shrink the arena.
@@ -43,22 +43,22 @@ class WindowLane final : public Lane {
   }
 
   void lower_a_peak(const Standing& standing) {
-    steps_ += 3 * instance_.items.size();
+    steps_ += (3 * instance_.items.size()) + (50 * instance_.pins.size());
     const Bytes capacity =
         standing.toward_goal(1.0 / static_cast<double>(std::uint64_t{1} << random_.below(6)));
     const std::vector<std::uint32_t> free = choose_free_items();
     const Window window = open_window(instance_, packing_.offsets, free, capacity);
-    const std::uint64_t index_size = Puzzle::index_size(window.instance);
+    const std::uint64_t weight = Puzzle::weight(window.instance);
     const std::size_t pieces = free.size() + window.instance.pins.size();
     steps_ += 100 * pieces;
-    if (index_size > largest_index || pieces > most_pieces) return;
+    if (weight > most_window_weight || pieces > most_window_pieces) return;
     if (window.floor + window.instance.peak_load > capacity) return;
 
     const Puzzle puzzle(window.instance, window.floor);
     ValleySearch search(puzzle, random_.next());
     // About the work of twenty descents.
-    const std::uint64_t descent = (index_size * index_size / window.instance.loads.size()) +
-                                  (pieces * window.instance.loads.size());
+    const std::uint64_t descent =
+        (weight * weight / window.instance.loads.size()) + (pieces * window.instance.loads.size());
     const Answer answer =
         search.search(capacity, std::min<std::uint64_t>(20 * descent, most_steps_per_window));
     steps_ += search.steps();

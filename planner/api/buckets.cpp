@@ -1,0 +1,68 @@
+#include "api/buckets.hpp"
+
+#include <map>
+#include <set>
+
+#include "model/messages.hpp"
+#include "model/unused_option.hpp"
+
+namespace memplan {
+namespace {
+
+/// False if the options do not hold it.
+bool drop(const UnusedOption& unused, LoadOptions& options) {
+  if (unused.flag() == UnusedOption::Flag::dim) return options.dims.erase(unused.name()) > 0;
+  if (unused.flag() == UnusedOption::Flag::shape) return options.shapes.erase(unused.name()) > 0;
+  return std::erase(options.external, unused.name()) > 0;
+}
+
+class Loader {
+ public:
+  explicit Loader(std::size_t file_count) : file_count_(file_count) {}
+
+  Input load(const std::filesystem::path& path, std::size_t file, LoadOptions options,
+             const Dims& planned) {
+    for (;;) {
+      try {
+        return load_input(path, options, planned);
+      } catch (const UnusedOption& unused) {
+        std::set<std::size_t>& files = files_without_[{unused.flag(), unused.name()}];
+        files.insert(file);
+        if (files.size() == file_count_ || !drop(unused, options)) throw;
+      }
+    }
+  }
+
+ private:
+  std::size_t file_count_;
+  std::map<std::pair<UnusedOption::Flag, std::string>, std::set<std::size_t>> files_without_;
+};
+
+}  // namespace
+
+Inputs load_inputs(std::span<const std::filesystem::path> paths, const LoadOptions& options,
+                   std::span<const Dims> buckets, std::span<const Dims> planned) {
+  Loader loader(paths.size());
+  std::vector<Graph> graphs;
+  for (std::size_t file = 0; file < paths.size(); ++file) {
+    for (const Dims& dims : buckets) {
+      LoadOptions at_bucket = options;
+      at_bucket.dims = dims;
+      Input input = loader.load(paths[file], file, std::move(at_bucket),
+                                graphs.size() < planned.size() ? planned[graphs.size()] : Dims());
+      if (auto* graph = std::get_if<Graph>(&input)) {
+        graphs.push_back(std::move(*graph));
+      } else if (paths.size() > 1) {
+        fail_at({paths[file].string()},
+                "only graphs and models can share an arena; give this file alone");
+      } else if (auto* table = std::get_if<LifetimeCsv>(&input)) {
+        return std::move(*table);
+      } else {
+        return std::get<Plan>(std::move(input));
+      }
+    }
+  }
+  return graphs;
+}
+
+}  // namespace memplan

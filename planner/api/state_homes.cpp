@@ -1,0 +1,151 @@
+#include "api/state_homes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "analysis/lifetimes.hpp"
+#include "model/graph_data.hpp"
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace {
+
+std::string owner_of_state(const Graph& graph) {
+  return detail::GraphData::of(graph).import ? graph.source() : std::string();
+}
+
+/// Buckets of one file have the same origin.
+std::string origin_of(const Graph& graph) {
+  return graph.source().empty() ? graph.name() : graph.source();
+}
+
+[[noreturn]] void fail_state(const Graph& graph, const Tensor& state, std::string_view problem) {
+  fail_at({graph.source(), state.line},
+          fmt::format("the state {} {}; make the graphs agree, or rename one", quote(state.name),
+                      problem));
+}
+
+}  // namespace
+
+StateHomes::StateHomes(std::span<const Graph> graphs, Bytes alignment) : alignment_(alignment) {
+  gather(graphs);
+  place(graphs);
+}
+
+void StateHomes::gather(std::span<const Graph> graphs) {
+  // What each file's largest bucket needs.
+  std::map<Key, std::map<std::string, std::pair<const Graph*, const Tensor*>>> needs;
+  for (const Graph& graph : graphs) {
+    for (const Tensor& tensor : graph.tensors()) {
+      is_at_bottom_ = is_at_bottom_ && !tensor.offset && tensor.alignment <= alignment_;
+      if (tensor.kind != TensorKind::state) continue;
+      const Key key{owner_of_state(graph), tensor.name};
+      auto& need = needs[key][origin_of(graph)];
+      if (need.second == nullptr || need.second->bytes < tensor.bytes) need = {&graph, &tensor};
+
+      Home& home = homes_[key];
+      if (home.pin && tensor.offset && home.pin != tensor.offset)
+        fail_state(graph, tensor, "is pinned elsewhere in another graph");
+      if (tensor.offset) home.pin = tensor.offset;
+      home.alignment = std::max({home.alignment, tensor.alignment, alignment_});
+    }
+  }
+  for (const auto& [key, by_file] : needs) {
+    const auto& [first_file, first] = *by_file.begin();
+    for (const auto& [file, need] : by_file) {
+      if (need.second->bytes == first.second->bytes) continue;
+      fail_state(*need.first, *need.second,
+                 fmt::format("takes {} bytes here but {} in {}", need.second->bytes,
+                             first.second->bytes, quote(first_file)));
+    }
+    homes_[key].bytes = align_up(first.second->bytes, alignment_);
+  }
+}
+
+/// The homes are all live at once, beside whatever any graph pins.
+void StateHomes::place(std::span<const Graph> graphs) {
+  std::vector<Buffer> buffers;
+  for (const auto& [key, home] : homes_) {
+    buffers.push_back({fmt::format("{} (state {})", key.second, buffers.size()), 0,
+                       std::numeric_limits<Time>::max(), home.bytes, home.alignment, home.pin});
+  }
+  for (const Graph& graph : graphs) {
+    for (const Tensor& tensor : graph.tensors()) {
+      if (!tensor.offset || tensor.kind == TensorKind::state) continue;
+      const Time time = std::ssize(buffers);
+      buffers.push_back({fmt::format("{} (pin {})", tensor.name, time), time, time + 1,
+                         tensor.bytes, 1, tensor.offset});
+    }
+  }
+  const PlanOptions options{.strategy = "largest-first"};
+  const Packed packed =
+      pack_problem(Problem(std::move(buffers)), std::nullopt, Packer(options, alignment_));
+  base_alignment_ = packed.base_alignment;
+  auto offset = packed.offsets.begin();
+  for (auto& [key, home] : homes_) {
+    home.offset = *offset++;
+    total_ += home.bytes;
+  }
+}
+
+Packed StateHomes::pack(const Graph& graph, const Layout& layout, const Packer& packer,
+                        Bytes true_bound) const {
+  std::vector<Buffer> buffers(layout.problem.buffers().begin(), layout.problem.buffers().end());
+  std::map<std::uint32_t, Bytes> state_offsets;
+  Bytes own_state = 0;
+  for (std::size_t i = 0; i < layout.slots.size(); ++i) {
+    const Placement& tensor = layout.planned.tensors[i];
+    if (tensor.role != Role::state) continue;
+    const std::uint32_t buffer = layout.slots[i].buffer;
+    state_offsets[buffer] = homes_.at({owner_of_state(graph), tensor.name}).offset;
+    own_state += align_up(tensor.bytes, alignment_);
+    buffers[buffer] = {.name = tensor.name};
+  }
+
+  const Problem problem(std::move(buffers), layout.problem.name(), layout.problem.source());
+  Packed packed =
+      is_at_bottom_ ? pack_above(problem, layout, packer) : pack_around(problem, layout, packer);
+  if (true_bound < max_bytes)
+    packed.lower_bound = std::min(packed.lower_bound, true_bound - own_state + total_);
+  packed.base_alignment = std::max(packed.base_alignment, base_alignment_);
+  if (packed.arena) {
+    for (const auto& [buffer, offset] : state_offsets) packed.offsets[buffer] = offset;
+  }
+  return packed;
+}
+
+Packed StateHomes::pack_above(const Problem& problem, const Layout& layout, Packer packer) const {
+  const auto less_state = [&](Bytes bytes) { return bytes - std::min(bytes, total_); };
+  if (packer.search.capacity) packer.search.capacity = less_state(*packer.search.capacity);
+  packer.search.good_enough = less_state(packer.search.good_enough);
+
+  Packed packed = pack_problem(problem, layout.streams, packer);
+  for (Bytes& offset : packed.offsets) offset += total_;
+  if (packed.arena) *packed.arena += total_;
+  packed.lower_bound += total_;
+  packed.peak.bytes += total_;
+  return packed;
+}
+
+/// The homes become pins. They might have lain better, so only the load is a true bound.
+Packed StateHomes::pack_around(const Problem& problem, const Layout& layout,
+                               const Packer& packer) const {
+  if (homes_.empty()) return pack_problem(problem, layout.streams, packer);
+  std::vector<Buffer> buffers(problem.buffers().begin(), problem.buffers().end());
+  std::optional<StreamLifetimes> streams = layout.streams;
+  const Time end = tick_of_step(layout.planned.order.size()) + 1;
+  for (const auto& [key, home] : homes_) {
+    buffers.push_back({fmt::format("{} (state {})", key.second, buffers.size()), 0, end, home.bytes,
+                       1, home.offset});
+    if (!streams) continue;
+    streams->birth_streams.push_back(0);
+    streams->known_dead.insert(streams->known_dead.end(), streams->stream_count, end);
+  }
+  const Instance alone = make_instance(problem, alignment_);
+  return pack_problem(Problem(std::move(buffers), problem.name(), problem.source()), streams,
+                      packer, std::max(alone.peak_load + total_, alone.least_arena));
+}
+
+}  // namespace memplan

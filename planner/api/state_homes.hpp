@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "analysis/layout.hpp"
+#include "api/packing.hpp"
+
+namespace memplan {
+
+/// One place for each state tensor of several graphs that share an arena, which all of them spare.
+/// The places do not depend on the order of the graphs.
+class StateHomes {
+ public:
+  /// Throws `Error` if two graphs disagree about state that they share.
+  StateHomes(std::span<const Graph> graphs, Bytes alignment);
+
+  /// Packs one of the graphs around the homes. `true_bound` is for that graph alone.
+  [[nodiscard]] Packed pack(const Graph& graph, const Layout& layout, const Packer& packer,
+                            Bytes true_bound) const;
+
+ private:
+  struct Home {
+    Bytes bytes = 0;
+    Bytes alignment = 1;
+    std::optional<Bytes> pin;
+    Bytes offset = 0;
+  };
+
+  /// The model that owns it, or empty for a graph file's state; and its name.
+  using Key = std::pair<std::string, std::string>;
+
+  void gather(std::span<const Graph> graphs);
+  void place(std::span<const Graph> graphs);
+  [[nodiscard]] Packed pack_above(const Problem& problem, const Layout& layout,
+                                  Packer packer) const;
+  [[nodiscard]] Packed pack_around(const Problem& problem, const Layout& layout,
+                                   const Packer& packer) const;
+
+  Bytes alignment_;
+  std::map<Key, Home> homes_;
+  Bytes total_ = 0;
+  Bytes base_alignment_ = 1;
+  /// With no pin or special alignment anywhere, state loses nothing by lying at the bottom.
+  bool is_at_bottom_ = true;
+};
+
+}  // namespace memplan

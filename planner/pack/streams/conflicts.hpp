@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "model/stream_lifetimes.hpp"
+#include "pack/instance.hpp"
+
+namespace memplan {
+
+/// Which of an instance's buffers may be live together on several streams, without listing pairs.
+///
+/// Members count through the items and then the pins. All their births are laid out in a row,
+/// stream after stream. The later births that a member conflicts with are then one span on each
+/// stream.
+class Conflicts {
+ public:
+  Conflicts(const Instance& instance, const StreamLifetimes& lifetimes);
+
+  [[nodiscard]] const Instance& instance() const { return instance_; }
+  [[nodiscard]] const StreamLifetimes& lifetimes() const { return lifetimes_; }
+  [[nodiscard]] std::uint32_t member_count() const {
+    return static_cast<std::uint32_t>(birth_of_.size());
+  }
+  [[nodiscard]] const Item& item(std::uint32_t member) const;
+  [[nodiscard]] bool conflict(std::uint32_t a, std::uint32_t b) const;
+
+  /// Throws `Error` for two pins that conflict and overlap.
+  void refuse_colliding_pins(const Problem& problem) const;
+
+  /// Puts each item in turn at the lowest offset that is free. Adds the work to `steps`.
+  [[nodiscard]] Packing first_fit(std::span<const std::uint32_t> order, std::uint64_t& steps) const;
+
+ private:
+  class Space;
+
+  [[nodiscard]] std::span<const Span> later_births(std::uint32_t member) const;
+
+  const Instance& instance_;
+  const StreamLifetimes& lifetimes_;
+  std::vector<std::uint32_t> birth_of_;
+  std::vector<Span> later_births_;
+  std::vector<std::size_t> later_births_starts_;
+};
+
+/// The bytes of some buffers that can all be live at once, which no arena can be smaller than. It
+/// starts from the peak of the single order, and moves one stream at a time to where most is live.
+[[nodiscard]] Bytes concurrent_lower_bound(const Conflicts& conflicts);
+
+}  // namespace memplan
