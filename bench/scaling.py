@@ -7,6 +7,7 @@ and 100,000 operators and, given a lifetime CSV, 6 and 54 overlapping copies of 
 
 import argparse
 import csv
+import re
 from pathlib import Path
 
 from measure import DEFAULT_PROGRAM, plan, print_header, print_row
@@ -35,6 +36,30 @@ def write_training_step(path: Path, operator_count: int) -> Path:
     return path
 
 
+def write_wide_graph(path: Path, operator_count: int) -> Path:
+    """Branches that all read one tensor, listed breadth first, and one operator that joins them."""
+    branches = range(operator_count // 2)
+    with path.open("w") as file:
+        file.write("inputs: [x]\noutputs: [y]\ntensors:\n  x: 256\n  y: 256\n")
+        for i in branches:
+            file.write(f"  up{i}: {256 * (2 + i * 7 % 13)}\n  down{i}: 256\n")
+        file.write("ops:\n")
+        for i in branches:
+            file.write(f"- {{name: expand{i}, in: [x], out: [up{i}]}}\n")
+        for i in branches:
+            file.write(f"- {{name: reduce{i}, in: [up{i}], out: [down{i}]}}\n")
+        file.write(f"- {{name: join, out: [y], in: [{', '.join(f'down{i}' for i in branches)}]}}\n")
+    return path
+
+
+def on_four_streams(source: Path) -> Path:
+    """A copy in which the number in each operator's name picks its stream."""
+    path = source.with_stem(source.stem.replace("_", "_streams_"))
+    name = re.compile(r"(?<=- {name: )[a-z_]+(\d+),")
+    path.write_text(name.sub(lambda m: f"{m[0]} stream: {int(m[1]) % 4},", source.read_text()))
+    return path
+
+
 def write_copies(path: Path, source: Path, copies: int) -> Path:
     """Each copy starts when the one before is 60% through, as in a pipeline."""
     with source.open() as file:
@@ -50,11 +75,11 @@ def write_copies(path: Path, source: Path, copies: int) -> Path:
     return path
 
 
-def report(program: Path, small: Path, large: Path) -> None:
-    runs = {source: plan(program, source) for source in (small, large)}
+def report(program: Path, small: Path, large: Path, *flags: str) -> None:
+    runs = {source: plan(program, source, *flags, runs=1) for source in (small, large)}
     for source, run in runs.items():
         print_row(
-            source.name,
+            " ".join([source.name, *flags]),
             f"{100 * (run.arena / run.lower_bound - 1):.3g}%",
             f"{run.cpu_seconds:.2f} s",
             f"{run.cpu_seconds / runs[small].cpu_seconds:.1f}x",
@@ -72,11 +97,16 @@ def main() -> None:
     folder.mkdir(parents=True, exist_ok=True)
 
     print_header("Input", "Excess", "CPU time", "Against the smaller", "Peak memory")
-    graphs = [write_training_step(folder / f"step_{n}.yaml", n) for n in (10_000, 100_000)]
-    report(arguments.memplan, *graphs)
+    counts = (10_000, 100_000)
+    deep = [write_training_step(folder / f"deep_{n}.yaml", n) for n in counts]
+    wide = [write_wide_graph(folder / f"wide_{n}.yaml", n) for n in counts]
+    report(arguments.memplan, deep[0], deep[1])
+    for small, large in (deep, wide):
+        report(arguments.memplan, small, large, "--order", "min-peak")
+        report(arguments.memplan, on_four_streams(small), on_four_streams(large))
     if source := arguments.lifetimes:
         tables = [write_copies(folder / f"{source.stem}_x{n}.csv", source, n) for n in (6, 54)]
-        report(arguments.memplan, *tables)
+        report(arguments.memplan, tables[0], tables[1])
 
 
 if __name__ == "__main__":

@@ -13,8 +13,8 @@ namespace {
 /// A union-find forest of buffers. A root's `Buffer` describes its whole block.
 class BlockForest {
  public:
-  BlockForest(std::vector<Buffer> buffers, Bytes alignment)
-      : buffers_(std::move(buffers)), alignment_(alignment) {
+  BlockForest(std::vector<Buffer> buffers, const JoinRules& rules)
+      : buffers_(std::move(buffers)), rules_(rules) {
     for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
       parents_.push_back({i, 0});
       if (buffers_[i].offset) pinned_.insert(i);
@@ -29,20 +29,21 @@ class BlockForest {
     return true;
   }
 
-  bool take_if_lighter(const Nesting& offer, bool is_one_stream) {
+  bool take_if_lighter(const Nesting& offer) {
     const std::optional<Slot> target = open_target(offer);
     if (!target) return false;
     Buffer& guest = buffers_[offer.guest];
     const Buffer& host = buffers_[target->buffer];
     const Lifetime shared{guest.lower, std::min(guest.upper, host.upper)};
     const bool pins_demand_it = guest.offset && host.offset;
-    if (pins_demand_it && is_one_stream) {
+    if (pins_demand_it && rules_.is_one_stream) {
       // The pins hold the two together, so the host's other bytes can fall free when it ends.
       load_profile().add(shared, -rounded_size(offer.guest));
       guest.lower = shared.upper;
       claimed_.insert({offer.host.buffer, offer.host.offset});
       return true;
     }
+    if (!rules_.is_one_stream && !pins_demand_it) return false;
     const Lifetime extension{host.upper, guest.upper};
     const std::int64_t waste = rounded_size(target->buffer) - rounded_size(offer.guest);
 
@@ -54,11 +55,19 @@ class BlockForest {
     }
     load.add(shared, -rounded_size(offer.guest));
     load.add(extension, waste);
+    if (extension.lower < extension.upper || !rules_.is_one_stream)
+      waste_.emplace_back(extension, waste);
     join(offer, *target);
     return true;
   }
 
   void finish(Blocks& result) {
+    if (!waste_.empty()) {
+      LoadProfile& load = load_profile();
+      for (const auto& [during, bytes] : waste_) load.add(during, -bytes);
+      result.needed_peak =
+          static_cast<Bytes>(load.peak({0, std::ranges::max(buffers_, {}, &Buffer::upper).upper}));
+    }
     std::vector<std::uint32_t> new_index(buffers_.size());
     for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
       if (!is_root(i)) continue;
@@ -77,7 +86,7 @@ class BlockForest {
   }
 
   [[nodiscard]] std::int64_t rounded_size(std::uint32_t buffer) const {
-    return static_cast<std::int64_t>(align_up(buffers_[buffer].bytes, alignment_));
+    return static_cast<std::int64_t>(align_up(buffers_[buffer].bytes, rules_.alignment));
   }
 
   Slot find(std::uint32_t buffer) {
@@ -106,11 +115,11 @@ class BlockForest {
     const Buffer& host = buffers_[target.buffer];
     if (guest.offset && host.offset) return *guest.offset == *host.offset + target.offset;
     if (!guest.offset && !host.offset) return true;
-    if (guest.offset && *guest.offset < target.offset) return false;
+    if (!rules_.may_spread_pins || (guest.offset && *guest.offset < target.offset)) return false;
 
     // One pin would fix the whole block, which must then miss every other pin.
     const Bytes pin = guest.offset ? *guest.offset - target.offset : host.offset.value_or(0);
-    if (pin % std::max({alignment_, host.alignment, guest.alignment}) != 0) return false;
+    if (pin % std::max({rules_.alignment, host.alignment, guest.alignment}) != 0) return false;
     const Time upper = std::max(host.upper, guest.upper);
     return std::ranges::none_of(pinned_, [&](std::uint32_t index) {
       const Buffer& other = buffers_[index];
@@ -146,24 +155,26 @@ class BlockForest {
   }
 
   std::vector<Buffer> buffers_;
-  Bytes alignment_;
+  JoinRules rules_;
   std::vector<Slot> parents_;
   /// The roots that have a pin.
   std::set<std::uint32_t> pinned_;
   /// The host slots that have a guest. Safe offers that overlap start at the same slot.
   std::set<std::pair<std::uint32_t, Bytes>> claimed_;
   std::optional<LoadProfile> load_;
+  /// The bytes that blocks hold after their hosts have ended.
+  std::vector<std::pair<Lifetime, std::int64_t>> waste_;
 };
 
 }  // namespace
 
-Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers, Bytes alignment,
-                   bool is_one_stream) {
-  BlockForest forest(std::move(buffers), alignment);
+Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers,
+                   const JoinRules& rules) {
+  BlockForest forest(std::move(buffers), rules);
   Blocks result;
   for (const Nesting& offer : offers) result.is_taken.push_back(forest.take_if_free(offer));
   for (std::size_t i = 0; i < offers.size(); ++i) {
-    if (!result.is_taken[i]) result.is_taken[i] = forest.take_if_lighter(offers[i], is_one_stream);
+    if (!result.is_taken[i]) result.is_taken[i] = forest.take_if_lighter(offers[i]);
   }
   forest.finish(result);
   return result;

@@ -21,6 +21,14 @@ struct Nesting {
   Slot host;
 };
 
+struct JoinRules {
+  Bytes alignment = 1;
+  /// On several streams, the load of one order says nothing of what a longer life costs.
+  bool is_one_stream = true;
+  /// Whether one member's pin may fix a whole block: all that it could hit is among the buffers.
+  bool may_spread_pins = true;
+};
+
 struct Blocks {
   /// What is left to pack, each named after its earliest member.
   std::vector<Buffer> buffers;
@@ -28,6 +36,8 @@ struct Blocks {
   std::vector<Slot> slots;
   /// For each offer.
   std::vector<bool> is_taken;
+  /// Set if a block outlives some of its bytes: the peak load without those, for a true bound.
+  std::optional<Bytes> needed_peak;
 };
 
 /// Joins buffers into blocks by taking those offers that pay. A block keeps its full size for its
@@ -35,6 +45,6 @@ struct Blocks {
 ///
 /// The offers come in the order of their guests' births. Lifetimes start at 0 or later.
 [[nodiscard]] Blocks join_blocks(std::vector<Buffer> buffers, std::span<const Nesting> offers,
-                                 Bytes alignment, bool is_one_stream);
+                                 const JoinRules& rules);
 
 }  // namespace memplan

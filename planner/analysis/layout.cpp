@@ -41,6 +41,7 @@ class LayoutBuilder {
   }
 
   Problem take_problem() { return Problem(std::move(buffers_), graph_.name(), graph_.source()); }
+  [[nodiscard]] std::optional<Bytes> needed_peak() const { return needed_peak_; }
   std::vector<Slot> take_slots() { return std::move(slots_); }
 
   [[nodiscard]] PlannedGraph describe() const {
@@ -133,7 +134,10 @@ class LayoutBuilder {
           {slots_[placement_of(pair.output)].buffer, slots_[placement_of(pair.input)]});
     }
 
-    Blocks blocks = join_blocks(std::move(buffers_), offers, options_.alignment, !streams_);
+    Blocks blocks =
+        join_blocks(std::move(buffers_), offers,
+                    {options_.alignment, !streams_, !streams_ && !options_.shares_arena});
+    needed_peak_ = blocks.needed_peak;
     buffers_ = std::move(blocks.buffers);
     for (std::size_t i = 0; i < safe.size(); ++i) {
       if (blocks.is_taken[i]) overwrites_.push_back(safe[i]);
@@ -201,6 +205,7 @@ class LayoutBuilder {
   std::vector<Buffer> buffers_;
   std::vector<Slot> slots_;
   std::size_t workspace_count_ = 0;
+  std::optional<Bytes> needed_peak_;
   std::vector<InPlace> overwrites_;
 };
 
@@ -214,7 +219,8 @@ Layout analyse(const Graph& graph, const Order& order, const AnalysisOptions& op
   LayoutBuilder builder(graph, order, options);
   PlannedGraph planned = builder.describe();
   std::optional<StreamLifetimes> streams = builder.stream_lifetimes();
-  return {builder.take_problem(), std::move(planned), builder.take_slots(), std::move(streams)};
+  return {builder.take_problem(), std::move(planned), builder.take_slots(), std::move(streams),
+          builder.needed_peak()};
 }
 
 }  // namespace memplan

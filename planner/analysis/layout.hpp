@@ -16,6 +16,8 @@ struct AnalysisOptions {
   Bytes alignment = 1;
   Aliasing aliasing = Aliasing::all;
   InputPolicy input_policy = InputPolicy::keep;
+  /// With other graphs, whose state this one knows nothing of.
+  bool shares_arena = false;
 };
 
 /// A graph, reduced to a packing problem and the way back.
@@ -28,6 +30,8 @@ struct Layout {
   std::vector<Slot> slots;
   /// For a graph on several streams. The problem's own lifetimes hold only for its one order.
   std::optional<StreamLifetimes> streams;
+  /// See `Blocks::needed_peak`.
+  std::optional<Bytes> needed_peak;
 };
 
 /// Works out lifetimes and aliases for a runnable order.

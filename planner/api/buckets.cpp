@@ -1,7 +1,6 @@
 #include "api/buckets.hpp"
 
 #include <map>
-#include <set>
 
 #include "model/messages.hpp"
 #include "model/unused_option.hpp"
@@ -26,16 +25,21 @@ class Loader {
       try {
         return load_input(path, options, planned);
       } catch (const UnusedOption& unused) {
-        std::set<std::size_t>& files = files_without_[{unused.flag(), unused.name()}];
-        files.insert(file);
-        if (files.size() == file_count_ || !drop(unused, options)) throw;
+        std::map<std::size_t, std::string>& refusals = refusals_[{unused.flag(), unused.name()}];
+        refusals[file] = unused.what();
+        if (refusals.size() < file_count_ && drop(unused, options)) continue;
+        std::string all;
+        for (const auto& [index, refusal] : refusals) all += (all.empty() ? "" : "\n") + refusal;
+        throw Error(all);
       }
     }
   }
 
  private:
   std::size_t file_count_;
-  std::map<std::pair<UnusedOption::Flag, std::string>, std::set<std::size_t>> files_without_;
+  /// For each option, what each file that has no use for it said.
+  std::map<std::pair<UnusedOption::Flag, std::string>, std::map<std::size_t, std::string>>
+      refusals_;
 };
 
 }  // namespace

@@ -56,15 +56,15 @@ Bytes checked_alignment(Bytes alignment) {
 }
 
 Packed pack_problem(const Problem& problem, const std::optional<StreamLifetimes>& streams,
-                    const Packer& packer, Bytes true_bound) {
+                    const Packer& packer, Bytes bound_cap) {
   const Instance instance = make_instance(problem, packer.alignment);
-  Packed packed{.lower_bound = std::min(instance.lower_bound, true_bound),
+  Packed packed{.lower_bound = std::min(instance.lower_bound, bound_cap),
                 .base_alignment = packer.alignment,
                 .peak = {.bytes = instance.peak_load, .time = instance.peak_time}};
   if (packer.search.rules_out(packed.lower_bound)) return packed;
 
   const PackResult result = run_strategy(problem, instance, streams, packer);
-  packed.lower_bound = std::min(result.lower_bound, true_bound);
+  packed.lower_bound = std::min(result.lower_bound, bound_cap);
   if (packer.search.rules_out(packed.lower_bound)) return packed;
 
   packed.arena = result.packing.arena;

@@ -34,9 +34,9 @@ struct Packed {
   Peak peak;
 };
 
-/// `true_bound` caps the proved one, for a problem that was made harder than it had to be.
+/// `bound_cap` caps the proved bound, for a problem that was made harder than it had to be.
 [[nodiscard]] Packed pack_problem(const Problem& problem,
                                   const std::optional<StreamLifetimes>& streams,
-                                  const Packer& packer, Bytes true_bound = max_bytes);
+                                  const Packer& packer, Bytes bound_cap = max_bytes);
 
 }  // namespace memplan

@@ -58,12 +58,13 @@ class GraphPacker {
     // With no room at all, packing stops at the bound.
     Packer no_room = packer_;
     no_room.search.capacity = 0;
-    const Bytes given_bound = pack(given, no_room).packed.lower_bound;
+    Bytes given_bound = pack(given, no_room).packed.lower_bound;
 
     const Order chosen = min_peak_order(aliased_, given, assumed_, packer_.search.effort);
     std::optional<PackedGraph> best = chosen == given ? std::nullopt : try_to_pack(chosen);
     if (!best || best->packed.arena.value_or(best->packed.lower_bound) >= given_bound) {
       PackedGraph as_given = pack(given);
+      given_bound = as_given.packed.lower_bound;
       if (!best || rank(as_given) <= rank(*best)) best = std::move(as_given);
     }
     best->given_order_bound = given_bound;
@@ -76,7 +77,7 @@ class GraphPacker {
             result.packed.arena ? 0 : result.packed.lower_bound};
   }
 
-  /// Another order may bring two pins together.
+  /// The given order has passed every check, so all that can fail is that two pins now meet.
   [[nodiscard]] std::optional<PackedGraph> try_to_pack(const Order& order) const {
     try {
       return pack(order);
@@ -87,10 +88,11 @@ class GraphPacker {
 
   [[nodiscard]] PackedGraph pack(const Order& order, const Packer& packer) const {
     Layout layout = analyse(aliased_, order, assumed_);
-    const Bytes true_bound = flat_.is_tight ? max_bytes : bound_in_order(graph_, order, assumed_);
+    Bytes bound_cap = layout.needed_peak.value_or(max_bytes);
+    if (!flat_.is_tight) bound_cap = std::min(bound_cap, bound_in_order(graph_, order, assumed_));
     Packed packed = homes_ != nullptr
-                        ? homes_->pack(graph_, layout, packer, true_bound)
-                        : pack_problem(layout.problem, layout.streams, packer, true_bound);
+                        ? homes_->pack(graph_, layout, packer, bound_cap)
+                        : pack_problem(layout.problem, layout.streams, packer, bound_cap);
     describe_peak(layout, packed.peak);
     if (packed.arena) {
       for (std::size_t i = 0; i < layout.slots.size(); ++i) {
@@ -125,7 +127,8 @@ AnalysisOptions assumptions_for(std::span<const Graph> graphs, const PlanOptions
   }
   return {.alignment = checked_alignment(options.alignment.value_or(safest.alignment)),
           .aliasing = options.aliasing.value_or(safest.aliasing),
-          .input_policy = options.input_policy.value_or(safest.input_policy)};
+          .input_policy = options.input_policy.value_or(safest.input_policy),
+          .shares_arena = graphs.size() > 1};
 }
 
 FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,

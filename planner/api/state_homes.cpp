@@ -91,7 +91,7 @@ void StateHomes::place(std::span<const Graph> graphs) {
 }
 
 Packed StateHomes::pack(const Graph& graph, const Layout& layout, const Packer& packer,
-                        Bytes true_bound) const {
+                        Bytes bound_cap) const {
   std::vector<Buffer> buffers(layout.problem.buffers().begin(), layout.problem.buffers().end());
   std::map<std::uint32_t, Bytes> state_offsets;
   Bytes own_state = 0;
@@ -107,8 +107,8 @@ Packed StateHomes::pack(const Graph& graph, const Layout& layout, const Packer& 
   const Problem problem(std::move(buffers), layout.problem.name(), layout.problem.source());
   Packed packed =
       is_at_bottom_ ? pack_above(problem, layout, packer) : pack_around(problem, layout, packer);
-  if (true_bound < max_bytes)
-    packed.lower_bound = std::min(packed.lower_bound, true_bound - own_state + total_);
+  if (bound_cap < max_bytes)
+    packed.lower_bound = std::min(packed.lower_bound, bound_cap - own_state + total_);
   packed.base_alignment = std::max(packed.base_alignment, base_alignment_);
   if (packed.arena) {
     for (const auto& [buffer, offset] : state_offsets) packed.offsets[buffer] = offset;

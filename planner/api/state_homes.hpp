@@ -17,9 +17,9 @@ class StateHomes {
   /// Throws `Error` if two graphs disagree about state that they share.
   StateHomes(std::span<const Graph> graphs, Bytes alignment);
 
-  /// Packs one of the graphs around the homes. `true_bound` is for that graph alone.
+  /// Packs one of the graphs around the homes. `bound_cap` is for that graph alone.
   [[nodiscard]] Packed pack(const Graph& graph, const Layout& layout, const Packer& packer,
-                            Bytes true_bound) const;
+                            Bytes bound_cap) const;
 
  private:
   struct Home {

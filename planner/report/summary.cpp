@@ -194,14 +194,16 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
                capacity, outcome.best_arena, outcome.lower_bound, outcome.best_arena) +
            peak_text(outcome.peak);
   }
-  const bool peak_is_the_cause = outcome.peak.bytes > capacity;
+  std::string remedy =
+      outcome.peak.bytes > capacity
+          ? "shrink what is live at the peak"
+          : "loosen what leaves gaps: pins, alignments, streams, or lifetimes that interlock";
+  if (!outcome.peak.operator_name.empty() && !outcome.given_order_bound)
+    remedy += ", or try --order min-peak";
   return fmt::format(
              "it cannot fit in {} bytes: with these lifetimes and aliases it needs at least {} "
              "({}). Raise --capacity, or {}.\n",
-             capacity, outcome.lower_bound, human_bytes(outcome.lower_bound),
-             peak_is_the_cause ? "shrink what is live at the peak"
-                               : "loosen what leaves gaps: pins, alignments, streams, or lifetimes "
-                                 "that interlock") +
+             capacity, outcome.lower_bound, human_bytes(outcome.lower_bound), remedy) +
          peak_text(outcome.peak);
 }
 

@@ -77,6 +77,14 @@ TEST_CASE("a small result does not keep a large input's bytes alive") {
         256 + 4096 + 256);
 }
 
+TEST_CASE("bytes that a block holds for nothing do not count in the lower bound") {
+  const Plan plan =
+      plan_for("a: 1024, y: 768, b: 512",
+               "{name: f, out: a}, {name: g, in: a, out: y, inplace: {y: a}}, {name: h, out: b}");
+  CHECK(is_in_place(plan, "y"));
+  CHECK(plan.lower_bound() == 256 + 768 + 512);
+}
+
 TEST_CASE("pins decide whether an operator runs in place") {
   const std::string ops = "{name: f, in: x, out: a}, {name: g, in: a, out: y, inplace: {y: a}}";
   const std::string pinned = "a: {bytes: 256, offset: 0}, ";

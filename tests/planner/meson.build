@@ -2,6 +2,7 @@ planner_test = executable(
   'planner-test',
   files(
     'analysis_test.cpp',
+    'buckets_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',
@@ -15,6 +16,7 @@ planner_test = executable(
     'profiler_trace_test.cpp',
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
+    'streams_test.cpp',
     'tflite_test.cpp',
     'search_test.cpp',
     'verify_test.cpp',
