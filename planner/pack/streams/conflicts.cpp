@@ -15,20 +15,24 @@ namespace memplan {
 class Conflicts::Space {
  public:
   explicit Space(const Conflicts& conflicts)
-      : conflicts_(conflicts), taken_(2 * conflicts.member_count()) {}
+      : conflicts_(conflicts),
+        taken_(2 * conflicts.member_count()),
+        in_one_order_(static_cast<std::uint32_t>(conflicts.instance().loads.size())) {}
 
   Bytes lowest_fit(std::uint32_t member, Bytes floor) {
-    return taken_.lowest_fit(spans_of(member, conflicts_.member_count(), 0),
-                             conflicts_.item(member), floor);
+    const Item& item = conflicts_.item(member);
+    return taken_.lowest_fit(spans_of(member, conflicts_.member_count(), 0), item,
+                             in_one_order_.lowest_fit(item, floor));
   }
 
   void take(std::uint32_t member, Bytes offset) {
+    in_one_order_.take(conflicts_.item(member), offset);
     for (const Span span : spans_of(member, 0, conflicts_.member_count())) {
       taken_.take(span, offset, conflicts_.item(member).size);
     }
   }
 
-  [[nodiscard]] std::uint64_t steps() const { return taken_.steps(); }
+  [[nodiscard]] std::uint64_t steps() const { return taken_.steps() + in_one_order_.steps(); }
 
  private:
   std::span<const Span> spans_of(std::uint32_t member, std::uint32_t later_copy,
@@ -43,6 +47,9 @@ class Conflicts::Space {
 
   const Conflicts& conflicts_;
   Occupancy taken_;
+  /// Some of the same conflicts. Streams interleave in memory, but here their ranges merge, so this
+  /// skips most of a solid stack in one step.
+  Occupancy in_one_order_;
   std::vector<Span> spans_;
 };
 
