@@ -30,7 +30,10 @@ std::string when(const PlannedGraph& graph, const Action& action) {
 std::string describe(const PlannedGraph& graph, const Script& script, std::uint32_t tensor) {
   const std::string name = quote(graph.tensors[tensor].name);
   const std::uint32_t storage = script.storage[tensor];
-  if (storage == tensor) return fmt::format("tensor {}", name);
+  if (const auto other = script.other_graphs.find(tensor); other != script.other_graphs.end()) {
+    return fmt::format("tensor {} (state of graph {})", name, quote(other->second));
+  }
+  if (graph.tensors[tensor].alias != AliasKind::view) return fmt::format("tensor {}", name);
   return fmt::format("tensor {} (a view of {})", name, quote(graph.tensors[storage].name));
 }
 
@@ -53,6 +56,15 @@ const Action* latest_write(const PlannedGraph& graph, const Script& script,
     }
   }
   return nullptr;
+}
+
+/// Calls `use(tensor, count)` for what a half step reads or updates, with the number of times that
+/// an update of its storage has begun or ended before.
+template <class Use>
+void count_updates(const Step& step, const Script& script, std::vector<std::size_t>& counts,
+                   Use use) {
+  for (const std::uint32_t tensor : step.inputs) use(tensor, counts[script.storage[tensor]]);
+  for (const std::uint32_t tensor : step.updates) use(tensor, counts[script.storage[tensor]]++);
 }
 
 }  // namespace
@@ -94,6 +106,48 @@ void require_writes_before_checks(const PlannedGraph& graph, const Script& scrip
                                  describe(graph, script, action.tensor), when(graph, action)));
     }
   }
+}
+
+void require_waits_for_earlier_steps(const PlannedGraph& graph) {
+  for (std::size_t position = 0; position < graph.steps.size(); ++position) {
+    const Step& step = graph.steps[position];
+    for (const std::uint32_t awaited : step.waits) {
+      if (awaited < position) continue;
+      fail_in(graph, fmt::format("operator {} at position {} waits for position {}, which does "
+                                 "not come before it",
+                                 quote(step.name), position, awaited));
+    }
+  }
+}
+
+void require_updates_in_order(const PlannedGraph& graph, const Script& script,
+                              const Interleaving& order) {
+  // For each step, the counts that it sees in the plan's order: as it begins, then as it ends.
+  std::vector<std::vector<std::size_t>> expected(graph.steps.size());
+  std::vector<std::size_t> counts(graph.tensors.size());
+  for (std::size_t half = 0; half < order.size(); ++half) {
+    count_updates(graph.steps[half / 2], script, counts,
+                  [&](std::uint32_t, std::size_t count) { expected[half / 2].push_back(count); });
+  }
+  std::ranges::fill(counts, 0);
+  for (const HalfStep half : order) {
+    const Step& step = graph.steps[half.position];
+    std::size_t use = half.is_end ? expected[half.position].size() / 2 : 0;
+    count_updates(step, script, counts, [&](std::uint32_t tensor, std::size_t count) {
+      if (count == expected[half.position][use++]) return;
+      fail_in(graph, fmt::format("{} is needed in operator {}, but no wait orders that with an "
+                                 "update of it on another stream",
+                                 describe(graph, script, tensor), quote(step.name)));
+    });
+  }
+}
+
+void fail_with_race(const PlannedGraph& graph, const Script& script, pattern::Damage damage) {
+  const Action& check = script.actions.at(damage.check);
+  fail_in(graph,
+          fmt::format("{} is still needed {}, but another stream overwrote it, at byte {} "
+                      "of the arena",
+                      describe(graph, script, check.tensor), when(graph, check), damage.offset));
 }
 
 void fail_with_damage(const PlannedGraph& graph, const Script& script, pattern::Damage damage) {

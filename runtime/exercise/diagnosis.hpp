@@ -1,5 +1,6 @@
 #pragma once
 
+#include "exercise/interleavings.hpp"
 #include "exercise/pattern.hpp"
 #include "exercise/script.hpp"
 #include "memplan/plan.hpp"
@@ -15,6 +16,18 @@ void require_permitted_aliases(const PlannedGraph& graph, Aliasing aliasing);
 /// Throws `ErrorKind::wrong_plan` if the script checks bytes that their storage has not written.
 /// Running it might not show that, since an earlier run could have left the right pattern there.
 void require_writes_before_checks(const PlannedGraph& graph, const Script& script);
+
+/// Throws `ErrorKind::wrong_plan` for a wait that is not for an earlier step.
+void require_waits_for_earlier_steps(const PlannedGraph& graph);
+
+/// Throws `ErrorKind::wrong_plan` if `order` moves a use of a tensor across an update of it. An
+/// update leaves the pattern as it is, so running would not show that.
+void require_updates_in_order(const PlannedGraph& graph, const Script& script,
+                              const Interleaving& order);
+
+/// For damage done while streams ran at once, when the order of the writes is unknown.
+[[noreturn]] void fail_with_race(const PlannedGraph& graph, const Script& script,
+                                 pattern::Damage damage);
 
 /// Throws the error that says who did the damage. Checks are numbered by their place in `actions`.
 [[noreturn]] void fail_with_damage(const PlannedGraph& graph, const Script& script,

@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "bounds.hpp"
 #include "exercise/diagnosis.hpp"
+#include "exercise/interleavings.hpp"
+#include "exercise/kept_state.hpp"
 #include "exercise/painter.hpp"
 #include "exercise/pattern.hpp"
 #include "exercise/script.hpp"
@@ -26,28 +31,95 @@ std::unique_ptr<Painter> make_painter(Arena& arena) {
   return make_host_painter(arena);
 }
 
-void run(const PlannedGraph& graph, const Script& script, Painter& painter,
-         ExerciseReport& report) {
-  // Storages are numbered through the whole plan, so that no two graphs share a pattern.
-  const std::size_t earlier_tensors = report.tensors;
-  for (std::size_t number = 0; number < script.actions.size(); ++number) {
+bool has_several_streams(const PlannedGraph& graph) {
+  return std::ranges::any_of(
+      graph.steps, [&](const Step& step) { return step.stream != graph.steps.front().stream; });
+}
+
+/// Runs the graphs of one plan in one arena.
+class Runner {
+ public:
+  Runner(const Plan& plan, Arena& arena)
+      : plan_(plan), painter_(make_painter(arena)), state_(plan) {
+    report_.state_tensors = state_.home_count();
+  }
+
+  void run(const PlannedGraph& graph) {
+    const Script planned = make_script(graph, plan_.input_policy());
+    require_something_to_run(graph, planned);
+    require_permitted_aliases(graph, plan_.aliasing());
+    require_waits_for_earlier_steps(graph);
+
+    const PlannedGraph with_homes = state_.with_homes(graph);
+    const std::vector<Interleaving> orders = choose_interleavings(graph.steps);
+    // A GPU runs these too, since its own timing might never show a race.
+    for (const Interleaving& order : orders) {
+      Script script = interleave(planned, order);
+      require_writes_before_checks(graph, script);
+      if (orders.size() > 1) require_updates_in_order(graph, script, order);
+      run_in_turn(with_homes, state_.keep_through(graph, std::move(script)));
+    }
+    const bool uses_streams = painter_->has_streams() && has_several_streams(graph);
+    if (uses_streams) run_on_streams(with_homes, state_.keep_through(graph, planned));
+
+    report_.interleavings = std::max(report_.interleavings, orders.size() + (uses_streams ? 1 : 0));
+    report_.steps += planned.steps;
+    report_.tensors += graph.tensors.size();
+  }
+
+  [[nodiscard]] const ExerciseReport& report() const { return report_; }
+
+ private:
+  void run_in_turn(const PlannedGraph& graph, const Script& script) {
+    for (std::size_t next = 0; next < script.actions.size(); ++next) paint(graph, script, next);
+    if (const auto damage = painter_->finish()) fail_with_damage(graph, script, *damage);
+  }
+
+  void run_on_streams(const PlannedGraph& graph, const Script& script) {
+    std::size_t next = 0;
+    const auto paint_while = [&](auto belongs) {
+      while (next < script.actions.size() && belongs(script.actions[next])) {
+        paint(graph, script, next++);
+      }
+    };
+    paint_while([](const Action& action) { return action.moment == Moment::start; });
+    painter_->on_streams(graph.steps, [&](std::uint32_t position) {
+      paint_while([&](const Action& action) {
+        return action.moment == Moment::step && action.time == Time{position};
+      });
+    });
+    paint_while([](const Action& action) { return action.moment == Moment::end; });
+    if (const auto damage = painter_->finish()) fail_with_race(graph, script, *damage);
+  }
+
+  void paint(const PlannedGraph& graph, const Script& script, std::size_t number) {
     const Action& action = script.actions[number];
     const Placement& tensor = graph.tensors[action.tensor];
     const pattern::Patch patch{.begin = tensor.offset,
                                .end = tensor.offset + tensor.bytes,
-                               .key = key_of(earlier_tensors + script.storage[action.tensor])};
+                               .key = key_in(graph, script.storage[action.tensor])};
     if (action.access == Access::write) {
-      painter.fill(patch);
-      report.bytes_written += tensor.bytes;
+      painter_->fill(patch);
+      report_.bytes_written += tensor.bytes;
     } else {
-      painter.check(patch, number);
-      report.bytes_checked += tensor.bytes;
+      painter_->check(patch, number);
+      report_.bytes_checked += tensor.bytes;
     }
   }
-  if (const auto damage = painter.finish()) fail_with_damage(graph, script, *damage);
-  report.steps += script.steps;
-  report.tensors += graph.tensors.size();
-}
+
+  /// Storages are numbered through the whole plan, homes first, so that graphs share only the
+  /// patterns of state.
+  [[nodiscard]] pattern::Word key_in(const PlannedGraph& graph, std::size_t storage) const {
+    const std::size_t first_home = graph.tensors.size() - state_.home_count();
+    if (storage >= first_home) return key_of(storage - first_home);
+    return key_of(state_.home_count() + report_.tensors + storage);
+  }
+
+  const Plan& plan_;
+  std::unique_ptr<Painter> painter_;
+  KeptState state_;
+  ExerciseReport report_;
+};
 
 }  // namespace
 
@@ -61,16 +133,9 @@ ExerciseReport exercise(const Plan& plan, Arena& arena) {
   }
   require_tensors_inside_arena(plan);
 
-  const std::unique_ptr<Painter> painter = make_painter(arena);
-  ExerciseReport report;
-  for (const PlannedGraph& graph : plan.graphs()) {
-    const Script script = make_script(graph, plan.input_policy());
-    require_something_to_run(graph, script);
-    require_permitted_aliases(graph, plan.aliasing());
-    require_writes_before_checks(graph, script);
-    run(graph, script, *painter, report);
-  }
-  return report;
+  Runner runner(plan, arena);
+  for (const PlannedGraph& graph : plan.graphs()) runner.run(graph);
+  return runner.report();
 }
 
 }  // namespace memplan

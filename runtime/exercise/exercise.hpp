@@ -31,12 +31,18 @@ struct ExerciseReport {
   std::size_t steps = 0;
   /// Views and empty tensors included.
   std::size_t tensors = 0;
+  /// These two count every interleaving, whereas those above count each graph once.
   Bytes bytes_written = 0;
   Bytes bytes_checked = 0;
+  /// The most that any graph ran, which is 1 on one stream. A run on a GPU's streams counts as one.
+  std::size_t interleavings = 0;
+  /// State that several graphs share counts once.
+  std::size_t state_tensors = 0;
 };
 
 /// Runs each graph in turn with operators that write a pattern into their outputs and check the
-/// pattern in their inputs. It overwrites the arena, which must be this plan's.
+/// pattern in their inputs. It overwrites the arena, which must be this plan's. A graph on several
+/// streams runs in several interleavings. State is written once, and checked after every run.
 ///
 /// Throws `ErrorKind::wrong_plan` naming the first damaged tensor, the tensor that overwrote it and
 /// the operator. The cost is linear in the bytes read and written.

@@ -1,7 +1,9 @@
 #include <array>
+#include <map>
 
 #include "cuda/context.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/streams.hpp"
 #include "exercise/kernel_module.hpp"
 #include "exercise/painter.hpp"
 
@@ -10,7 +12,9 @@ namespace {
 
 using pattern::Patch;
 
-/// Queues everything on the default stream, which orders the kernels and the final copy.
+constexpr cuda::Stream default_stream = nullptr;
+
+/// Outside `on_streams`, the default stream orders the kernels and the final copy.
 class GpuPainter final : public Painter {
  public:
   GpuPainter(Arena& arena, int index) : context_(index), arena_(arena.data()) {}
@@ -18,6 +22,33 @@ class GpuPainter final : public Painter {
   void fill(Patch patch) override { launch(fill_kernel_, patch); }
 
   void check(Patch patch, std::uint64_t number) override { launch(check_kernel_, patch, number); }
+
+  [[nodiscard]] bool has_streams() const override { return true; }
+
+  void on_streams(std::span<const Step> steps,
+                  const std::function<void(std::uint32_t)>& paint) override {
+    std::map<std::uint32_t, cuda::OwnedEvent> step_ends;
+    for (const Step& step : steps) {
+      streams_.try_emplace(step.stream, context_);
+      for (const std::uint32_t awaited : step.waits) step_ends.try_emplace(awaited, context_);
+    }
+    const cuda::OwnedEvent boundary(context_);
+    boundary.record(default_stream);
+    for (const auto& [number, stream] : streams_) boundary.hold_back(stream.handle());
+
+    for (std::uint32_t position = 0; position < steps.size(); ++position) {
+      current_ = streams_.at(steps[position].stream).handle();
+      for (const auto awaited : steps[position].waits) step_ends.at(awaited).hold_back(current_);
+      paint(position);
+      if (step_ends.contains(position)) step_ends.at(position).record(current_);
+    }
+
+    current_ = default_stream;
+    for (const auto& [number, stream] : streams_) {
+      boundary.record(stream.handle());
+      boundary.hold_back(default_stream);
+    }
+  }
 
   std::optional<pattern::Damage> finish() override {
     // The copy waits for the kernels, and reports any fault of theirs.
@@ -37,7 +68,7 @@ class GpuPainter final : public Painter {
     std::array<void*, 2 + sizeof...(Rest)> arguments = {static_cast<void*>(&arena_), &patch,
                                                         &rest...};
     driver_.launch_kernel(kernel, blocks, 1, 1, pattern::block_threads, 1, 1, /*shared bytes*/ 0,
-                          /*stream*/ nullptr, arguments.data(), /*extra*/ nullptr);
+                          current_, arguments.data(), /*extra*/ nullptr);
   }
 
   const cuda::Driver& driver_ = cuda::driver();
@@ -48,6 +79,9 @@ class GpuPainter final : public Painter {
   cuda::Function check_kernel_ = module_.check_kernel();
   cuda::Address damage_address_ = module_.damage_address();
   std::byte* arena_;
+  /// By the plan's numbers. All graphs share them.
+  std::map<std::uint32_t, cuda::OwnedStream> streams_;
+  cuda::Stream current_ = default_stream;
 };
 
 }  // namespace

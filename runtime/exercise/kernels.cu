@@ -41,9 +41,10 @@ __global__ void memplan_check(const pattern::Word* arena, pattern::Patch patch,
   for (std::uint64_t word = share.first; word < share.end; word += pattern::block_threads) {
     const std::uint64_t offset = pattern::check_word(arena, patch, word);
     if (offset == pattern::none) continue;
-    // Checks run one after another with rising numbers, so only the first to fail gets past this.
-    const bool is_first = atomicMin(&memplan_damage.check, number) >= number;
-    if (is_first) atomicMin(&memplan_damage.offset, offset);
+    // Checks on several streams may fail at once. The first claims the record, so that both fields
+    // are about the same check.
+    const std::uint64_t owner = atomicCAS(&memplan_damage.check, pattern::none, number);
+    if (owner == pattern::none || owner == number) atomicMin(&memplan_damage.offset, offset);
     return;
   }
 }

@@ -83,6 +83,8 @@ exercise = declare_dependency(
       'exercise.cpp',
       'gpu_painter.cpp',
       'host_painter.cpp',
+      'interleavings.cpp',
+      'kept_state.cpp',
       'kernel_module.cpp',
       'script.cpp',
     ),

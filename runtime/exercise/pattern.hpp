@@ -27,7 +27,7 @@ struct Patch {
 };
 
 /// The first check that failed, and the first byte of the arena that it found wrong.
-/// The fields have the type that CUDA's `atomicMin` takes.
+/// The fields have the type that CUDA's atomic functions take.
 struct Damage {
   unsigned long long check;
   unsigned long long offset;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "memplan/plan.hpp"
@@ -31,6 +33,8 @@ struct Script {
   std::vector<Action> actions;
   /// For each tensor, the one that owns its bytes: the root of its chain of views.
   std::vector<std::uint32_t> storage;
+  /// For state that is kept on behalf of another graph, that graph's name.
+  std::map<std::uint32_t, std::string> other_graphs;
   std::size_t steps = 0;
 };
 

@@ -1,6 +1,7 @@
 // What only the test driver can show about a build that has the kernels.
 
 #include "driver_support.hpp"
+#include "exercise/painter.hpp"
 #include "exercise_support.hpp"
 
 namespace memplan::testing {
@@ -17,6 +18,43 @@ TEST_CASE_FIXTURE(FreshDriver, "a run allocates nothing and waits once for each 
   CHECK(times_called("cuMemcpyDtoH_v2") == 1);
   CHECK(times_called("cuMemAlloc_v2") == 1);
   CHECK(times_called("cuModuleUnload") == 1);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "switching graphs allocates and copies nothing") {
+  run(buckets());
+  const auto& calls = test_driver::calls();
+  const auto first = std::find(calls.begin(), calls.end(), "cuLaunchKernel");
+  const auto last = std::find(calls.rbegin(), calls.rend(), "cuMemcpyDtoH_v2").base();
+  // All but the kernels are the reads of the damage record, one for each graph.
+  CHECK(times_called("cuMemcpyDtoH_v2") == 3);
+  CHECK(last - first == times_called("cuLaunchKernel") + 3);
+  CHECK(times_called("cuMemAlloc_v2") == 1);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "each stream of the plan is a real one, and each wait an event") {
+  const Plan plan(two_streams());
+  Arena arena(plan, Device::cuda(0));
+  test_driver::configure({});
+  exercise(plan, arena);
+  CHECK(times_called("cuStreamCreate") == 2);
+  // The join's wait, and for each stream the start and the end.
+  CHECK(times_called("cuStreamWaitEvent") == 5);
+  CHECK(times_called("cuStreamSynchronize") == 0);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "checks that fail on several streams do not mix their records") {
+  Arena arena(Plan(chain(100)), Device::cuda(0));
+  const auto painter = make_gpu_painter(arena, 0);
+  painter->fill({.begin = 0, .end = 300, .key = 0});
+  // The test driver runs the lower stream first, and so the later check.
+  const std::vector<Step> steps = {{.stream = 1}, {.stream = 0}};
+  painter->on_streams(steps, [&](std::uint32_t position) {
+    const Bytes begin = position == 0 ? 200 : 100;
+    painter->check({.begin = begin, .end = begin + 8, .key = ~pattern::Word{0}}, position);
+  });
+  const pattern::Damage damage = painter->finish().value_or(pattern::Damage{});
+  CHECK(damage.check == 1);
+  CHECK(damage.offset == 100);
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "auto takes the first GPU that can run the kernels") {

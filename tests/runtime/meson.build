@@ -11,7 +11,7 @@ arena_cases = static_library(
 )
 exercise_cases = static_library(
   'exercise-cases',
-  files('lifetime_cases.cpp', 'step_cases.cpp'),
+  files('lifetime_cases.cpp', 'state_cases.cpp', 'step_cases.cpp', 'stream_cases.cpp'),
   dependencies: runtime_test_dependencies,
   override_options: quick_to_compile,
 )

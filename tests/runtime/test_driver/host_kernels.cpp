@@ -21,6 +21,12 @@ unsigned long long atomicMin(unsigned long long* target, unsigned long long valu
   return std::exchange(*target, std::min(*target, value));
 }
 
+// NOLINTNEXTLINE(bugprone-easily-swappable-parameters): the signature is CUDA's.
+unsigned long long atomicCAS(unsigned long long* target, unsigned long long expected,
+                             unsigned long long value) {
+  return std::exchange(*target, *target == expected ? value : *target);
+}
+
 }  // namespace
 
 #include "exercise/kernels.cu"
