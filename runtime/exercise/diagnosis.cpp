@@ -31,14 +31,14 @@ std::string describe(const PlannedGraph& graph, const Script& script, std::uint3
   const std::string name = quote(graph.tensors[tensor].name);
   const std::uint32_t storage = script.storage[tensor];
   if (const auto other = script.other_graphs.find(tensor); other != script.other_graphs.end()) {
-    return fmt::format("tensor {} (state of graph {})", name, quote(other->second));
+    return fmt::format("tensor {} (state of {})", name, other->second);
   }
   if (graph.tensors[tensor].alias != AliasKind::view) return fmt::format("tensor {}", name);
   return fmt::format("tensor {} (a view of {})", name, quote(graph.tensors[storage].name));
 }
 
 [[noreturn]] void fail_in(const PlannedGraph& graph, std::string_view fault) {
-  const std::string place = graph.name.empty() ? "" : fmt::format("graph {}: ", quote(graph.name));
+  const std::string place = graph.name.empty() ? "" : describe_graph(graph) + ": ";
   throw Error(fmt::format("{}{}; the plan is not safe, so plan again", place, fault),
               ErrorKind::wrong_plan);
 }
@@ -68,6 +68,16 @@ void count_updates(const Step& step, const Script& script, std::vector<std::size
 }
 
 }  // namespace
+
+std::string describe_graph(const PlannedGraph& graph) {
+  std::string text = "graph " + quote(graph.name);
+  std::string_view separator = " at ";
+  for (const auto& [name, value] : graph.dims) {
+    text += fmt::format("{}{}={}", separator, printable(name), value);
+    separator = ", ";
+  }
+  return text;
+}
 
 void require_something_to_run(const PlannedGraph& graph, const Script& script) {
   const bool takes_room =

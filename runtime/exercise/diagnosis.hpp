@@ -1,11 +1,16 @@
 #pragma once
 
+#include <string>
+
 #include "exercise/interleavings.hpp"
 #include "exercise/pattern.hpp"
 #include "exercise/script.hpp"
 #include "memplan/plan.hpp"
 
 namespace memplan {
+
+/// "graph 'net' at batch=4". The buckets of one file differ only in their dimensions.
+[[nodiscard]] std::string describe_graph(const PlannedGraph& graph);
 
 /// Throws `ErrorKind::bad_input` for another tool's plan that says nothing of when tensors live.
 void require_something_to_run(const PlannedGraph& graph, const Script& script);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "exercise/diagnosis.hpp"
+
 namespace memplan {
 namespace {
 
@@ -19,7 +21,7 @@ KeptState::KeptState(const Plan& plan) {
           {tensor.name, tensor.offset}, static_cast<std::uint32_t>(homes_.size()));
       if (is_new) homes_.emplace_back();
       Home& home = homes_[entry->second];
-      if (is_new || home.place.bytes < tensor.bytes) home = {tensor, graph.name};
+      if (is_new || home.place.bytes < tensor.bytes) home = {tensor, describe_graph(graph)};
     }
   }
 }
@@ -42,11 +44,12 @@ Script KeptState::keep_through(const PlannedGraph& graph, Script script) {
            (action.access == Access::write || action.moment == Moment::end);
   });
 
+  const std::string this_graph = describe_graph(graph);
   std::vector<Action> writes;
   for (const Home& home : homes_) {
     const auto tensor = static_cast<std::uint32_t>(script.storage.size());
     script.storage.push_back(tensor);
-    if (home.graph != graph.name) script.other_graphs.emplace(tensor, home.graph);
+    if (home.graph != this_graph) script.other_graphs.emplace(tensor, home.graph);
     if (home.place.bytes == 0) continue;
     if (!is_written_) writes.push_back({Access::write, Moment::start, tensor});
     script.actions.push_back({Access::check, Moment::end, tensor});

@@ -30,7 +30,7 @@ class KeptState {
  private:
   struct Home {
     Placement place;
-    /// The first graph that needs all of it.
+    /// Describes the first graph that needs all of it.
     std::string graph;
   };
 

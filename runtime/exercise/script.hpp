@@ -33,7 +33,7 @@ struct Script {
   std::vector<Action> actions;
   /// For each tensor, the one that owns its bytes: the root of its chain of views.
   std::vector<std::uint32_t> storage;
-  /// For state that is kept on behalf of another graph, that graph's name.
+  /// For state that is kept on behalf of another graph, a description of that graph.
   std::map<std::uint32_t, std::string> other_graphs;
   std::size_t steps = 0;
 };

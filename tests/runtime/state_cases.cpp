@@ -24,7 +24,11 @@ TEST_CASE("a graph may not overwrite state that it does not have") {
 TEST_CASE("a small bucket may not use the rest of its state's home") {
   detail::PlanData data = buckets();
   data.graphs[0].tensors[0].offset = 32;
-  check_unsafe(data, {"graph 'small':", "'kv' (state of graph 'large')", "byte 32 "});
+  data.graphs[1].name = "small";
+  data.graphs[0].dims = {{"batch", 1}};
+  data.graphs[1].dims = {{"batch", 2}};
+  check_unsafe(
+      data, {"graph 'small' at batch=1:", "'kv' (state of graph 'small' at batch=2)", "byte 32 "});
 }
 
 TEST_CASE("state is the same only if both its name and its offset are") {
