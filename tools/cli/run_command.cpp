@@ -18,10 +18,10 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
   if (arguments.format == OutputFormat::json) {
     print_result(fmt::format(
         R"({{"device": {}, "arena_bytes": {}, "steps": {}, "tensors": {}, "bytes_written": {}, )"
-        R"("bytes_checked": {}}})"
+        R"("bytes_checked": {}, "interleavings": {}, "state_tensors": {}}})"
         "\n",
         json_string(choice.device.name()), arena.size(), report.steps, report.tensors,
-        report.bytes_written, report.bytes_checked));
+        report.bytes_written, report.bytes_checked, report.interleavings, report.state_tensors));
     return;
   }
   print_result(fmt::format(
@@ -29,6 +29,12 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
       counted(report.steps, "step"), human_bytes(arena.size()), choice.device.name(),
       counted(report.tensors, "tensor"), human_bytes(report.bytes_written),
       human_bytes(report.bytes_checked)));
+  if (report.interleavings > 1)
+    print_result(fmt::format("The streams ran in {} interleavings.\n", report.interleavings));
+  if (report.state_tensors > 0 && plan.graphs().size() > 1) {
+    print_result(fmt::format("State survived all {} graphs: {}, written once.\n",
+                             plan.graphs().size(), counted(report.state_tensors, "tensor")));
+  }
 }
 
 }  // namespace
