@@ -7,6 +7,10 @@
 #include "memplan/device.hpp"
 #include "memplan/pool.hpp"
 
+namespace memplan::cuda {
+class PrimaryContext;
+}  // namespace memplan::cuda
+
 namespace memplan::detail {
 
 /// Owns memory on some device, and gives it back when destroyed, after any marked work.
@@ -26,16 +30,22 @@ class Allocation {
   virtual void order_after_use(Stream /*stream*/) {}
   /// Makes this thread wait for it.
   virtual void await_use() {}
+  /// Makes this thread wait for all of the device's work, marked or not.
+  virtual void await_device() {}
 };
 
 /// Every block is aligned to this at least. It is what the CUDA driver promises, and the host
 /// follows so that code which works on one works on the other.
 inline constexpr Bytes least_alignment = 256;
 
+/// Reading what the host has free takes about 100 microseconds, so smaller requests skip it.
+inline constexpr Bytes least_checked_host_bytes = Bytes{1} << 20U;
+
 /// Both need some bytes and at least `least_alignment`. They return null if the memory is lacking,
 /// and throw `ErrorKind::device` for any other failure.
 [[nodiscard]] std::unique_ptr<Allocation> allocate_on_host(BlockRequest request);
-[[nodiscard]] std::unique_ptr<Allocation> allocate_on_gpu(int index, BlockRequest request);
+[[nodiscard]] std::unique_ptr<Allocation> allocate_on_gpu(
+    std::shared_ptr<const cuda::PrimaryContext> context, BlockRequest request);
 
 struct DeviceMemory {
   Bytes free = 0;
@@ -43,6 +53,6 @@ struct DeviceMemory {
 };
 
 [[nodiscard]] DeviceMemory host_memory();
-[[nodiscard]] DeviceMemory gpu_memory(int index);
+[[nodiscard]] DeviceMemory gpu_memory(const cuda::PrimaryContext& context);
 
 }  // namespace memplan::detail

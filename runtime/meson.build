@@ -15,6 +15,7 @@ runtime_library = static_library(
     'host/host_allocation.cpp',
     'pool/options.cpp',
     'pool/pool.cpp',
+    'pool/shared.cpp',
     'pool/state.cpp',
   ),
   include_directories: runtime_headers,

@@ -1,17 +1,16 @@
 #include "cuda/context.hpp"
 
-#include <fmt/core.h>
+#include <cstdlib>
 
+#include "cuda/visibility.hpp"
 #include "memplan/basics.hpp"
-#include "model/messages.hpp"
 
 namespace memplan::cuda {
 
 PrimaryContext::PrimaryContext(int index) : driver_(driver()), index_(index) {
   const int count = count_gpus();
   if (index < 0 || index >= count) {
-    throw Error(fmt::format("there is no cuda:{}: the driver sees {}, numbered from cuda:0", index,
-                            counted(count, "GPU")),
+    throw Error(explain_missing_gpu(index, count, std::getenv("CUDA_VISIBLE_DEVICES")),
                 ErrorKind::device);
   }
   driver_.device_get(&device_, index);

@@ -5,6 +5,17 @@
 #include "cuda/driver.hpp"
 
 namespace memplan {
+namespace {
+
+void add_gpu(int index, VisibleGpus& visible) {
+  try {
+    visible.gpus.push_back(cuda::describe_gpu(index));
+  } catch (const Error& error) {
+    visible.failed.push_back({Device::cuda(index), error.what()});
+  }
+}
+
+}  // namespace
 
 Gpu cuda::describe_gpu(int index) {
   DeviceHandle device = 0;
@@ -23,7 +34,8 @@ VisibleGpus cuda::discover_gpus() {
   try {
     VisibleGpus visible;
     const int count = count_gpus();
-    for (int index = 0; index < count; ++index) visible.gpus.push_back(describe_gpu(index));
+    for (int index = 0; index < count; ++index) add_gpu(index, visible);
+    if (visible.gpus.empty()) visible.why_none = visible.failed.front().why;
     return visible;
   } catch (const Error& error) {
     return {.why_none = error.what()};

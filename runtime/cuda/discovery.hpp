@@ -7,7 +7,7 @@ namespace memplan::cuda {
 /// Asks the driver afresh. Throws `ErrorKind::device` if it fails.
 [[nodiscard]] Gpu describe_gpu(int index);
 
-/// Asks the driver afresh. A failure becomes the reason why there is no GPU.
+/// Describes each GPU afresh. A failure becomes the reason why that GPU, or every one, is missing.
 [[nodiscard]] VisibleGpus discover_gpus();
 
 }  // namespace memplan::cuda

@@ -14,7 +14,14 @@
 namespace memplan::cuda {
 namespace {
 
+std::atomic<bool> is_loaded = false;
 std::atomic<bool> forked = false;
+/// 0 until it is known.
+std::atomic<int> gpu_count = 0;
+
+constexpr const char* forked_child_reason =
+    "this process was forked after CUDA started, so it cannot use a GPU; fork before the first "
+    "use of one, or start workers with exec (Python's 'spawn')";
 
 /// It is never closed: the driver starts threads of its own.
 void* open_library() {
@@ -24,6 +31,7 @@ void* open_library() {
                 ErrorKind::device);
   }
   pthread_atfork(nullptr, nullptr, [] { forked = true; });
+  is_loaded = true;
   return library;
 }
 
@@ -34,7 +42,8 @@ std::string explain(Result result) {
     case out_of_memory:
       return "the GPU is out of memory; stop other programs that use it";
     case not_initialized:
-      return "CUDA cannot start here; if this process was forked after CUDA started, spawn it";
+      // What the driver says in a child whose parent started CUDA without memplan.
+      return forked_child_reason;
     case stub_library:
       return "libcuda.so.1 is the Toolkit's stub, not a driver; take it off the library path";
     case device_unavailable:
@@ -63,14 +72,11 @@ std::string version_text(int version) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
+bool is_driver_loaded() noexcept { return is_loaded; }
 bool is_forked_child() noexcept { return forked; }
 
 void refuse_forked_child() {
-  if (!forked) return;
-  throw Error(
-      "this process was forked after CUDA started, so it cannot use a GPU; fork before the first "
-      "use of one, or start workers with exec (Python's 'spawn')",
-      ErrorKind::device);
+  if (forked) throw Error(forked_child_reason, ErrorKind::device);
 }
 
 void fail(const char* symbol, Result result) {
@@ -101,6 +107,7 @@ int driver_version() {
 
 int count_gpus() {
   refuse_forked_child();
+  if (const int known = gpu_count; known > 0) return known;
   driver().init(0);
   if (const int version = driver_version(); version < oldest_driver_version) {
     throw Error(fmt::format("the NVIDIA driver is too old: it supports CUDA {}, and {} is needed; "
@@ -111,7 +118,10 @@ int count_gpus() {
   int count = 0;
   driver().device_get_count(&count);
   if (count == 0) throw Error(explain_no_device(), ErrorKind::device);
+  gpu_count = count;
   return count;
 }
+
+void forget_gpu_count() noexcept { gpu_count = 0; }
 
 }  // namespace memplan::cuda

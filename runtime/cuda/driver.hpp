@@ -4,6 +4,7 @@
 // Toolkit. tests/runtime/cuda_header_test.cpp holds all of it against cuda.h.
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 
 #include "memplan/device.hpp"
@@ -43,12 +44,17 @@ inline constexpr Attribute capability_minor = 76;
 inline constexpr unsigned stream_non_blocking = 1;
 inline constexpr unsigned event_disable_timing = 2;
 
+/// The value of `cudaStreamPerThread`.
+inline constexpr std::uintptr_t per_thread_stream = 2;
+
 /// The first version with every call below. Versions are 1000 times the major plus 10 times the
 /// minor number.
 inline constexpr int oldest_driver_version = 11020;
 
 /// "11.2".
 [[nodiscard]] std::string version_text(int version);
+
+[[nodiscard]] bool is_driver_loaded() noexcept;
 
 /// Whether this process was forked from one that had loaded the driver. The driver's threads did
 /// not come along, so no call reaches it, and the parent's memory is left alone.
@@ -108,6 +114,7 @@ struct Driver {
   Call<DeviceHandle> primary_context_release{library, "cuDevicePrimaryCtxRelease_v2"};
   Call<Context> context_push{library, "cuCtxPushCurrent_v2"};
   Call<Context*> context_pop{library, "cuCtxPopCurrent_v2"};
+  Call<> context_synchronize{library, "cuCtxSynchronize"};
 
   Call<Address*, std::size_t> memory_allocate{library, "cuMemAlloc_v2"};
   Call<Address> memory_free{library, "cuMemFree_v2"};
@@ -146,7 +153,11 @@ struct Driver {
 /// The newest CUDA version that the driver supports.
 [[nodiscard]] int driver_version();
 
-/// Initialises the driver and counts the visible GPUs. Throws the reason if there is none.
+/// Initialises the driver and counts the visible GPUs, until that first succeeds. Throws the reason
+/// if there is none.
 [[nodiscard]] int count_gpus();
+
+/// For tests, whose driver changes its GPUs: the next count starts afresh.
+void forget_gpu_count() noexcept;
 
 }  // namespace memplan::cuda

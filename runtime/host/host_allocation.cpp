@@ -49,7 +49,7 @@ class HostAllocation final : public Allocation {
 
 std::unique_ptr<Allocation> allocate_on_host(BlockRequest request) {
   // Linux grants more than it has and kills the process that then uses it, so ask first.
-  if (request.bytes > usable_memory()) return nullptr;
+  if (request.bytes >= least_checked_host_bytes && request.bytes > usable_memory()) return nullptr;
   auto allocation = std::make_unique<HostAllocation>(request);
   if (allocation->data() == nullptr) return nullptr;
   return allocation;

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
-#include <mutex>
 #include <numeric>
 #include <utility>
 
-#include "cuda/driver.hpp"
 #include "pool/state.hpp"
 
 namespace memplan {
@@ -27,8 +24,9 @@ Block& Block::operator=(Block&& other) noexcept {
 std::byte* Block::data() const noexcept { return slot_ ? slot_->memory->data() : nullptr; }
 Bytes Block::size() const noexcept { return slot_ ? slot_->size.bytes : 0; }
 
-void Block::move_to(Stream stream) {
+void Block::set_stream(Stream stream) {
   if (!slot_) return;
+  detail::check_stream(pool_->device(), stream);
   if (const std::optional<Stream> old = slot_->stream) slot_->memory->mark_use(*old);
   slot_->memory->order_after_use(stream);
   slot_->stream = stream;
@@ -36,15 +34,6 @@ void Block::move_to(Stream stream) {
 
 void Block::give_back() noexcept {
   if (slot_) pool_->give_back(std::move(slot_));
-}
-
-Pool& Pool::shared(Device device) {
-  if (device.cuda_index()) cuda::refuse_forked_child();
-  // Never destroyed: at exit the driver may have shut down already.
-  static auto* const pools = new std::map<std::optional<int>, Pool>;
-  static std::mutex mutex;
-  const std::scoped_lock held(mutex);
-  return pools->try_emplace(device.cuda_index(), device).first->second;
 }
 
 Pool::Pool(Device device) : state_(std::make_shared<detail::PoolState>(device)) {}

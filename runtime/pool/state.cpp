@@ -8,6 +8,7 @@
 #include <iterator>
 #include <utility>
 
+#include "cuda/context.hpp"
 #include "cuda/driver.hpp"
 #include "model/arithmetic.hpp"
 #include "model/messages.hpp"
@@ -16,35 +17,49 @@
 namespace memplan::detail {
 namespace {
 
-std::unique_ptr<Allocation> allocate_on(Device device, SizeClass size) {
-  if (size.bytes > max_bytes) return nullptr;
-  const BlockRequest request{.bytes = size.bytes, .alignment = size.alignment};
-  if (const auto index = device.cuda_index()) return allocate_on_gpu(*index, request);
-  return allocate_on_host(request);
-}
+/// A larger cached block is kept for a request that needs it.
+constexpr Bytes most_waste_factor = 16;
 
-DeviceMemory memory_of(Device device) {
-  if (const auto index = device.cuda_index()) return gpu_memory(*index);
-  return host_memory();
-}
-
-/// False if nothing now tells when the owner's work ends, so that the slot must not be reused.
-bool mark_last_use(Slot& slot) noexcept {
+/// Returns whether the owner's work has ended.
+bool await_device(Slot& slot) noexcept {
   try {
-    if (slot.stream) slot.memory->mark_use(*slot.stream);
+    slot.memory->await_device();
     return true;
   } catch (const std::exception&) {
     return false;
   }
 }
 
+/// Marks the owner's work, or else waits for it. Returns whether the slot may be reused.
+bool end_ownership(Slot& slot) noexcept {
+  if (!slot.is_reusable) return false;
+  if (!slot.stream) return await_device(slot);
+  try {
+    slot.memory->mark_use(*slot.stream);
+    return true;
+  } catch (const std::exception&) {
+    // No event tells when the work ends, and the memory is about to be freed.
+    await_device(slot);
+    return false;
+  }
+}
+
 }  // namespace
+
+void check_stream(Device device, Stream stream) {
+  if (device.cuda_index() && std::bit_cast<std::uintptr_t>(stream) == cuda::per_thread_stream) {
+    throw Error(
+        "a block cannot belong to cudaStreamPerThread, which is another stream on each thread; "
+        "create a stream and pass that");
+  }
+}
 
 Block PoolState::allocate(BlockRequest request, std::optional<Stream> stream, Match match) {
   if (!std::has_single_bit(request.alignment) || request.alignment > max_alignment) {
     throw Error(fmt::format("a block cannot be aligned to {}; use a power of two up to 4 GiB",
                             request.alignment));
   }
+  if (stream) check_stream(device_, *stream);
   Block block;
   if (request.bytes == 0) return block;
   block.pool_ = shared_from_this();
@@ -61,18 +76,20 @@ Block PoolState::allocate(BlockRequest request, std::optional<Stream> stream, Ma
     statistics_.peak_bytes_in_use =
         std::max(statistics_.peak_bytes_in_use, statistics_.bytes_in_use);
   }
-  // The stream is set last: if the wait fails, the slot goes back with its old mark.
+  // If the wait fails, the slot is dropped.
+  block.slot_->is_reusable = false;
   if (stream) {
     block.slot_->memory->order_after_use(*stream);
   } else {
     block.slot_->memory->await_use();
   }
+  block.slot_->is_reusable = true;
   block.slot_->stream = stream;
   return block;
 }
 
 void PoolState::give_back(std::unique_ptr<Slot> slot) noexcept {
-  const bool is_reusable = mark_last_use(*slot);
+  const bool is_reusable = end_ownership(*slot);
   slot->stream.reset();
   const SizeClass size = slot->size;
   try {
@@ -93,11 +110,13 @@ void PoolState::configure(const PoolOptions& options) {
   options_ = options;
   is_configured_ = true;
   clear_cache();
+  context_.reset();
 }
 
 void PoolState::release_cache() {
   const auto held = lock();
   clear_cache();
+  context_.reset();
 }
 
 PoolStatistics PoolState::statistics() {
@@ -114,6 +133,7 @@ std::unique_ptr<Slot> PoolState::take_cached(SizeClass size, Match match) {
   const auto smallest = cache_.lower_bound(size);
   if (smallest == cache_.end() || smallest->first.alignment != size.alignment) return nullptr;
   if (match == Match::same_size && smallest->first != size) return nullptr;
+  if ((smallest->first.bytes - 1) / most_waste_factor >= size.bytes) return nullptr;
   const auto last_freed = std::prev(cache_.upper_bound(smallest->first));
   std::unique_ptr<Slot> slot = std::move(last_freed->second);
   cache_.erase(last_freed);
@@ -125,26 +145,51 @@ std::unique_ptr<Slot> PoolState::take_cached(SizeClass size, Match match) {
 std::unique_ptr<Slot> PoolState::take_new(SizeClass size, Bytes asked) {
   const Bytes cached = statistics_.bytes_cached;
   if (cached > 0 && would_enter_reserve(size.bytes)) clear_cache();
-  std::unique_ptr<Allocation> memory = allocate_on(device_, size);
+  std::unique_ptr<Allocation> memory = ask_device(size);
   if (!memory) {
     ++statistics_.retries;
     clear_cache();
-    memory = allocate_on(device_, size);
+    // A shared pool never takes another's lock, so this cannot deadlock.
+    if (!is_shared_) Pool::shared(device_).release_cache();
+    memory = ask_device(size);
   }
-  if (!memory) fail_to_allocate(asked, size.bytes, cached);
+  const Bytes rounded = size.bytes;
+  if (!memory && asked < rounded) {
+    size.bytes = asked;
+    memory = ask_device(size);
+  }
+  if (!memory) fail_to_allocate(asked, rounded, cached);
   ++statistics_.misses;
   return std::make_unique<Slot>(Slot{.memory = std::move(memory), .size = size});
 }
 
-bool PoolState::would_enter_reserve(Bytes bytes) const {
+std::unique_ptr<Allocation> PoolState::ask_device(SizeClass size) {
+  if (size.bytes > max_bytes) return nullptr;
+  const BlockRequest request{.bytes = size.bytes, .alignment = size.alignment};
+  if (const auto gpu = device_.cuda_index()) return allocate_on_gpu(context(*gpu), request);
+  return allocate_on_host(request);
+}
+
+DeviceMemory PoolState::device_memory() {
+  if (const auto gpu = device_.cuda_index()) return gpu_memory(*context(*gpu));
+  return host_memory();
+}
+
+const std::shared_ptr<const cuda::PrimaryContext>& PoolState::context(int gpu) {
+  if (!context_) context_ = std::make_shared<const cuda::PrimaryContext>(gpu);
+  return context_;
+}
+
+bool PoolState::would_enter_reserve(Bytes bytes) {
+  if (!device_.cuda_index() && bytes < least_checked_host_bytes) return false;
   if (options_.reserve_percent == 0) return false;
-  const DeviceMemory memory = memory_of(device_);
+  const DeviceMemory memory = device_memory();
   return bytes > memory.free || memory.free - bytes < memory.total / 100 * options_.reserve_percent;
 }
 
-void PoolState::fail_to_allocate(Bytes asked, Bytes rounded, Bytes released) const {
-  const DeviceMemory memory = memory_of(device_);
-  const bool is_limited = !device_.cuda_index() && rounded <= memory.free;
+void PoolState::fail_to_allocate(Bytes asked, Bytes rounded, Bytes released) {
+  const DeviceMemory memory = device_memory();
+  const bool is_limited = !device_.cuda_index() && asked <= memory.free;
   throw Error(
       fmt::format("cannot allocate {} bytes (a block of {}) on {}: {} of its {} is free "
                   "after the pool released {} of cache, with {} still in use; {}free some "

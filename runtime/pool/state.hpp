@@ -24,11 +24,16 @@ struct SizeClass {
 struct Slot {
   std::unique_ptr<Allocation> memory;
   SizeClass size;
-  /// The owner's. One without a stream finishes its work before it gives the slot back.
+  /// The owner's. One without a stream may have work on any.
   std::optional<Stream> stream;
+  /// False once waiting for its last use has failed, as it would for the next owner too.
+  bool is_reusable = true;
 };
 
 enum class Match : std::uint8_t { same_size, smallest_that_holds };
+
+/// Throws `ErrorKind::bad_input` for a stream that no block of the device can belong to.
+void check_stream(Device device, Stream stream);
 
 /// What a pool and its blocks share, so that either may be destroyed first.
 class PoolState : public std::enable_shared_from_this<PoolState> {
@@ -45,18 +50,27 @@ class PoolState : public std::enable_shared_from_this<PoolState> {
   [[nodiscard]] Device device() const noexcept { return device_; }
 
  private:
+  friend class SharedPools;
+
   /// Throws in a forked child of a GPU's pool, where a thread that is gone may hold the mutex.
   [[nodiscard]] std::unique_lock<std::mutex> lock();
 
   // These need the lock.
   [[nodiscard]] std::unique_ptr<Slot> take_cached(SizeClass size, Match match);
   [[nodiscard]] std::unique_ptr<Slot> take_new(SizeClass size, Bytes asked);
-  [[nodiscard]] bool would_enter_reserve(Bytes bytes) const;
-  [[noreturn]] void fail_to_allocate(Bytes asked, Bytes rounded, Bytes released) const;
+  [[nodiscard]] std::unique_ptr<Allocation> ask_device(SizeClass size);
+  [[nodiscard]] DeviceMemory device_memory();
+  [[nodiscard]] const std::shared_ptr<const cuda::PrimaryContext>& context(int gpu);
+  [[nodiscard]] bool would_enter_reserve(Bytes bytes);
+  [[noreturn]] void fail_to_allocate(Bytes asked, Bytes rounded, Bytes released);
   void clear_cache() noexcept;
 
   const Device device_;
+  /// Set before any other thread can see the pool.
+  bool is_shared_ = false;
   std::mutex mutex_;
+  /// Starting a GPU's context is slow, so it is held from the first allocation to `release_cache`.
+  std::shared_ptr<const cuda::PrimaryContext> context_;
   /// Until the first allocation or `configure`, these are the defaults.
   PoolOptions options_;
   bool is_configured_ = false;

@@ -32,14 +32,16 @@ class DevicesTest(ProgramTest):
         self.assertIn("cuda:1  Test GPU 1, 1.00 GiB, compute capability 12.0", text)
         old, new = self.devices(environment)["gpus"]
         self.assertEqual((old["memory_bytes"], old["compute_capability"]), (1 << 30, "3.0"))
-        self.assertIn("too old" if HAS_KERNELS else "no CUDA kernels", old["why_run_fails"])
-        self.assertEqual(new["why_run_fails"] is None, HAS_KERNELS)
+        self.assertIn("too old" if HAS_KERNELS else "no CUDA kernels", old["why_no_kernels"])
+        self.assertEqual(new["why_no_kernels"] is None, HAS_KERNELS)
 
     def test_explains_hidden_gpus(self):
         for value, reason in [
             ("", "empty, which hides every GPU"),
             ("-1,0", "hides every GPU"),
             ("7,0", "no GPU '7'"),
+            ("7,-1,-1", "no GPU '7'"),
+            ("0", "if that shows none"),
             ("0,1,0", "twice"),
             ("GPU-8932f937", "UUID; copy"),
             ("MIG-8932f937", "no MIG instance"),
@@ -49,6 +51,14 @@ class DevicesTest(ProgramTest):
                 found = self.devices(fake_driver(gpus=0) | {"CUDA_VISIBLE_DEVICES": value})
                 self.assertEqual(found["gpus"], [])
                 self.assert_mentions(found["why_none"], "CUDA_VISIBLE_DEVICES", reason)
+
+    def test_a_failing_gpu_hides_no_other(self):
+        environment = fake_driver(gpus=2, fail_call=4)
+        found = self.devices(environment)
+        self.assertEqual([gpu["device"] for gpu in found["gpus"]], ["cuda:1"])
+        self.assertEqual([gpu["device"] for gpu in found["failed"]], ["cuda:0"])
+        text = self.memplan("devices", environment=environment).stdout
+        self.assertIn("cuda:0  does not answer", text)
 
     def test_the_drivers_count_is_the_truth(self):
         found = self.devices(fake_driver(gpus=1) | {"CUDA_VISIBLE_DEVICES": "0,1,2"})

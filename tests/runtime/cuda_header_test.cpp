@@ -64,6 +64,7 @@ TEST_CASE("every driver call has the symbol and the signature that cuda.h gives 
   covered += CHECK_CALL(primary_context_release, cuDevicePrimaryCtxRelease);
   covered += CHECK_CALL(context_push, cuCtxPushCurrent);
   covered += CHECK_CALL(context_pop, cuCtxPopCurrent);
+  covered += CHECK_CALL(context_synchronize, cuCtxSynchronize);
   covered += CHECK_CALL(memory_allocate, cuMemAlloc);
   covered += CHECK_CALL(memory_free, cuMemFree);
   covered += CHECK_CALL(memory_get_info, cuMemGetInfo);
@@ -87,6 +88,7 @@ TEST_CASE("every driver call has the symbol and the signature that cuda.h gives 
   covered += CHECK_CALL(memory_set_async, cuMemsetD8Async);
   covered += CHECK_CALL(memory_allocate_async, cuMemAllocAsync);
   covered += CHECK_CALL(memory_free_async, cuMemFreeAsync);
+  CHECK(reinterpret_cast<std::uintptr_t>(CU_STREAM_PER_THREAD) == per_thread_stream);
   CHECK_MESSAGE(covered == sizeof(Driver), "a call is missing from this test");
 }
 

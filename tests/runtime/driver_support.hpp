@@ -4,15 +4,17 @@
 #include <set>
 #include <string_view>
 
+#include "cuda/driver.hpp"
 #include "memplan/pool.hpp"
 #include "support.hpp"
 #include "test_driver/control.hpp"
 
 namespace memplan::testing {
 
-/// Also resets their options, so that the environment cannot change a test.
+/// Also resets their options and the count of GPUs, so that nothing earlier can change a test.
 inline void empty_shared_pools() {
   for (const int gpu : {0, 1}) Pool::shared(Device::cuda(gpu)).configure({});
+  cuda::forget_gpu_count();
 }
 
 /// A fixture: the test driver has its default settings before and after, and nothing leaks.
@@ -38,9 +40,9 @@ inline std::ptrdiff_t times_called(std::string_view symbol) {
 /// Whether a call is part of giving something back, where no failure can be reported.
 inline bool gives_back(const std::vector<std::string_view>& calls, std::size_t index) {
   static const std::set<std::string_view> symbols = {
-      "cuMemFree_v2",      "cuModuleUnload", "cuCtxPopCurrent_v2", "cuDevicePrimaryCtxRelease_v2",
-      "cuEventCreate",     "cuEventRecord",  "cuEventSynchronize", "cuEventDestroy_v2",
-      "cuStreamDestroy_v2"};
+      "cuMemFree_v2",       "cuModuleUnload",  "cuCtxPopCurrent_v2", "cuDevicePrimaryCtxRelease_v2",
+      "cuEventCreate",      "cuEventRecord",   "cuEventSynchronize", "cuEventDestroy_v2",
+      "cuStreamDestroy_v2", "cuCtxSynchronize"};
   return symbols.contains(calls[calls[index] == "cuCtxPushCurrent_v2" ? index + 1 : index]);
 }
 
@@ -48,6 +50,7 @@ inline bool gives_back(const std::vector<std::string_view>& calls, std::size_t i
 /// and the failure must be reported unless it came while something was being given back.
 template <class Action>
 void fail_each_call(Action action) {
+  empty_shared_pools();
   test_driver::configure({});
   action();
   // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): `configure` empties the original.

@@ -37,7 +37,7 @@ TEST_CASE_FIXTURE(FreshDriver, "an arena is one allocation, on the GPU that was 
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "the caller's context stays current") {
-  test_driver::configure({.gpus = 2, .capacity = 5000});
+  test_driver::configure({.gpus = 2, .capacity = 4200});
   const cuda::PrimaryContext callers(1);
   cuda::driver().context_push(callers.handle());
   {
@@ -59,10 +59,10 @@ TEST_CASE_FIXTURE(FreshDriver, "another thread may destroy an arena") {
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "a full GPU says how much is free") {
-  test_driver::configure({.capacity = 5000});
+  test_driver::configure({.capacity = 4200});
   const Arena arena = small_arena();
   check_fails([] { return small_arena(); }, ErrorKind::device,
-              {"300 bytes", "cuda:0", "904 B of its 4.88 KiB is free", "4.00 KiB still in use"});
+              {"300 bytes", "cuda:0", "104 B of its 4.10 KiB is free", "4.00 KiB still in use"});
 }
 
 TEST_CASE_FIXTURE(FreshDriver, "a GPU that does not exist is a device error") {
@@ -97,7 +97,7 @@ TEST_CASE_FIXTURE(FreshDriver, "a full GPU makes the pool release its cache and 
   const Block block = pool.allocate({.bytes = 8192}, nullptr);
   CHECK(pool.statistics().retries == 1);
   CHECK(times_called("cuMemAlloc_v2") == 3);
-  CHECK_THROWS_AS(static_cast<void>(pool.allocate({.bytes = 1}, nullptr)), Error);
+  CHECK_THROWS_AS(static_cast<void>(pool.allocate({.bytes = 4096}, nullptr)), Error);
   CHECK(times_called("cuMemAlloc_v2") == 5);
 }
 
@@ -142,6 +142,59 @@ TEST_CASE_FIXTURE(FreshDriver, "a driver that is too old is refused with both ve
 
 TEST_CASE_FIXTURE(FreshDriver, "any call may fail while an arena is made and destroyed") {
   fail_each_call([] { return small_arena().size(); });
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "the exact size is taken when the rounded one does not fit") {
+  test_driver::configure({.capacity = 5000});
+  CHECK(Pool(Device::cuda(0), {}).allocate({.bytes = 4500}, nullptr).size() == 4500);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a private pool releases the shared pool's cache before it fails") {
+  test_driver::configure({.capacity = 10000});
+  static_cast<void>(Pool::shared(Device::cuda(0)).allocate({.bytes = 8192}, nullptr));
+  CHECK(Pool(Device::cuda(0), {}).allocate({.bytes = 4096}, nullptr).size() == 4096);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a block whose event fails is freed after all work") {
+  Pool pool(Device::cuda(0), {});
+  Block block = pool.allocate({.bytes = 100}, nullptr);
+  test_driver::configure({.failing_call = 3});
+  block = {};
+  const auto& calls = test_driver::calls();
+  REQUIRE(calls.at(2) == "cuEventRecord");
+  CHECK(times_called("cuMemFree_v2") == 1);
+  CHECK((std::ranges::find(calls, "cuCtxSynchronize") < std::ranges::find(calls, "cuMemFree_v2")));
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a block whose wait fails is dropped") {
+  Pool pool(Device::cuda(0), {});
+  const auto allocate = [&] { return pool.allocate({.bytes = 100}, nullptr); };
+  allocate();
+  test_driver::configure({.failing_call = 2});
+  check_fails(allocate, ErrorKind::device, {"cuStreamWaitEvent"});
+  CHECK(pool.statistics().bytes_cached + pool.statistics().bytes_in_use == 0);
+  CHECK(allocate().size() == 4096);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "the driver starts once, and a pool holds its context") {
+  Pool pool(Device::cuda(0), {.policy = PoolPolicy::unpooled});
+  for (int round = 0; round < 3; ++round) static_cast<void>(pool.allocate({100}, nullptr));
+  CHECK(times_called("cuDevicePrimaryCtxRetain") == 1);
+  CHECK(times_called("cuDevicePrimaryCtxRelease_v2") == 0);
+  pool.release_cache();
+  CHECK(test_driver::resources_held() == 0);
+  CHECK(small_arena().size() == 300);
+  CHECK(times_called("cuInit") == 1);
+}
+
+TEST_CASE_FIXTURE(FreshDriver, "a child of a parent that started CUDA itself is told of the fork") {
+  test_driver::configure({.failing_call = 1, .failure = cuda::not_initialized});
+  check_mentions(cuda::discover_gpus().why_none, {"forked after CUDA started", "exec"});
+}
+
+TEST_CASE("a missing GPU's message names the variable that may hide it") {
+  check_mentions(cuda::explain_missing_gpu(3, 1, "3"),
+                 {"cuda:3", "CUDA_VISIBLE_DEVICES is '3'", "memplan devices"});
 }
 
 }  // namespace

@@ -54,7 +54,7 @@ TEST_CASE_FIXTURE(TwoStreams, "a block's next stream waits for its last") {
     block = {};
     block = pool.allocate({.bytes = block_bytes}, second.handle());
   }
-  SUBCASE("when it is moved") { block.move_to(second.handle()); }
+  SUBCASE("when it is moved") { block.set_stream(second.handle()); }
   REQUIRE(block.data() == memory);
   check_second_comes_last(memory);
 }
@@ -66,6 +66,27 @@ TEST_CASE_FIXTURE(TwoStreams, "an arena without a stream is ready for any") {
   const Arena arena(Plan(plan_data({{.name = "all", .bytes = block_bytes}})), device);
   CHECK(Pool::shared(device).statistics().hits == hits + 1);
   check_second_comes_last(arena.data());
+}
+
+TEST_CASE_FIXTURE(TwoStreams, "an arena without a stream may be destroyed while it is busy") {
+  const Plan plan(plan_data({{.name = "all", .bytes = block_bytes}}));
+  const void* memory = nullptr;
+  {
+    const Arena busy(plan, device);
+    memory = busy.data();
+    keep_filling(memory);
+  }
+  const Arena next(plan, device);
+  REQUIRE(next.data() == memory);
+  check_second_comes_last(memory);
+}
+
+TEST_CASE_FIXTURE(TwoStreams, "the per-thread stream is refused") {
+  auto* const per_thread = std::bit_cast<Stream>(cuda::per_thread_stream);
+  check_fails([&] { return pool.allocate({.bytes = 1}, per_thread); }, ErrorKind::bad_input,
+              {"cudaStreamPerThread"});
+  Block block = pool.allocate({.bytes = 1}, first.handle());
+  check_fails([&] { block.set_stream(per_thread); }, ErrorKind::bad_input, {"cudaStreamPerThread"});
 }
 
 TEST_CASE_FIXTURE(TwoStreams, "releasing the cache waits for the work that still uses it") {

@@ -1,7 +1,10 @@
+#include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
 #include "exercise_support.hpp"
 #include "host/available_memory.hpp"
@@ -54,6 +57,33 @@ TEST_CASE("an arena that only overcommitting would grant is refused") {
   const Bytes machine = static_cast<Bytes>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
   const Plan plan(plan_data({{.name = "all", .bytes = machine}}));
   check_fails([&] { return Arena(plan, Device::host()); }, ErrorKind::device, {"is free"});
+}
+
+TEST_CASE("only a large request looks at what the host has free") {
+  Pool pool(Device::host(), {.reserve_percent = 100});
+  for (const Bytes bytes : {4096, 8192}) static_cast<void>(pool.allocate({bytes}, nullptr));
+  CHECK(pool.statistics().bytes_cached == 4096 + 8192);
+  const Block large = pool.allocate({.bytes = Bytes{1} << 20U}, nullptr);
+  CHECK(pool.statistics().bytes_cached == 0);
+}
+
+TEST_CASE("a child may use the shared pool that another thread was using at the fork") {
+  const auto use_pool = [] { static_cast<void>(Pool::shared(Device::host()).statistics()); };
+  const std::jthread busy([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) use_pool();
+  });
+  for (int round = 0; round < 20; ++round) {
+    const pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (child == 0) {
+      alarm(60);  // Ends a deadlock.
+      use_pool();
+      std::_Exit(0);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    REQUIRE(status == 0);
+  }
 }
 
 TEST_CASE("available memory is the least that the machine and the control groups allow") {

@@ -129,5 +129,15 @@ TEST_CASE("eight threads on one pool never hold the same block") {
   CHECK(pool.statistics().hits + pool.statistics().misses == held.size() * rounds);
 }
 
+TEST_CASE("a small request does not take a cached block of more than 16 times its size") {
+  Pool pool(device_under_test(), no_reserve);
+  static_cast<void>(pool.allocate({.bytes = Bytes{32} * 4096}, nullptr));
+  const auto size_given = [&](Bytes bytes) {
+    return pool.allocate_together(std::array{BlockRequest{bytes}}, nullptr).front().size();
+  };
+  CHECK(size_given(8) == 4096);
+  CHECK(size_given(8192) == 32 * 4096);
+}
+
 }  // namespace
 }  // namespace memplan::testing

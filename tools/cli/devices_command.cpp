@@ -13,7 +13,7 @@ namespace memplan::cli {
 namespace {
 
 /// Empty if `memplan run` can use the GPU.
-std::string why_run_fails(const Gpu& gpu) {
+std::string why_no_kernels(const Gpu& gpu) {
   try {
     require_kernels_on(gpu.device.cuda_index().value_or(0));
     return {};
@@ -32,9 +32,12 @@ std::string as_text(const VisibleGpus& visible) {
   for (const Gpu& gpu : visible.gpus) {
     text += fmt::format("{}  {}, {}, compute capability {}\n", gpu.device.name(),
                         printable(gpu.name), human_bytes(gpu.memory_bytes), capability_text(gpu));
-    if (const std::string reason = why_run_fails(gpu); !reason.empty()) {
+    if (const std::string reason = why_no_kernels(gpu); !reason.empty()) {
       text += fmt::format("        'memplan run' cannot use it: {}.\n", reason);
     }
+  }
+  for (const FailedGpu& gpu : visible.failed) {
+    text += fmt::format("{}  does not answer: {}.\n", gpu.device.name(), gpu.why);
   }
   return text;
 }
@@ -53,11 +56,18 @@ std::string as_json(const VisibleGpus& visible) {
   for (const Gpu& gpu : visible.gpus) {
     if (!gpus.empty()) gpus += ", ";
     gpus += fmt::format(R"({{"device": "{}", "name": {}, "memory_bytes": {}, )"
-                        R"("compute_capability": "{}", "why_run_fails": {}}})",
+                        R"("compute_capability": "{}", "why_no_kernels": {}}})",
                         gpu.device.name(), json_string(gpu.name), gpu.memory_bytes,
-                        capability_text(gpu), json_reason(why_run_fails(gpu)));
+                        capability_text(gpu), json_reason(why_no_kernels(gpu)));
   }
-  return fmt::format("{{\"gpus\": [{}], \"why_none\": {}}}\n", gpus, json_reason(visible.why_none));
+  std::string failed;
+  for (const FailedGpu& gpu : visible.failed) {
+    if (!failed.empty()) failed += ", ";
+    failed +=
+        fmt::format(R"({{"device": "{}", "why": {}}})", gpu.device.name(), json_reason(gpu.why));
+  }
+  return fmt::format("{{\"gpus\": [{}], \"failed\": [{}], \"why_none\": {}}}\n", gpus, failed,
+                     json_reason(visible.why_none));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ std::vector<float> run_on_gpu(const std::vector<Launch>& launches, const float* 
   const Owner<CUstream_st> stream_owner(stream, cudaStreamDestroy);
 
   // A capture forbids allocating and waiting. The step does neither, and no address ever moves.
-  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeThreadLocal));
   for (const Launch& launch : launches) compute<<<side, side, 0, stream>>>(launch);
   cudaGraph_t graph = nullptr;
   check(cudaStreamEndCapture(stream, &graph));

@@ -8,7 +8,8 @@ struct CUstream_st;
 namespace memplan {
 
 /// A `cudaStream_t` or `CUstream` of the device's primary context. Null is the legacy default
-/// stream. The host ignores it.
+/// stream. The host ignores it. `cudaStreamPerThread` is refused with `ErrorKind::bad_input`: it
+/// names another stream on each thread, and any thread may destroy a block.
 using Stream = CUstream_st*;
 
 /// Names a place for memory. Making one never touches the driver, so the GPU need not exist.

@@ -21,9 +21,17 @@ struct Gpu {
   ComputeCapability compute_capability;
 };
 
+/// A GPU that the driver counts but cannot describe.
+struct FailedGpu {
+  Device device = Device::cuda(0);
+  std::string why;
+};
+
 struct VisibleGpus {
   /// In the driver's order, after `CUDA_VISIBLE_DEVICES`.
   std::vector<Gpu> gpus;
+  /// These are not in `gpus`.
+  std::vector<FailedGpu> failed;
   /// Why there is none, and what to do about it. Empty if there is one.
   std::string why_none;
 };

@@ -13,6 +13,7 @@ namespace memplan {
 
 namespace detail {
 class PoolState;
+class SharedPools;
 struct Slot;
 }  // namespace detail
 
@@ -69,7 +70,7 @@ class Block {
 
   /// Passes the block to another stream, whose later work waits for what is queued on the old one.
   /// The host does not wait.
-  void move_to(Stream stream);
+  void set_stream(Stream stream);
 
  private:
   friend class detail::PoolState;
@@ -98,15 +99,19 @@ class Pool {
   void configure(const PoolOptions& options);
 
   /// Reuses the last freed block of the same rounded size and alignment, or else asks the device.
-  /// Throws `ErrorKind::device` if that fails even with the cache released; the pool stays usable.
+  /// Throws `ErrorKind::device` if even the exact size fails, with this pool's cache and the shared
+  /// pool's released; the pool stays usable.
   [[nodiscard]] Block allocate(BlockRequest request, Stream stream);
 
-  /// Serves the largest request first, each from the smallest cached block that holds it, which
-  /// takes the fewest new bytes. Returns all of the blocks in the requests' order, or throws.
+  /// Serves the largest request first, each from the smallest cached block that holds it and is
+  /// at most 16 times its rounded size. Returns all of the blocks in the requests' order, or
+  /// throws.
   [[nodiscard]] std::vector<Block> allocate_together(std::span<const BlockRequest> requests,
                                                      Stream stream);
 
   /// Returns every cached block to the device, after waiting for the work that last used it.
+  /// Other threads wait for the pool meanwhile. It also lets go of a GPU's context, so call it
+  /// before `cudaDeviceReset`, once every block is destroyed.
   void release_cache();
 
   [[nodiscard]] PoolStatistics statistics() const;
@@ -114,6 +119,7 @@ class Pool {
 
  private:
   friend class Arena;
+  friend class detail::SharedPools;
   std::shared_ptr<detail::PoolState> state_;
 };
 

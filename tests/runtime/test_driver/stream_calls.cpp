@@ -34,6 +34,13 @@ Result cuStreamSynchronize(Stream stream) {
   return success;
 }
 
+Result cuCtxSynchronize() {
+  const std::scoped_lock lock(state().mutex);
+  if (const Result failure = enter("cuCtxSynchronize")) return failure;
+  for (const CUstream_st& stream : current_context().streams) end_of(&stream).reach();
+  return success;
+}
+
 Result cuStreamWaitEvent(Stream stream, Event event, unsigned flags) {
   const std::scoped_lock lock(state().mutex);
   if (const Result failure = enter("cuStreamWaitEvent")) return failure;
