@@ -9,6 +9,7 @@ memplan = executable(
   'memplan',
   files(
     'cli/arguments.cpp',
+    'cli/compare_command.cpp',
     'cli/console.cpp',
     'cli/convert_command.cpp',
     'cli/devices_command.cpp',

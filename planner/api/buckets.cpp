@@ -1,9 +1,6 @@
 #include "api/buckets.hpp"
 
-#include <map>
-
 #include "model/messages.hpp"
-#include "model/unused_option.hpp"
 
 namespace memplan {
 namespace {
@@ -15,38 +12,33 @@ bool drop(const UnusedOption& unused, LoadOptions& options) {
   return std::erase(options.external, unused.name()) > 0;
 }
 
-class Loader {
- public:
-  explicit Loader(std::size_t file_count) : file_count_(file_count) {}
+}  // namespace
 
-  Input load(const std::filesystem::path& path, std::size_t file, LoadOptions options,
-             const Dims& planned) {
-    for (;;) {
-      try {
-        return load_input(path, options, planned);
-      } catch (const UnusedOption& unused) {
-        std::map<std::size_t, std::string>& refusals = refusals_[{unused.flag(), unused.name()}];
-        refusals[file] = unused.what();
-        if (refusals.size() < file_count_ && drop(unused, options)) continue;
-        std::string all;
-        for (const auto& [index, refusal] : refusals) all += (all.empty() ? "" : "\n") + refusal;
-        throw Error(all);
-      }
+Input InputLoader::load(const std::filesystem::path& path, std::size_t file, LoadOptions options,
+                        const Dims& planned) {
+  for (;;) {
+    try {
+      return load_input(path, options, planned);
+    } catch (const UnusedOption& unused) {
+      std::map<std::size_t, std::string>& refusals = refusals_[{unused.flag(), unused.name()}];
+      refusals[file] = unused.what();
+      if (refusals.size() < file_count_ && drop(unused, options)) continue;
+      std::string all;
+      for (const auto& [index, refusal] : refusals) all += (all.empty() ? "" : "\n") + refusal;
+      throw Error(all);
     }
   }
+}
 
- private:
-  std::size_t file_count_;
-  /// For each option, what each file that has no use for it said.
-  std::map<std::pair<UnusedOption::Flag, std::string>, std::map<std::size_t, std::string>>
-      refusals_;
-};
-
-}  // namespace
+Inputs as_inputs(Input input) {
+  if (auto* graph = std::get_if<Graph>(&input)) return std::vector{std::move(*graph)};
+  if (auto* table = std::get_if<LifetimeCsv>(&input)) return std::move(*table);
+  return std::get<Plan>(std::move(input));
+}
 
 Inputs load_inputs(std::span<const std::filesystem::path> paths, const LoadOptions& options,
                    std::span<const Dims> buckets, std::span<const Dims> planned) {
-  Loader loader(paths.size());
+  InputLoader loader(paths.size());
   std::vector<Graph> graphs;
   for (std::size_t file = 0; file < paths.size(); ++file) {
     for (const Dims& dims : buckets) {
@@ -59,10 +51,8 @@ Inputs load_inputs(std::span<const std::filesystem::path> paths, const LoadOptio
       } else if (paths.size() > 1) {
         fail_at({paths[file].string()},
                 "only graphs and models can share an arena; give this file alone");
-      } else if (auto* table = std::get_if<LifetimeCsv>(&input)) {
-        return std::move(*table);
       } else {
-        return std::get<Plan>(std::move(input));
+        return as_inputs(std::move(input));
       }
     }
   }

@@ -16,6 +16,11 @@ namespace {
 PackResult run_strategy(const Problem& problem, const Instance& instance,
                         const std::optional<StreamLifetimes>& streams, const Packer& packer) {
   if (!streams) return packer.strategy->pack(instance, packer.search);
+  if (packer.strategy->pack_streams == nullptr) {
+    fail_at({problem.source()},
+            fmt::format("the strategy {} plans only one stream; use auto or largest-first",
+                        quote(packer.strategy->name)));
+  }
   const Conflicts conflicts(instance, *streams);
   conflicts.refuse_colliding_pins(problem);
   return packer.strategy->pack_streams(conflicts, packer.search);
@@ -63,11 +68,12 @@ Packed pack_problem(const Problem& problem, const std::optional<StreamLifetimes>
                 .peak = {.bytes = instance.peak_load, .time = instance.peak_time}};
   if (packer.search.rules_out(packed.lower_bound)) return packed;
 
-  const PackResult result = run_strategy(problem, instance, streams, packer);
+  PackResult result = run_strategy(problem, instance, streams, packer);
   packed.lower_bound = std::min(result.lower_bound, bound_cap);
   if (packer.search.rules_out(packed.lower_bound)) return packed;
 
   packed.arena = result.packing.arena;
+  packed.reserved = std::move(result.reserved);
   packed.offsets.reserve(problem.buffers().size());
   for (const Buffer& buffer : problem.buffers()) {
     packed.offsets.push_back(buffer.offset.value_or(0));

@@ -32,6 +32,7 @@ struct Packed {
   Bytes base_alignment = 1;
   /// Without its residents.
   Peak peak;
+  std::vector<ReservedBlock> reserved;
 };
 
 /// `bound_cap` caps the proved bound, for a problem that was made harder than it had to be.

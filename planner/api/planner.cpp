@@ -40,12 +40,13 @@ Outcome conclude(Outcome outcome, const Input& input, detail::PlanData data,
               ErrorKind::wrong_plan);
 }
 
-/// The others need only fit under the hungriest, which saves them most of their search.
-std::vector<std::size_t> hungriest_first(std::span<const Graph> graphs,
-                                         const AnalysisOptions& assumed) {
+/// The hungriest goes first if it may: the others need only fit under it, which saves them most of
+/// their search.
+std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
+                                       const AnalysisOptions& assumed, const Strategy& strategy) {
   std::vector<std::size_t> indices(graphs.size());
   std::iota(indices.begin(), indices.end(), 0);
-  if (graphs.size() == 1) return indices;
+  if (graphs.size() == 1 || strategy.buckets == Buckets::in_order) return indices;
   std::vector<std::pair<Bytes, std::string>> keys;
   for (const Graph& graph : graphs)
     keys.emplace_back(lower_bound_of(graph, assumed), fingerprint(graph));
@@ -95,7 +96,7 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
                         .loaded_with = merged_load_records(graphs),
                         .graphs = std::vector<PlannedGraph>(graphs.size())};
   bool is_first = true;
-  for (const std::size_t index : hungriest_first(graphs, assumed)) {
+  for (const std::size_t index : packing_order(graphs, assumed, *packer.strategy)) {
     auto [packed, planned, given_bound] =
         pack_graph(graphs[index], options, assumed, packer, homes ? &*homes : nullptr);
     if (std::exchange(is_first, false) || packed.peak.bytes > outcome.peak.bytes) {
@@ -106,6 +107,7 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
     outcome.best_arena = std::max(outcome.best_arena, packed.arena.value_or(max_bytes));
     outcome.given_order_bound = std::max(outcome.given_order_bound, given_bound);
     packer.search.good_enough = outcome.best_arena;
+    packer.search.reserved = std::move(packed.reserved);
     data.base_alignment = std::max(data.base_alignment, packed.base_alignment);
     data.graphs[index] = std::move(planned);
   }

@@ -120,6 +120,7 @@ Instance make_instance(const Problem& problem, Bytes alignment) {
   refuse_colliding_pins(problem, pins);
 
   Instance instance = make_instance(std::move(items), std::move(pins));
+  instance.alignment = alignment;
   instance.least_arena = least_arena;
   instance.lower_bound = std::max(instance.lower_bound, least_arena);
   return instance;

@@ -46,6 +46,8 @@ struct Instance {
   /// The arena that holds every pin, and every buffer that is never live.
   Bytes least_arena = 0;
   Bytes lower_bound = 0;
+  /// The plan's, which divides every size and pin.
+  Bytes alignment = 1;
 };
 
 /// Throws `Error` for a pin that is misaligned or collides with another.

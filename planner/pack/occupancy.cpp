@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 
 #include "model/arithmetic.hpp"
 
@@ -56,6 +57,27 @@ Bytes Occupancy::lowest_fit(std::span<const Span> spans, const Item& item, Bytes
     }
   }
   return offset;
+}
+
+Bytes Occupancy::best_fit(const Item& item) {
+  Ranges taken;
+  visit(0, all_slices_, item.span, [&](const Node& node, bool is_inside, bool /*is_leaf*/) {
+    const Ranges& ranges = is_inside ? node.sometime : node.throughout;
+    if (ranges.empty()) return;
+    const auto added = taken.insert(taken.end(), ranges.begin(), ranges.end());
+    std::ranges::inplace_merge(taken, added, {}, &Range::begin);
+    steps_ += taken.size();
+  });
+
+  Bytes top = 0;
+  std::optional<Range> best;
+  for (const Range& range : taken) {
+    const Range gap{align_up(top, item.alignment), range.begin};
+    const bool fits = gap.begin + item.size <= gap.end;
+    if (fits && (!best || gap.end - gap.begin < best->end - best->begin)) best = gap;
+    top = std::max(top, range.end);
+  }
+  return best ? best->begin : align_up(top, item.alignment);
 }
 
 void Occupancy::take(Span span, Bytes offset, Bytes size) {

@@ -26,6 +26,10 @@ class Occupancy {
   /// The same, for these spans in place of the item's own.
   [[nodiscard]] Bytes lowest_fit(std::span<const Span> spans, const Item& item, Bytes floor);
 
+  /// The start of the smallest gap that holds the item, the lowest among equals, or else the top.
+  /// It reads every range that is taken during the item's life.
+  [[nodiscard]] Bytes best_fit(const Item& item);
+
   void take(const Item& item, Bytes offset) { take(item.span, offset, item.size); }
   void take(Span span, Bytes offset, Bytes size);
 

@@ -46,6 +46,8 @@ Merit merit_of(const Item& item, Ranking ranking, Bytes busiest_load) {
       return {static_cast<double>(item.upper), duration};
     case Ranking::busiest_slice:
       return {static_cast<double>(busiest_load), duration};
+    case Ranking::breadth:
+      return {static_cast<double>(busiest_load), size};
   }
   return {};
 }
@@ -57,8 +59,8 @@ std::vector<std::uint32_t> rank_items(const Instance& instance, Ranking ranking)
     Merit merit;
     std::uint32_t item;
   };
-  const std::vector<Bytes> busiest =
-      ranking == Ranking::busiest_slice ? busiest_loads(instance) : std::vector<Bytes>();
+  const bool needs_loads = ranking == Ranking::busiest_slice || ranking == Ranking::breadth;
+  const std::vector<Bytes> busiest = needs_loads ? busiest_loads(instance) : std::vector<Bytes>();
   std::vector<Entry> entries;
   entries.reserve(instance.items.size());
   for (std::uint32_t i = 0; i < instance.items.size(); ++i) {

@@ -17,6 +17,7 @@ enum class Ranking : std::uint8_t {
   earliest_start,  ///< And then the longest.
   latest_end,      ///< And then the longest.
   busiest_slice,   ///< By the highest load during its life, and then the longest.
+  breadth,         ///< The same, and then the largest.
 };
 
 /// Those that most often meet the bound on training steps come first.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -12,6 +13,14 @@ namespace memplan {
 
 /// A few seconds of one core.
 inline constexpr double steps_per_effort = 1.5e9;
+
+/// Memory that a strategy holds on to. Blocks sort by size, and then by address.
+struct ReservedBlock {
+  Bytes size = 0;
+  Bytes address = 0;
+
+  friend auto operator<=>(const ReservedBlock&, const ReservedBlock&) = default;
+};
 
 /// What a strategy may spend, and when it may stop.
 struct SearchOptions {
@@ -28,6 +37,8 @@ struct SearchOptions {
   std::uint64_t seed = 0;
   /// Takes the best arena and the bound. Returns false to stop.
   std::function<bool(Bytes, Bytes)> on_progress;
+  /// What the strategy kept from the buckets before this one.
+  std::vector<ReservedBlock> reserved;
 
   [[nodiscard]] Bytes goal(Bytes bound) const {
     return std::max({bound, good_enough, capacity.value_or(0)});
@@ -48,6 +59,8 @@ struct PackResult {
   Bytes lower_bound = 0;
   /// The work of the search. A step is roughly two nanoseconds.
   std::uint64_t steps = 0;
+  /// What the strategy keeps for the next bucket.
+  std::vector<ReservedBlock> reserved;
 };
 
 }  // namespace memplan

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "model/messages.hpp"
+#include "pack/classic/classic.hpp"
 #include "pack/largest_first.hpp"
 #include "pack/portfolio.hpp"
 #include "pack/streams/concurrent.hpp"
@@ -22,6 +23,17 @@ constexpr auto strategies = std::to_array<Strategy>({
     {"auto", pack_auto, pack_streams_auto},
     {"exact", pack_exact, pack_streams_auto},
     {"largest-first", one_pass<pack_largest_first>, pack_streams_largest_first},
+    {"best-fit-by-size", pack_best_fit_by_size},
+    {"greedy-by-breadth", pack_by_breadth},
+    {"first-fit", pack_first_fit},
+    {"best-fit", pack_best_fit},
+    {"mxnet", pack_mxnet, nullptr, Buckets::in_order},
+    {"mxnet-graph-order", pack_mxnet_graph_order, nullptr, Buckets::in_order},
+    {"mxnet-search", pack_mxnet_search, nullptr, Buckets::in_order},
+    {"pytorch", pack_pytorch, nullptr, Buckets::in_order},
+    {"naive-pool", pack_naive_pool, nullptr, Buckets::in_order},
+    {"round-pool", pack_round_pool, nullptr, Buckets::in_order},
+    {"no-reuse", pack_no_reuse, pack_streams_no_reuse, Buckets::in_order},
 });
 
 }  // namespace

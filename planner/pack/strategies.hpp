@@ -9,10 +9,18 @@ namespace memplan {
 
 class Conflicts;
 
+/// How a strategy goes through the graphs that share an arena.
+enum class Buckets : std::uint8_t {
+  hungriest_first,
+  in_order,  ///< It keeps blocks from one to the next, so their order counts.
+};
+
 struct Strategy {
   std::string_view name;
   PackResult (*pack)(const Instance& instance, const SearchOptions& options);
-  PackResult (*pack_streams)(const Conflicts& conflicts, const SearchOptions& options);
+  /// Null if it knows only one stream.
+  PackResult (*pack_streams)(const Conflicts& conflicts, const SearchOptions& options) = nullptr;
+  Buckets buckets = Buckets::hungriest_first;
 };
 
 [[nodiscard]] std::span<const Strategy> all_strategies();

@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdlib>
 #include <string_view>
 
 #include "model/arithmetic.hpp"
+#include "model/block_sizes.hpp"
 #include "model/messages.hpp"
 #include "model/spellings.hpp"
 #include "text/numbers.hpp"
@@ -21,9 +21,6 @@ inline constexpr auto spellings<PoolPolicy> =
 
 namespace detail {
 namespace {
-
-/// The driver gives large blocks in these steps, so finer sizes would save nothing.
-constexpr Bytes large_step = Bytes{2} << 20U;
 
 PoolPolicy parse_policy(std::string_view word) {
   if (const auto policy = from_spelling<PoolPolicy>(lower_case(word))) return *policy;
@@ -80,11 +77,9 @@ PoolOptions pool_options_from_environment() {
 Bytes rounded_size(Bytes bytes, const PoolOptions& options) noexcept {
   if (options.policy == PoolPolicy::unpooled) return bytes;
   if (options.policy == PoolPolicy::round) {
-    if (bytes > options.linear_cutoff) return align_up(bytes, options.linear_cutoff);
-    return std::max(std::bit_ceil(bytes), options.page_size);
+    return round_block_size(bytes, options.page_size, options.linear_cutoff);
   }
-  const Bytes pages = align_up(bytes, options.page_size);
-  return pages > large_step ? align_up(pages, large_step) : pages;
+  return naive_block_size(bytes, options.page_size);
 }
 
 }  // namespace detail

@@ -3,6 +3,7 @@ planner_test = executable(
   files(
     'analysis_test.cpp',
     'buckets_test.cpp',
+    'classic_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',

@@ -62,6 +62,12 @@ void add_types(const std::string& list, std::optional<std::vector<std::string>>&
   }
 }
 
+void add_strategies(const std::string& list, std::vector<std::string>& names) {
+  std::istringstream stream(list + ',');
+  for (std::string name; std::getline(stream, name, ',');)
+    names.push_back(lower_case(trimmed(name)));
+}
+
 /// Lists are zipped into buckets, and a single value holds in all of them.
 void bind_dim(const std::string& binding, std::vector<Dims>& buckets) {
   const auto [name, list] = split_binding(binding, "batch=8");
@@ -143,7 +149,7 @@ class CommandBuilder {
                    to.planning.order = parse_choice<OrderPolicy>(text);
                  });
     add_planning(
-        "--strategy", "NAME", "auto, exact or largest-first [auto]",
+        "--strategy", "NAME", "auto, exact, or a rule that 'compare' lists [auto]",
         [](Arguments& to, const std::string& text) { to.planning.strategy = lower_case(text); });
     add_planning(
         "--capacity", "BYTES", "Stop at the first plan that fits, or say why none does",
@@ -164,6 +170,15 @@ class CommandBuilder {
     add_planning("--seed", "N", "Vary the search [0]", [](Arguments& to, const std::string& text) {
       to.planning.seed = parse_count(text);
     });
+  }
+
+  void add_comparison() {
+    add("--strategies", "NAME,...", "The strategies to compare [all]",
+        [](Arguments& to, const std::string& text) { add_strategies(text, to.strategies); })
+        ->take_all();
+    add("--baseline", "NAME", "Show what each strategy saves against this one",
+        [](Arguments& to, const std::string& text) { to.baseline = lower_case(text); });
+    app_.add_flag("--shared", arguments_.is_shared, "Make the inputs buckets of one arena");
   }
 
   void add_trace_device() {
@@ -232,6 +247,19 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   plan.add_search();
   plan.add_format("text|json|csv");
 
+  CommandBuilder compare(program, arguments, Command::compare, "compare",
+                         "Compare memplan's arena with those of the frameworks' strategies",
+                         compare_footer);
+  compare.add_files("INPUT", "Models, graphs or lifetimes")
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->take_all();
+  compare.add_comparison();
+  compare.add_assumptions();
+  compare.add_trace_device();
+  compare.add_search();
+  compare.add_format("text|json|csv");
+
   CommandBuilder verify(program, arguments, Command::verify, "verify",
                         "Judge a plan, memplan's or another tool's", verify_footer);
   verify
@@ -296,7 +324,9 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   } catch (const CLI::ParseError& error) {
     fail_usage(program, error);
   }
-  if (arguments.format == OutputFormat::csv && arguments.command != Command::plan) {
+  const bool has_table =
+      arguments.command == Command::plan || arguments.command == Command::compare;
+  if (arguments.format == OutputFormat::csv && !has_table) {
     throw Error("--format: this command has no table to print; use text or json");
   }
   arguments.load.on_note = print_note;

@@ -10,7 +10,7 @@
 
 namespace memplan::cli {
 
-enum class Command : std::uint8_t { plan, verify, run, convert, devices };
+enum class Command : std::uint8_t { plan, compare, verify, run, convert, devices };
 enum class OutputFormat : std::uint8_t { text, json, csv };
 
 struct Arguments {
@@ -26,6 +26,10 @@ struct Arguments {
   PlanOptions planning;
   /// The flags that were given and that only planning heeds.
   std::vector<std::string> planning_flags;
+  // For `compare`.
+  std::vector<std::string> strategies;
+  std::string baseline;
+  bool is_shared = false;
 };
 
 /// Returns nothing after printing help or the version. Throws `Error` for bad usage.

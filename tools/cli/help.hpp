@@ -22,6 +22,12 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
 
+inline constexpr const char* compare_footer = R"(Examples:
+  memplan compare model.onnx --dim batch=8
+  memplan compare step.csv --strategies auto --baseline pytorch
+  memplan compare lstm.yaml --dim sequence=32,64,128 --shared
+  memplan compare models/*.tflite --format csv)";
+
 inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
 
 Examples:

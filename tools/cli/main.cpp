@@ -12,6 +12,8 @@ ExitStatus dispatch(const Arguments& arguments) {
   switch (arguments.command) {
     case Command::plan:
       return plan_command(arguments);
+    case Command::compare:
+      return compare_command(arguments);
     case Command::verify:
       return verify_command(arguments);
     case Command::run:

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "api/compare.hpp"
+#include "cli/commands.hpp"
+#include "cli/console.hpp"
+#include "model/messages.hpp"
+#include "pack/strategies.hpp"
+#include "report/comparison.hpp"
+
+namespace memplan::cli {
+namespace {
+
+/// Those that the flags name, each once, or else all.
+std::vector<std::string> choose_strategies(const Arguments& arguments) {
+  std::vector<std::string> named = arguments.strategies;
+  if (std::ranges::count(arguments.planning_flags, "--strategy") > 0) {
+    named.push_back(arguments.planning.strategy);
+  }
+  if (named.empty()) named = strategy_names();
+  if (!arguments.baseline.empty()) named.push_back(arguments.baseline);
+
+  std::vector<std::string> chosen;
+  for (const std::string& name : named) {
+    if (std::ranges::count(chosen, name) == 0) chosen.emplace_back(find_strategy(name).name);
+  }
+  return chosen;
+}
+
+std::string bucket_label(const std::filesystem::path& file, const Dims& dims) {
+  std::string label = file.string();
+  for (const auto& [name, value] : dims) label += fmt::format(" {}={}", name, value);
+  return label;
+}
+
+std::string shared_label(std::span<const std::filesystem::path> files) {
+  std::string label;
+  for (const std::filesystem::path& file : files) {
+    label += (label.empty() ? "" : " + ") + file.string();
+  }
+  return label;
+}
+
+PlanFunction plan_function(const Inputs& input, const std::string& label) {
+  if (const auto* graphs = std::get_if<std::vector<Graph>>(&input)) {
+    return [graphs](const PlanOptions& options) { return plan(*graphs, options); };
+  }
+  if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
+    return [table](const PlanOptions& options) { return pack(table->problem, options); };
+  }
+  fail_at({label}, "this is a plan already; give its graph");
+}
+
+/// Compares inputs in turn. Text is printed as it comes, so a long run shows what it has.
+class Comparer {
+ public:
+  explicit Comparer(const Arguments& arguments)
+      : arguments_(arguments),
+        options_{.strategies = choose_strategies(arguments), .planning = arguments.planning},
+        input_count_(arguments.is_shared ? 1 : arguments.files.size() * arguments.buckets.size()) {}
+
+  void add(const std::string& label, const std::function<Inputs()>& load) {
+    const std::string place = fmt::format("input {} of {}", done_.size() + 1, input_count_);
+    options_.on_start = [place](const std::string& strategy) {
+      show_status(fmt::format("{}: {}", place, strategy));
+    };
+    show_status(place + ": reading");
+    try {
+      const Inputs input = load();
+      done_.push_back(compare(label, plan_function(input, label), options_));
+    } catch (const Error& error) {
+      print_error(error.what());
+      done_.push_back({.input = label, .error = error.what()});
+    }
+    show_status("");
+    if (arguments_.format != OutputFormat::text) return;
+    print_result((done_.size() > 1 ? "\n" : "") +
+                 comparison_text(done_.back(), arguments_.baseline));
+  }
+
+  [[nodiscard]] std::span<const Comparison> comparisons() const { return done_; }
+
+ private:
+  const Arguments& arguments_;
+  CompareOptions options_;
+  std::size_t input_count_;
+  std::vector<Comparison> done_;
+};
+
+void add_one_by_one(Comparer& comparer, const Arguments& arguments) {
+  InputLoader loader(arguments.files.size());
+  for (std::size_t file = 0; file < arguments.files.size(); ++file) {
+    const std::filesystem::path& path = arguments.files[file];
+    for (const Dims& dims : arguments.buckets) {
+      comparer.add(arguments.buckets.size() > 1 ? bucket_label(path, dims) : path.string(), [&] {
+        LoadOptions options = arguments.load;
+        options.dims = dims;
+        return as_inputs(loader.load(path, file, std::move(options)));
+      });
+    }
+  }
+}
+
+void print_ending(std::span<const Comparison> comparisons, const Arguments& arguments) {
+  if (arguments.format == OutputFormat::csv) {
+    print_result(comparison_csv(comparisons, arguments.baseline));
+  } else if (arguments.format == OutputFormat::json) {
+    print_result(comparison_json(comparisons, arguments.baseline));
+  } else if (comparisons.size() > 1) {
+    print_result("\n" + standings_text(comparisons, arguments.baseline));
+  }
+}
+
+/// A strategy without a plan is a result. An input without any is a failure.
+ExitStatus status_of(std::span<const Comparison> comparisons) {
+  const auto has_arena = [](const Trial& trial) { return trial.arena.has_value(); };
+  ExitStatus status = ExitStatus::done;
+  for (const Comparison& comparison : comparisons) {
+    if (std::ranges::count(comparison.trials, ErrorKind::wrong_plan, &Trial::error_kind) > 0) {
+      return ExitStatus::wrong_plan;
+    }
+    if (std::ranges::any_of(comparison.trials, has_arena)) continue;
+    status = ExitStatus::bad_input;
+    if (comparison.trials.empty()) continue;
+    print_error(
+        located({comparison.input}, "no strategy gave a plan: " + comparison.trials.front().error));
+  }
+  return status;
+}
+
+}  // namespace
+
+ExitStatus compare_command(const Arguments& arguments) {
+  Comparer comparer(arguments);
+  if (arguments.is_shared) {
+    comparer.add(shared_label(arguments.files),
+                 [&] { return load_inputs(arguments.files, arguments.load, arguments.buckets); });
+  } else {
+    add_one_by_one(comparer, arguments);
+  }
+  print_ending(comparer.comparisons(), arguments);
+  return status_of(comparer.comparisons());
+}
+
+}  // namespace memplan::cli
