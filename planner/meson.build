@@ -39,6 +39,7 @@ core = declare_dependency(
 subdir('analysis/min_peak')
 subdir('shapes')
 subdir('formats')
+subdir('report/page')
 
 planner_library = static_library(
   'memplan',
@@ -88,7 +89,10 @@ planner_library = static_library(
     'pack/streams/concurrent.cpp',
     'pack/streams/conflicts.cpp',
     'pack/streams/exhaustive.cpp',
+    'report/chart.cpp',
+    'report/html.cpp',
     'report/summary.cpp',
+    'report/svg.cpp',
     'verify/flat_graph.cpp',
     'verify/order_check.cpp',
     'verify/placements.cpp',

@@ -255,6 +255,17 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   run.add_search();
   run.add_format("text|json");
 
+  CommandBuilder report(program, arguments, Command::report, "report",
+                        "Draw a plan and explain its peak", report_footer);
+  report.add_files("FILE", "A plan, or inputs to plan first")
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->take_all();
+  report.add_output("The page (.html) or still picture (.svg) to write")->required();
+  report.add_assumptions();
+  report.add_trace_device();
+  report.add_search();
+
   CommandBuilder convert(program, arguments, Command::convert, "convert",
                          "Write a model in the graph format, to edit", convert_footer);
   convert.add_files("MODEL", "An ONNX, TFLite or MXNet model");

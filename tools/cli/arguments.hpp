@@ -10,7 +10,7 @@
 
 namespace memplan::cli {
 
-enum class Command : std::uint8_t { plan, verify, run, convert, devices };
+enum class Command : std::uint8_t { plan, verify, run, report, convert, devices };
 enum class OutputFormat : std::uint8_t { text, json, csv };
 
 struct Arguments {

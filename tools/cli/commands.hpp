@@ -19,11 +19,15 @@ enum class ExitStatus : std::uint8_t {
 [[nodiscard]] ExitStatus plan_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus verify_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus run_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus report_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus convert_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus devices_command(const Arguments& arguments);
 
 /// Throws `Error` if the file cannot be written or is an input. Call it before any long work.
 void check_output_path(const std::filesystem::path& output, const Arguments& arguments);
+
+/// For an input that is a finished plan: throws `Error` if a flag would have changed it.
+void refuse_planning_flags(const Arguments& arguments);
 
 /// Plans a graph or packs a table, as the flags say.
 [[nodiscard]] Outcome plan_input(const Inputs& input, const Arguments& arguments);

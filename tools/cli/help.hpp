@@ -33,6 +33,10 @@ inline constexpr const char* run_footer = R"(Examples:
   memplan run plan.json
   memplan run model.yaml --dim batch=8 --device cuda:0)";
 
+inline constexpr const char* report_footer = R"(Examples:
+  memplan report plan.json -o page.html
+  memplan report model.onnx --dim batch=8 -o map.svg)";
+
 inline constexpr const char* devices_footer = R"(Examples:
   memplan devices --format json)";
 

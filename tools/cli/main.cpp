@@ -16,6 +16,8 @@ ExitStatus dispatch(const Arguments& arguments) {
       return verify_command(arguments);
     case Command::run:
       return run_command(arguments);
+    case Command::report:
+      return report_command(arguments);
     case Command::convert:
       return convert_command(arguments);
     case Command::devices:

@@ -39,16 +39,20 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
 
 }  // namespace
 
+void refuse_planning_flags(const Arguments& arguments) {
+  if (!arguments.planning_flags.empty()) {
+    fail_at({arguments.files.front().string()},
+            fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
+                        "the plan's input",
+                        arguments.planning_flags.front()));
+  }
+}
+
 ExitStatus run_command(const Arguments& arguments) {
   const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);
   const DeviceChoice choice = choose_device(arguments.device);
   if (const auto* stored = std::get_if<Plan>(&input)) {
-    if (!arguments.planning_flags.empty()) {
-      fail_at({arguments.files.front().string()},
-              fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
-                          "the plan's input",
-                          arguments.planning_flags.front()));
-    }
+    refuse_planning_flags(arguments);
     const PlannedGraph& graph = stored->graphs().front();
     if (graph.steps.size() != graph.order.size()) {
       print_note(

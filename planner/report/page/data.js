@@ -1,0 +1,59 @@
+// Reads the plans that html.cpp wrote, and puts their numbers into words.
+
+function readTensor([name, bytes, offset, lower, upper, left, right, role, alias, base], roles) {
+  // The strings are exact, and are what is shown. The numbers are for drawing.
+  const bottom = Number(offset);
+  const top = bottom + Number(bytes);
+  const box = { left, right, bottom, top };
+  return { name, bytes, offset, lower, upper, ...box, role: roles[role], alias, base, style: "" };
+}
+
+function styleOf(tensor, isAtPeak) {
+  if (tensor.alias === "view") return "view";
+  if (tensor.role === "input-output") return "output";
+  return tensor.role === "intermediate" && isAtPeak ? "peak" : tensor.role;
+}
+
+function readGraph(graph, roles) {
+  const tensors = graph.tensors.map((row) => readTensor(row, roles));
+  const atPeak = new Set(graph.residents.map((resident) => resident.tensor));
+  tensors.forEach((tensor, index) => {
+    tensor.style = styleOf(tensor, atPeak.has(index));
+  });
+  return { ...graph, tensors, heights: graph.live.map(Number) };
+}
+
+function readPlans() {
+  const { roles, plans } = JSON.parse(document.getElementById("data").textContent);
+  for (const plan of plans) plan.graphs = plan.graphs.map((graph) => readGraph(graph, roles));
+  return plans;
+}
+
+function humanBytes(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+  let value = Number(bytes);
+  let unit = 0;
+  for (; value >= 1024; unit++) value /= 1024;
+  return `${unit === 0 ? value : value.toFixed(2)} ${units[unit]}`;
+}
+
+function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
+}
+
+function percent(part, whole) {
+  const value = (100 * Number(part)) / Number(whole);
+  return value < 0.01 ? "under 0.01%" : `${value.toFixed(2)}%`;
+}
+
+function momentName(graph, time) {
+  return graph.steps[time]?.name ?? `time ${time}`;
+}
+
+function arenaText(plan) {
+  const gap = BigInt(plan.arena) - BigInt(plan.bound);
+  const arena = humanBytes(plan.arena);
+  if (gap === 0n) return `${arena}, optimal`;
+  return plan.bound === "0" ? arena : `${arena}, ${percent(gap, plan.bound)} above the bound`;
+}
+

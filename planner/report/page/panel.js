@@ -1,0 +1,107 @@
+// One plan's figure, and what the pointer does in it.
+
+class Panel {
+  constructor(plan, graph, viewport, isAlone, onMove) {
+    Object.assign(this, { plan, graph, viewport, isAlone, onMove, matches: null, grip: null });
+    this.canvas = element("canvas");
+    this.canvas.setAttribute("role", "img");
+    this.canvas.setAttribute("aria-label", `Map of ${plan.label}: time against offset`);
+    this.outline = Object.assign(element("div", "", "outline"), { hidden: true });
+    this.figure = element("figure");
+    if (!isAlone) {
+      const caption = this.figure.appendChild(element("figcaption"));
+      caption.append(element("strong", plan.label), " ", element("span", arenaText(plan), "muted"));
+    }
+    this.figure.append(this.canvas, this.outline);
+  }
+
+  listen() {
+    const canvas = this.canvas;
+    canvas.addEventListener("wheel", (event) => this.zoom(event), { passive: false });
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.grip = event;
+    };
+    canvas.onlostpointercapture = () => (this.grip = null);
+    canvas.onpointermove = (event) => (this.grip ? this.drag(event) : this.hover(event));
+    canvas.onpointerleave = () => this.unhover();
+  }
+
+  search(query) {
+    const isMatch = (tensor) => tensor.name.toLowerCase().includes(query.toLowerCase());
+    this.matches = query === "" ? null : this.graph.tensors.filter(isMatch);
+  }
+
+  draw() {
+    const { plan, graph } = this;
+    const { time, offset } = this.viewport;
+    const sides = { left: 92, right: this.canvas.clientWidth - 8 };
+    const bottom = this.canvas.clientHeight - 42;
+    const mapBottom = this.isAlone ? bottom - 130 : bottom;
+    this.map = new Plot({ ...sides, top: 22, bottom: mapBottom }, time, offset);
+
+    const painter = new Painter(this.canvas);
+    painter.map(this.map, plan, graph, this.matches);
+    if (this.isAlone) {
+      const frame = { ...sides, top: mapBottom + 28, bottom };
+      painter.curve(new Plot(frame, time, new Interval(offset.limit)), plan, graph);
+    } else {
+      painter.rule(this.map, Number(plan.bound), "ink", [5, 3]);
+    }
+    painter.peak(this.map, bottom, graph);
+    painter.timeAxis(new Plot({ ...sides, top: 0, bottom }, time, offset), graph);
+    this.unhover();
+  }
+
+  /** Where the pointer is, as fractions of the map from its lower left corner. */
+  locate(event) {
+    const { left, bottom, width, height } = this.map;
+    return { across: (event.offsetX - left) / width, up: (bottom - event.offsetY) / height };
+  }
+
+  zoom(event) {
+    event.preventDefault();
+    const { across, up } = this.locate(event);
+    const pixels = (event.deltaY || event.deltaX) * (event.deltaMode === 0 ? 1 : 30);
+    const factor = Math.exp(-pixels / 400);
+    this.viewport.time.zoom(factor, across);
+    if (!event.shiftKey && up >= 0) this.viewport.offset.zoom(factor, up);
+    this.onMove();
+  }
+
+  drag(event) {
+    this.viewport.time.move((this.grip.clientX - event.clientX) / this.map.width);
+    this.viewport.offset.move((event.clientY - this.grip.clientY) / this.map.height);
+    this.grip = event;
+    this.onMove();
+  }
+
+  hover(event) {
+    this.unhover();
+    const { across, up } = this.locate(event);
+    const time = this.viewport.time.valueAt(across);
+    if (across < 0 || across >= 1 || time >= this.graph.live.length) return;
+    const offset = up >= 0 && up <= 1 ? this.viewport.offset.valueAt(up) : -1;
+    const hits = this.graph.tensors.filter(
+      ({ left, right, bottom, top }) => left <= time && time < right && bottom <= offset && offset < top,
+    );
+    // A view lies on top of the tensor that owns its bytes.
+    const tensor = hits.findLast((hit) => hit.alias === "view") ?? hits.at(-1);
+    const lines = tensor ? tensorLines(this.graph, tensor) : [];
+    showTooltip([...lines, columnLine(this.graph, Math.floor(time))], event);
+    const box = tensor && this.map.boxOf(tensor);
+    if (box) this.showOutline(box);
+  }
+
+  showOutline({ x, y, width, height }) {
+    const pixels = { left: x, top: y + this.canvas.offsetTop, width, height };
+    for (const [side, value] of Object.entries(pixels)) this.outline.style[side] = `${value}px`;
+    this.outline.hidden = false;
+  }
+
+  unhover() {
+    this.outline.hidden = true;
+    byId("tooltip").hidden = true;
+  }
+}
+
