@@ -43,10 +43,10 @@ std::string safe_text(std::string_view text) {
 
 /// A spreadsheet takes a cell that starts with an apostrophe as text.
 std::string text_cell(std::string_view text) {
-  std::string cell = safe_text(text);
+  const std::string cell = safe_text(text);
   const std::size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && cell.find_first_of("=+-@") == first) cell.insert(0, "'");
-  return csv_cell(cell);
+  const bool is_formula = first != std::string::npos && cell.find_first_of("=+-@") == first;
+  return csv_cell(fmt::format("{}{}", is_formula ? "'" : "", cell));
 }
 
 std::string number(std::optional<Bytes> bytes, const char* absent) {

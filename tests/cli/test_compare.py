@@ -71,6 +71,14 @@ class CompareTest(ProgramTest):
             self.assertIn("'pytorch'", done.stderr)
             self.assertEqual(done.stdout, "")
 
+    def test_a_page_holds_the_chosen_strategies_of_one_input(self):
+        self.memplan("compare", "chain.yaml", "--strategies", "auto,round-pool", "-o", "page.html")
+        page = (self.folder / "page.html").read_text()
+        self.assertIn("round-pool", page)
+        self.assertNotIn("naive-pool", page)
+        self.memplan("compare", "chain.yaml", "table.csv", "-o", "two.html", status=2)
+        self.memplan("compare", "chain.yaml", "-o", "page.csv", status=2)
+
     def test_names_stay_text(self):
         name = "=1+1,\x1b[31m.csv"
         self.write(name, TABLE)

@@ -254,6 +254,7 @@ void add_commands(CLI::App& program, Arguments& arguments) {
       ->expected(1, -1)
       ->allow_extra_args()
       ->take_all();
+  compare.add_output("Draw the maps of one input side by side (.html)");
   compare.add_comparison();
   compare.add_assumptions();
   compare.add_trace_device();

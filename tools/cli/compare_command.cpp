@@ -8,6 +8,8 @@
 #include "model/messages.hpp"
 #include "pack/strategies.hpp"
 #include "report/comparison.hpp"
+#include "report/html.hpp"
+#include "text/files.hpp"
 
 namespace memplan::cli {
 namespace {
@@ -28,6 +30,10 @@ std::vector<std::string> choose_strategies(const Arguments& arguments) {
   return chosen;
 }
 
+std::size_t input_count(const Arguments& arguments) {
+  return arguments.is_shared ? 1 : arguments.files.size() * arguments.buckets.size();
+}
+
 std::string bucket_label(const std::filesystem::path& file, const Dims& dims) {
   std::string label = file.string();
   for (const auto& [name, value] : dims) label += fmt::format(" {}={}", name, value);
@@ -37,7 +43,8 @@ std::string bucket_label(const std::filesystem::path& file, const Dims& dims) {
 std::string shared_label(std::span<const std::filesystem::path> files) {
   std::string label;
   for (const std::filesystem::path& file : files) {
-    label += (label.empty() ? "" : " + ") + file.string();
+    if (!label.empty()) label += " + ";
+    label += file.string();
   }
   return label;
 }
@@ -57,11 +64,13 @@ class Comparer {
  public:
   explicit Comparer(const Arguments& arguments)
       : arguments_(arguments),
-        options_{.strategies = choose_strategies(arguments), .planning = arguments.planning},
-        input_count_(arguments.is_shared ? 1 : arguments.files.size() * arguments.buckets.size()) {}
+        options_{.strategies = choose_strategies(arguments),
+                 .planning = arguments.planning,
+                 .keeps_plans = arguments.output.has_value()} {}
 
   void add(const std::string& label, const std::function<Inputs()>& load) {
-    const std::string place = fmt::format("input {} of {}", done_.size() + 1, input_count_);
+    const std::string place =
+        fmt::format("input {} of {}", done_.size() + 1, input_count(arguments_));
     options_.on_start = [place](const std::string& strategy) {
       show_status(fmt::format("{}: {}", place, strategy));
     };
@@ -75,8 +84,8 @@ class Comparer {
     }
     show_status("");
     if (arguments_.format != OutputFormat::text) return;
-    print_result((done_.size() > 1 ? "\n" : "") +
-                 comparison_text(done_.back(), arguments_.baseline));
+    if (done_.size() > 1) print_result("\n");
+    print_result(comparison_text(done_.back(), arguments_.baseline));
   }
 
   [[nodiscard]] std::span<const Comparison> comparisons() const { return done_; }
@@ -84,7 +93,6 @@ class Comparer {
  private:
   const Arguments& arguments_;
   CompareOptions options_;
-  std::size_t input_count_;
   std::vector<Comparison> done_;
 };
 
@@ -108,7 +116,8 @@ void print_ending(std::span<const Comparison> comparisons, const Arguments& argu
   } else if (arguments.format == OutputFormat::json) {
     print_result(comparison_json(comparisons, arguments.baseline));
   } else if (comparisons.size() > 1) {
-    print_result("\n" + standings_text(comparisons, arguments.baseline));
+    print_result("\n");
+    print_result(standings_text(comparisons, arguments.baseline));
   }
 }
 
@@ -129,9 +138,30 @@ ExitStatus status_of(std::span<const Comparison> comparisons) {
   return status;
 }
 
+void check_page_path(const std::filesystem::path& output, const Arguments& arguments) {
+  if (lower_case(output.extension().string()) != ".html") {
+    fail_at({output.string()}, "a comparison is drawn as .html; for a table, use --format");
+  }
+  if (input_count(arguments) > 1) {
+    fail_at({output.string()}, "a page shows one input; give only one, or add --shared");
+  }
+  check_output_path(output, arguments);
+}
+
+void write_page(const Comparison& comparison, const std::filesystem::path& output) {
+  std::vector<LabelledPlan> plans;
+  for (const Trial& trial : comparison.trials) {
+    if (trial.plan) plans.push_back({trial.strategy, *trial.plan});
+  }
+  OutputFile file(output);
+  file.write(report_html(plans));
+  file.commit();
+}
+
 }  // namespace
 
 ExitStatus compare_command(const Arguments& arguments) {
+  if (arguments.output) check_page_path(*arguments.output, arguments);
   Comparer comparer(arguments);
   if (arguments.is_shared) {
     comparer.add(shared_label(arguments.files),
@@ -140,7 +170,11 @@ ExitStatus compare_command(const Arguments& arguments) {
     add_one_by_one(comparer, arguments);
   }
   print_ending(comparer.comparisons(), arguments);
-  return status_of(comparer.comparisons());
+  const ExitStatus status = status_of(comparer.comparisons());
+  if (arguments.output && status == ExitStatus::done) {
+    write_page(comparer.comparisons().front(), *arguments.output);
+  }
+  return status;
 }
 
 }  // namespace memplan::cli
