@@ -19,3 +19,4 @@ planner_support = declare_dependency(
 subdir('planner')
 subdir('runtime')
 subdir('cli')
+subdir('page')

@@ -42,7 +42,8 @@ function summaryOf(graph) {
   const tensors = counted(graph.tensors.length, "tensor");
   const size = graph.steps.length ? `${counted(graph.steps.length, "operator")}, ${tensors}` : tensors;
   if (plans.length > 1) return `${size}. All maps have one scale. The dashed line is the lower bound.`;
-  return `${size}. Planned by ${plans[0].label} in an arena of ${arenaText(plans[0])}.`;
+  const strategy = plans[0].label && `, by ${plans[0].label}`;
+  return `${size}. The arena is ${arenaText(plans[0])}${strategy}.`;
 }
 
 function showBucket(bucket) {

@@ -1,0 +1,163 @@
+"""Uses the report's page as a person would, in headless Chromium."""
+
+import json
+import unittest
+
+from browser import start_browser, webdriver
+from harness import REPOSITORY, ProgramTest
+
+BLOCK = REPOSITORY / "graphs" / "block.yaml"
+
+# Where the page puts a column and an offset, in the window and on the canvas.
+LOCATE = """
+const [column, offset] = arguments;
+const {canvas, map} = panels[0];
+const [x, y] = [map.x(column), map.y(offset)].map(Math.round);
+const corner = canvas.getBoundingClientRect();
+"""
+
+# A copy is read, because reading one canvas often makes the browser warn.
+COLOUR = """
+const copy = new OffscreenCanvas(1, 1).getContext("2d");
+copy.drawImage(canvas, -x, -y);
+const [red, green, blue] = copy.getImageData(0, 0, 1, 1).data;
+return "#" + [red, green, blue].map((part) => part.toString(16).padStart(2, "0")).join("");
+"""
+
+
+class PageTest(ProgramTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = start_browser()
+        cls.addClassCleanup(cls.browser.quit)
+
+    def open_report(self, *arguments):
+        self.memplan("report", *arguments, "-o", "page.html")
+        self.browser.get("about:blank")
+        self.browser.get_log("performance")
+        self.browser.get((self.folder / "page.html").as_uri())
+
+    def tearDown(self):
+        self.assertEqual(self.browser.get_log("browser"), [])
+        events = [json.loads(e["message"])["message"] for e in self.browser.get_log("performance")]
+        requests = [
+            event["params"]["request"]["url"]
+            for event in events
+            if event["method"] == "Network.requestWillBeSent"
+        ]
+        self.assertEqual(requests, [(self.folder / "page.html").as_uri()])
+
+    def find(self, selector):
+        return self.browser.find_element("css selector", selector)
+
+    def evaluate(self, script, *arguments):
+        """Runs a script once the page has drawn all that it was asked to."""
+        self.browser.execute_async_script("requestAnimationFrame(arguments[0])")
+        return self.browser.execute_script(script, *arguments)
+
+    def colour_at(self, column, offset):
+        return self.evaluate(LOCATE + COLOUR, column, offset)
+
+    def theme_colour(self, name):
+        script = "return getComputedStyle(document.body).getPropertyValue(arguments[0])"
+        return self.evaluate(script, f"--{name}").strip()
+
+    def hover(self, column, offset):
+        x, y = self.evaluate(LOCATE + "return [corner.x + x, corner.y + y]", column, offset)
+        actions = webdriver.ActionChains(self.browser, duration=0)
+        actions.w3c_actions.pointer_action.move_to_location(int(x), int(y))
+        actions.perform()
+        return self.evaluate("const tip = byId('tooltip'); return tip.hidden ? '' : tip.innerText")
+
+    def visible_columns(self):
+        return self.evaluate("return viewport.time.length")
+
+    def open_block(self):
+        """Returns an offset inside each tensor."""
+        self.memplan("plan", BLOCK, "-o", "plan.json")
+        self.open_report("plan.json")
+        tensors = self.read_json("plan.json")["graphs"][0]["tensors"]
+        return {tensor["name"]: tensor["offset"] + tensor["bytes"] / 4 for tensor in tensors}
+
+    def test_it_draws_in_both_themes(self):
+        inside = self.open_block()
+        first = self.colour_at(1.5, inside["x"])
+        self.assertEqual(first, self.theme_colour("input"))
+        self.find("#theme").click()
+        self.assertEqual(self.colour_at(1.5, inside["x"]), self.theme_colour("input"))
+        self.assertNotEqual(self.theme_colour("input"), first)
+
+    def test_hover_names_a_tensor_and_its_aliases(self):
+        inside = self.open_block()
+        self.assert_mentions(self.hover(0.5, inside["features"]), "features", "6422528 bytes")
+        self.assertIn("in place over features", self.hover(1.75, inside["normal"]))
+        self.assertIn("a view of normal", self.hover(3, inside["flat"]))
+
+    def test_search_marks_matches_and_goes_to_them(self):
+        inside = self.open_block()
+        self.find("#search").send_keys("WORKSP")
+        self.assertEqual(self.find("#matches").text, "1 match")
+        self.assertEqual(self.colour_at(0.9, inside["conv:workspace"]), self.theme_colour("match"))
+        self.find("#search").send_keys(webdriver.Keys.ENTER)
+        self.assertEqual(self.evaluate("return viewport.offset.length"), 5 * 1048576)
+
+    def test_the_wheel_and_the_buttons_zoom(self):
+        self.open_block()
+        self.find("#zoom-in").click()
+        self.assertEqual(self.visible_columns(), 2.5)
+        self.find("#reset").click()
+        self.assertEqual(self.visible_columns(), 5)
+        self.evaluate("panels[0].canvas.dispatchEvent(new WheelEvent('wheel', {deltaY: -100}))")
+        self.assertLess(self.visible_columns(), 5)
+
+    def test_the_peak_says_who_needs_each_tensor(self):
+        self.open_block()
+        self.assert_mentions(self.find("#peak-summary").text, "mix", "12.25 MiB in 4 tensors")
+        rows = self.evaluate(
+            "return [...byId('residents').rows].map((r) => [...r.cells].map((c) => c.innerText))"
+        )
+        self.assertEqual(
+            {row[0]: row[-1] for row in rows},
+            {"normal": "mix", "x": "add", "mixed": "add", "statistics": "the next run"},
+        )
+
+    def test_the_hungriest_bucket_comes_first_and_another_can_be_chosen(self):
+        self.open_report("chain.yaml", "--dim", "batch=2,8,4")
+        self.assertIn("batch=8", self.find("h1").text)
+        self.find("#bucket option").click()
+        self.assertIn("batch=2", self.find("h1").text)
+
+    def test_names_stay_text(self):
+        name = "</script><b>=1+1<!--"
+        graph = {
+            "name": name,
+            "outputs": [name],
+            "tensors": {name: {"bytes": 256}},
+            "ops": [{"name": name, "out": [name]}],
+        }
+        self.write("names.json", json.dumps(graph))
+        self.open_report("names.json")
+        self.assertIn(name, self.hover(0.25, 100))
+        for selector in ("h1", "#peak-summary", "#residents"):
+            self.assertIn(name, self.find(selector).text)
+        self.assertEqual(self.browser.find_elements("css selector", "b"), [])
+
+    def test_huge_numbers_stay_exact(self):
+        time, size = 2**60 + 1, 2**54 + 1
+        self.write("huge.csv", f"id,lower,upper,size\na,0,1,1\nb,{time},{time + 1},{size}\n")
+        self.open_report("huge.csv")
+        self.assert_mentions(self.hover(2.5, size / 2), f"{size} bytes", f"[{time}, {time + 1})")
+
+    def test_a_large_table_can_be_searched_and_hovered(self):
+        rows = "".join(f"b{i},{i},{i + 3},64\n" for i in range(65000))
+        self.write("large.csv", "id,lower,upper,size\n" + rows)
+        self.open_report("large.csv")
+        self.find("#search").send_keys("b54321", webdriver.Keys.ENTER)
+        self.assertEqual(self.find("#matches").text, "1 match")
+        offset = self.evaluate("return panels[0].matches[0].bottom")
+        self.assertIn("b54321", self.hover(54322, offset + 32))
+        self.assertLess(self.evaluate("return document.querySelectorAll('*').length"), 200)
+
+
+if __name__ == "__main__":
+    unittest.main()
