@@ -124,7 +124,12 @@ void add_readers(std::span<const Step> steps, std::span<const std::uint32_t> roo
   }
 }
 
-std::vector<Chart::Resident> residents_at(Time peak, const PlannedGraph& graph,
+bool is_for_caller(Role role, InputPolicy inputs) {
+  if (role == Role::input) return inputs == InputPolicy::keep;
+  return role == Role::output || role == Role::input_output;
+}
+
+std::vector<Chart::Resident> residents_at(Time peak, const PlannedGraph& graph, InputPolicy inputs,
                                           std::span<const std::uint32_t> roots,
                                           std::span<const Storage> storages) {
   Residents residents;
@@ -132,12 +137,13 @@ std::vector<Chart::Resident> residents_at(Time peak, const PlannedGraph& graph,
     const Storage& storage = storages[roots[i]];
     if (storage.bytes == 0 || peak < storage.lower || peak >= storage.upper) continue;
     const Chart::Resident root{roots[i], storage.bytes};
-    std::uint32_t& holder = residents.try_emplace(roots[i], root).first->second.tensor;
+    Chart::Resident& resident = residents.try_emplace(roots[i], root).first->second;
     const Placement& tensor = graph.tensors[i];
     if (tensor.alias == AliasKind::in_place && tensor.lower <= peak &&
-        tensor.lower >= graph.tensors[holder].lower) {
-      holder = i;
+        tensor.lower >= graph.tensors[resident.tensor].lower) {
+      resident.tensor = i;
     }
+    if (is_for_caller(tensor.role, inputs)) resident.is_for_caller = true;
   }
   add_readers(graph.steps, roots, peak, residents);
 
@@ -148,17 +154,18 @@ std::vector<Chart::Resident> residents_at(Time peak, const PlannedGraph& graph,
   return sorted;
 }
 
-Chart chart_of(const PlannedGraph& graph, Bytes alignment) {
+Chart chart_of(const PlannedGraph& graph, const Plan& plan) {
   Chart chart{.title = graph.name, .times = times_of(graph)};
   for (const auto& [name, value] : graph.dims) chart.title += fmt::format(" {}={}", name, value);
 
   const std::vector<std::uint32_t> roots = roots_of(graph.tensors, false);
-  const std::vector<Storage> storages = storages_of(graph.tensors, roots, alignment);
+  const std::vector<Storage> storages = storages_of(graph.tensors, roots, plan.alignment());
   chart.boxes = boxes_of(graph.tensors, chart.times);
   chart.live = live_bytes(storages, chart.times);
   chart.peak_column =
       static_cast<std::size_t>(std::ranges::max_element(chart.live) - chart.live.begin());
-  chart.residents = residents_at(chart.times[chart.peak_column], graph, roots, storages);
+  chart.residents =
+      residents_at(chart.times[chart.peak_column], graph, plan.input_policy(), roots, storages);
   for (const Chart::Resident& resident : chart.residents) {
     chart.boxes[resident.tensor].at_peak = true;
   }
@@ -170,7 +177,7 @@ Chart chart_of(const PlannedGraph& graph, Bytes alignment) {
 std::vector<Chart> charts_of(const Plan& plan) {
   std::vector<Chart> charts;
   for (const PlannedGraph& graph : plan.graphs()) {
-    charts.push_back(chart_of(graph, plan.alignment()));
+    charts.push_back(chart_of(graph, plan));
   }
   return charts;
 }

@@ -27,6 +27,8 @@ struct Chart {
     Bytes bytes = 0;
     /// The steps, from the peak on, that read or update it or an alias of it.
     std::vector<std::size_t> readers;
+    /// Its bytes go on to hold an output, or an input that is kept.
+    bool is_for_caller = false;
   };
 
   std::string title;

@@ -57,7 +57,8 @@ std::string step_json(const Step& step) {
 
 std::string resident_json(const Chart::Resident& resident) {
   return fmt::format(
-      R"({{"tensor":{},"bytes":"{}","readers":{}}})", resident.tensor, resident.bytes,
+      R"({{"tensor":{},"bytes":"{}","isForCaller":{},"readers":{}}})", resident.tensor,
+      resident.bytes, resident.is_for_caller,
       list_json(resident.readers, [](std::size_t at) { return std::to_string(at); }));
 }
 

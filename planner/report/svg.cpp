@@ -66,6 +66,10 @@ std::string rectangle(double x, double y, double width, double height, std::stri
                      y, width, height, style);
 }
 
+std::string in_place_sign(double x, double y) {
+  return fmt::format("<path d='M{:.1f} {:.1f}l5 4l-5 4z'/>\n", x, y - 4);
+}
+
 std::string tick_label(Bytes bytes) {
   std::string label = human_bytes(bytes);
   if (const std::size_t zeros = label.find(".00"); zeros != std::string::npos)
@@ -114,13 +118,13 @@ std::string tensor_box(const Placement& tensor, const Chart::Box& box, const Cha
   const double y = band.y(tensor.offset) - height;
   const bool is_view = tensor.alias == AliasKind::view;
   const bool is_small = width < 3 || height < 3;
-  if (width <= 0 || tensor.bytes == 0 || (is_view && is_small)) return {};
+  if (width <= 0 || tensor.bytes == 0 || (is_view && (width < 6 || height < 8))) return {};
 
   std::string svg = rectangle(x, y, width, height,
                               fmt::format("{}{}", style_of(tensor, box), is_small ? " small" : ""));
   if (is_view) return svg;
   if (tensor.alias == AliasKind::in_place && width >= 8 && height >= 10) {
-    svg += fmt::format("<path d='M{:.1f} {:.1f}l5 4l-5 4z'/>\n", x, y + height / 2 - 4);
+    svg += in_place_sign(x, y + height / 2);
   }
   if (height >= 14 && width >= 14 + character_width * static_cast<double>(tensor.name.size())) {
     svg += text(x + 8, y + height / 2 + 4, "name", tensor.name);
@@ -167,8 +171,13 @@ std::string legend(const PlannedGraph& graph, const Chart& chart, double y) {
     svg += rectangle(x, y - 10, 12, 12, style) + text(x + 17, y, "muted", label);
     x += 34 + 6 * static_cast<double>(label.size());
   }
+  if (std::ranges::count(graph.tensors, AliasKind::in_place, &Placement::alias) > 0) {
+    svg += in_place_sign(x, y - 4) + text(x + 11, y, "muted", "written in place");
+  }
   return svg;
 }
+
+bool peaks_late(const Chart& chart) { return 2 * chart.peak_column >= chart.live.size(); }
 
 std::string peak_marker(const PlannedGraph& graph, const Chart& chart, double top, double bottom) {
   if (chart.residents.empty()) return {};
@@ -177,7 +186,7 @@ std::string peak_marker(const PlannedGraph& graph, const Chart& chart, double to
                                  ? quote(graph.steps[static_cast<std::size_t>(time)].name)
                                  : fmt::format("time {}", time);
   const double x = x_of(chart, static_cast<double>(chart.peak_column) + 0.5);
-  const bool is_on_the_right = x > plot_left + plot_width / 2;
+  const bool is_on_the_right = peaks_late(chart);
   return fmt::format("<path d='M{:.1f} {}V{}' class='moment'/>\n", x, top - 18, bottom) +
          text(x + (is_on_the_right ? -6 : 6), top - 8, is_on_the_right ? "end" : "start",
               fmt::format("peak: {} at {}", human_bytes(chart.peak_bytes()), moment));
@@ -203,13 +212,14 @@ std::string report_svg(const Plan& plan) {
               fmt::format("arena {} · {}", human_bytes(plan.arena_bytes()),
                           plan.is_optimal() ? "optimal" : plan.strategy()));
   svg += legend(graph, chart, 54);
-  svg += byte_axis(map, 8, "offset") + map_of(graph, chart, map);
+  svg += byte_axis(map, 8, "offset") + byte_axis(curve, 4, "live bytes") + curve_of(chart, curve);
+  svg += peak_marker(graph, chart, map.top, curve.bottom()) + map_of(graph, chart, map);
   svg += rule(map.y(plan.arena_bytes()), "arena");
-  svg += byte_axis(curve, 4, "live bytes") + curve_of(chart, curve);
   svg += rule(curve.y(plan.lower_bound()), "bound");
-  svg += text(plot_right, curve.y(plan.lower_bound()) - 5, "end muted",
+  svg += text(peaks_late(chart) ? plot_left : plot_right, curve.y(plan.lower_bound()) - 5,
+              peaks_late(chart) ? "muted" : "end muted",
               "lower bound " + human_bytes(plan.lower_bound()));
-  svg += peak_marker(graph, chart, map.top, curve.bottom());
+
   svg += time_axis(chart, curve.bottom(), graph.order.empty() ? "time" : "position in the order");
   return svg + "</svg>\n";
 }

@@ -118,7 +118,12 @@ class PageTest(ProgramTest):
         )
         self.assertEqual(
             {row[0]: row[-1] for row in rows},
-            {"normal": "mix", "x": "add", "mixed": "add", "statistics": "the next run"},
+            {
+                "normal": "mix",
+                "x": "add, then the caller",
+                "mixed": "add, then the caller",
+                "statistics": "the next run",
+            },
         )
 
     def test_the_hungriest_bucket_comes_first_and_another_can_be_chosen(self):

@@ -29,12 +29,20 @@ function readPlans() {
   return plans;
 }
 
+// Rounds as the command line does.
+const twoPlaces = new Intl.NumberFormat("en", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+  roundingMode: "halfEven",
+  useGrouping: false,
+});
+
 function humanBytes(bytes) {
   const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
   let value = Number(bytes);
   let unit = 0;
   for (; value >= 1024; unit++) value /= 1024;
-  return `${unit === 0 ? value : value.toFixed(2)} ${units[unit]}`;
+  return `${unit === 0 ? value : twoPlaces.format(value)} ${units[unit]}`;
 }
 
 function counted(count, noun, plural = `${noun}s`) {

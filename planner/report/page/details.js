@@ -22,7 +22,7 @@ function tensorLines(graph, tensor) {
     const how = tensor.alias === "view" ? "a view of" : "written in place over";
     lines.push(`${how} ${graph.tensors[tensor.base].name}`);
   }
-  const aliases = graph.tensors.filter((other) => other.alias && graph.tensors[other.base] === tensor);
+  const aliases = graph.tensors.filter((other) => graph.tensors[other.base] === tensor);
   if (aliases.length > 0) lines.push(`shared with ${someOf(aliases.map((other) => other.name))}`);
   return lines;
 }
@@ -36,7 +36,8 @@ function showTooltip(lines, event) {
   tooltip.replaceChildren(...lines.map((line) => element("div", line)));
   tooltip.hidden = false;
   tooltip.style.left = "0";
-  const beside = (at, size, room) => (at + 14 + size < room ? at + 14 : Math.max(0, at - 14 - size));
+  const beside = (at, size, room) =>
+    at + 14 + size < room ? at + 14 : Math.max(0, at - 14 - size);
   tooltip.style.top = `${beside(event.clientY, tooltip.offsetHeight, innerHeight)}px`;
   tooltip.style.left = `${beside(event.clientX, tooltip.offsetWidth, innerWidth)}px`;
 }
@@ -45,11 +46,11 @@ function showLegend(graph) {
   const used = new Set(graph.tensors.map((tensor) => tensor.style));
   if (graph.tensors.some((tensor) => tensor.alias === "inplace")) used.add("inplace");
   const labels = { peak: "live at the peak", inplace: "written in place" };
-  const styles = ["intermediate", "peak", "input", "output", "state", "workspace", "view", "inplace"];
+  const fills = ["intermediate", "peak", "input", "output", "state", "workspace"];
   byId("legend").replaceChildren();
-  for (const style of styles.filter((candidate) => used.has(candidate))) {
+  for (const style of [...fills, "view", "inplace"].filter((candidate) => used.has(candidate))) {
     const swatch = element("span", "", style);
-    if (style !== "view" && style !== "inplace") swatch.style.background = `var(--${style})`;
+    if (fills.includes(style)) swatch.style.background = `var(--${style})`;
     byId("legend").appendChild(element("li")).append(swatch, labels[style] ?? style);
   }
 }
@@ -62,10 +63,7 @@ function neededBy(graph, resident) {
   let keeper = null;
   if (tensor.role === "state") keeper = "the next run";
   else if (tensor.role === "workspace") keeper = momentName(graph, tensor.lower);
-  else if (tensor.role.endsWith("output")) keeper = "the caller";
-  else if (tensor.role === "input" && Number(tensor.upper) === graph.steps.length) {
-    keeper = names.length === 0 ? "the caller" : null;
-  }
+  else if (resident.isForCaller) keeper = "the caller";
   return [readers, keeper].filter(Boolean).join(", then ") || "no later operator";
 }
 

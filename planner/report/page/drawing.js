@@ -68,7 +68,8 @@ class Painter {
 
   byteAxis(plot, name) {
     const { start, end, length } = plot.bytes;
-    const step = 2 ** Math.max(0, Math.ceil(Math.log2((length * 28) / plot.height)));
+    const mostTicks = Math.max(4, plot.height / 40);
+    const step = 2 ** Math.max(0, Math.ceil(Math.log2(length / mostTicks)));
     for (let tick = Math.ceil(start / step) * step; tick <= end; tick += step) {
       this.rule(plot, tick, "grid");
       this.text(humanBytes(tick).replace(".00", ""), plot.left - 8, plot.y(tick), "right");
@@ -86,7 +87,10 @@ class Painter {
     const step = decade * [1, 2, 5, 10].find((factor) => decade * factor >= least);
     const end = Math.min(plot.time.end - 0.5, graph.live.length - 1);
     for (let tick = Math.ceil((plot.time.start - 0.5) / step) * step; tick <= end; tick += step) {
-      this.text(graph.times[tick], plot.x(tick + 0.5), plot.bottom + 13, "center");
+      const time = graph.times[tick];
+      const named = `${time} ${graph.steps[time]?.name ?? ""}`;
+      const fits = step === 1 && this.pen.measureText(named).width < plot.x(1) - plot.x(0) - 8;
+      this.text(fits ? named : time, plot.x(tick + 0.5), plot.bottom + 13, "center");
     }
     const name = graph.steps.length > 0 ? "position in the order" : "time";
     this.text(name, plot.left + plot.width / 2, plot.bottom + 31, "center");
@@ -155,13 +159,16 @@ class Painter {
 
     const bound = Number(plan.bound);
     this.rule(plot, bound, "ink", [5, 3]);
-    this.text(`lower bound ${humanBytes(bound)}`, plot.right, plot.y(bound) - 9, "right");
+    const side = plot.time.fractionOf(graph.peak) > 0.5 ? "left" : "right";
+    this.text(`lower bound ${humanBytes(bound)}`, plot[side], plot.y(bound) - 9, side);
   }
 
   peak(plot, bottom, graph) {
     const x = plot.x(graph.peak + 0.5);
     if (graph.residents.length === 0 || x < plot.left || x > plot.right) return;
-    this.stroke(new Path2D(`M${x} ${plot.top - 18}V${bottom}`), "moment");
+    // The line skips the map, where it would hide a tensor that lives only at the peak.
+    const line = `M${x} ${plot.top - 18}V${plot.top}M${x} ${plot.bottom}V${bottom}`;
+    this.stroke(new Path2D(line), "moment");
     const words = `peak: ${humanBytes(graph.live[graph.peak])}`;
     const isOnTheRight = x > plot.left + plot.width / 2;
     const align = isOnTheRight ? "right" : "left";

@@ -40,8 +40,9 @@ function goToTensor(tensor) {
 
 function summaryOf(graph) {
   const tensors = counted(graph.tensors.length, "tensor");
-  const size = graph.steps.length ? `${counted(graph.steps.length, "operator")}, ${tensors}` : tensors;
-  if (plans.length > 1) return `${size}. All maps have one scale. The dashed line is the lower bound.`;
+  const operators = counted(graph.steps.length, "operator");
+  const size = graph.steps.length > 0 ? `${operators}, ${tensors}` : tensors;
+  if (plans.length > 1) return `${size}. The maps share one scale. The lower bound is dashed.`;
   const strategy = plans[0].label && `, by ${plans[0].label}`;
   return `${size}. The arena is ${arenaText(plans[0])}${strategy}.`;
 }

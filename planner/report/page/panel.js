@@ -83,7 +83,8 @@ class Panel {
     if (across < 0 || across >= 1 || time >= this.graph.live.length) return;
     const offset = up >= 0 && up <= 1 ? this.viewport.offset.valueAt(up) : -1;
     const hits = this.graph.tensors.filter(
-      ({ left, right, bottom, top }) => left <= time && time < right && bottom <= offset && offset < top,
+      ({ left, right, bottom, top }) =>
+        left <= time && time < right && bottom <= offset && offset < top,
     );
     // A view lies on top of the tensor that owns its bytes.
     const tensor = hits.findLast((hit) => hit.alias === "view") ?? hits.at(-1);

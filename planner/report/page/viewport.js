@@ -46,7 +46,8 @@ class Viewport {
 
   zoom(factor) {
     this.time.zoom(factor, 0.5);
-    this.offset.zoom(factor, 0.5);
+    // Beside a much larger arena, a small one lies at the foot of its map.
+    this.offset.zoom(factor, this.offset.start === 0 ? 0 : 0.5);
   }
 
   frame(tensor) {
