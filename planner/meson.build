@@ -39,6 +39,7 @@ core = declare_dependency(
 subdir('analysis/min_peak')
 subdir('shapes')
 subdir('formats')
+subdir('report/page')
 
 planner_library = static_library(
   'memplan',
@@ -57,6 +58,7 @@ planner_library = static_library(
     'analysis/streams.cpp',
     'api/bodies.cpp',
     'api/buckets.cpp',
+    'api/compare.cpp',
     'api/convert.cpp',
     'api/input.cpp',
     'api/load_edits.cpp',
@@ -65,6 +67,11 @@ planner_library = static_library(
     'api/planner.cpp',
     'api/planning.cpp',
     'api/state_homes.cpp',
+    'pack/classic/greedy.cpp',
+    'pack/classic/mxnet.cpp',
+    'pack/classic/pools.cpp',
+    'pack/classic/pytorch.cpp',
+    'pack/classic/replay.cpp',
     'pack/instance.cpp',
     'pack/largest_first.cpp',
     'pack/occupancy.cpp',
@@ -88,7 +95,11 @@ planner_library = static_library(
     'pack/streams/concurrent.cpp',
     'pack/streams/conflicts.cpp',
     'pack/streams/exhaustive.cpp',
+    'report/chart.cpp',
+    'report/comparison.cpp',
+    'report/html.cpp',
     'report/summary.cpp',
+    'report/svg.cpp',
     'verify/flat_graph.cpp',
     'verify/order_check.cpp',
     'verify/placements.cpp',

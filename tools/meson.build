@@ -9,11 +9,13 @@ memplan = executable(
   'memplan',
   files(
     'cli/arguments.cpp',
+    'cli/compare_command.cpp',
     'cli/console.cpp',
     'cli/convert_command.cpp',
     'cli/devices_command.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
+    'cli/report_command.cpp',
     'cli/run_command.cpp',
     'cli/search_monitor.cpp',
     'cli/verify_command.cpp',

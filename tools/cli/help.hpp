@@ -22,6 +22,12 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
 
+inline constexpr const char* compare_footer = R"(Examples:
+  memplan compare model.onnx --dim batch=8
+  memplan compare step.csv --strategies auto --baseline pytorch
+  memplan compare lstm.yaml --dim sequence=32,64,128 --shared
+  memplan compare models/*.tflite --format csv)";
+
 inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
 
 Examples:
@@ -32,6 +38,10 @@ Examples:
 inline constexpr const char* run_footer = R"(Examples:
   memplan run plan.json
   memplan run model.yaml --dim batch=8 --device cuda:0)";
+
+inline constexpr const char* report_footer = R"(Examples:
+  memplan report plan.json -o page.html
+  memplan report model.onnx --dim batch=8 -o map.svg)";
 
 inline constexpr const char* devices_footer = R"(Examples:
   memplan devices --format json)";

@@ -12,10 +12,14 @@ ExitStatus dispatch(const Arguments& arguments) {
   switch (arguments.command) {
     case Command::plan:
       return plan_command(arguments);
+    case Command::compare:
+      return compare_command(arguments);
     case Command::verify:
       return verify_command(arguments);
     case Command::run:
       return run_command(arguments);
+    case Command::report:
+      return report_command(arguments);
     case Command::convert:
       return convert_command(arguments);
     case Command::devices:
