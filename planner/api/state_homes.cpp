@@ -67,6 +67,7 @@ void StateHomes::gather(std::span<const Graph> graphs) {
 /// The homes are all live at once, beside whatever any graph pins.
 void StateHomes::place(std::span<const Graph> graphs) {
   std::vector<Buffer> buffers;
+  buffers.reserve(homes_.size());
   for (const auto& [key, home] : homes_) {
     buffers.push_back({fmt::format("{} (state {})", key.second, buffers.size()), 0,
                        std::numeric_limits<Time>::max(), home.bytes, home.alignment, home.pin});

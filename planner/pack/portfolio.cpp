@@ -1,5 +1,6 @@
 #include "pack/portfolio.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "pack/largest_first.hpp"
@@ -12,6 +13,9 @@ namespace {
 
 /// About a second of work.
 constexpr std::uint64_t largest_first_steps = 300'000'000;
+
+constexpr std::size_t most_items_for_exact = 500;
+constexpr double brief_share = 0.15;
 
 bool wants_more(const Packing& best, const Instance& instance, const SearchOptions& options) {
   return best.arena > options.goal(instance.lower_bound) &&
@@ -38,7 +42,29 @@ PackResult pack_auto(const Instance& instance, const SearchOptions& options) {
     if (auto classic = try_largest_first(instance, best.arena, largest_first_steps))
       best = *std::move(classic);
   }
-  return improve(instance, std::move(best), options, Methods::all);
+  if (instance.items.size() > most_items_for_exact)
+    return improve(instance, std::move(best), options, Methods::all);
+
+  // What the quick lanes can close, they close soon. After that, all the effort is best spent on
+  // exact search, and spending it just as `exact` does means that `auto` never loses to it.
+  SearchOptions brief = options;
+  brief.effort = brief_share * options.effort;
+  brief.deadline.reset();
+  brief.on_progress = [&](Bytes arena, Bytes bound) { return options.go_on(arena, bound); };
+  PackResult first = improve(instance, std::move(best), brief, Methods::all);
+  const bool is_settled = first.packing.arena <= options.goal(first.lower_bound) ||
+                          options.rules_out(first.lower_bound);
+  if (is_settled || !options.may_search() || !options.go_on(first.packing.arena, first.lower_bound))
+    return first;
+
+  SearchOptions full = options;
+  full.on_progress = [&](Bytes arena, Bytes bound) {
+    return options.go_on(std::min(arena, first.packing.arena), std::max(bound, first.lower_bound));
+  };
+  PackResult second = pack_exact(instance, full);
+  second.lower_bound = std::max(second.lower_bound, first.lower_bound);
+  if (first.packing.arena < second.packing.arena) second.packing = std::move(first.packing);
+  return second;
 }
 
 PackResult pack_exact(const Instance& instance, const SearchOptions& options) {
