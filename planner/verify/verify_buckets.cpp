@@ -47,29 +47,26 @@ std::map<StateKey, Home> find_homes(std::span<const Graph> graphs, const Plan& p
   return homes;
 }
 
-void check_homes_are_spared(std::span<const Graph> graphs, const Plan& plan,
-                            const std::map<StateKey, Home>& homes, Findings& findings) {
-  std::multimap<Bytes, const std::pair<const StateKey, Home>*> by_end;
-  for (const auto& entry : homes) {
-    if (entry.second.begin < entry.second.end) by_end.emplace(entry.second.end, &entry);
+/// The homes that take room, by where they end.
+using HomesByEnd = std::multimap<Bytes, std::pair<StateKey, Home>>;
+
+void check_homes_are_spared(const Graph& graph, const Plan& plan, std::size_t index,
+                            const HomesByEnd& homes, Findings& findings) {
+  // A declared view lies in its base, which is checked. An imported one may be a copy.
+  std::unordered_set<std::string_view> views;
+  std::unordered_set<std::string_view> states;
+  for (const Tensor& tensor : graph.tensors()) {
+    if (tensor.view_of && !detail::GraphData::of(graph).import) views.insert(tensor.name);
+    if (tensor.kind == TensorKind::state) states.insert(tensor.name);
   }
-  for (std::size_t i = 0; i < graphs.size() && !by_end.empty(); ++i) {
-    // A declared view lies in its base, which is checked. An imported one may be a copy.
-    std::unordered_set<std::string_view> views;
-    std::unordered_set<std::string_view> states;
-    for (const Tensor& tensor : graphs[i].tensors()) {
-      if (tensor.view_of && !detail::GraphData::of(graphs[i]).import) views.insert(tensor.name);
-      if (tensor.kind == TensorKind::state) states.insert(tensor.name);
-    }
-    for (const Placement& tensor : plan.graphs()[i].tensors) {
-      if (tensor.bytes == 0 || views.contains(tensor.name)) continue;
-      for (auto met = by_end.upper_bound(tensor.offset);
-           met != by_end.end() && met->second->second.begin < tensor.offset + tensor.bytes; ++met) {
-        const StateKey& key = met->second->first;
-        if (states.contains(tensor.name) && key == state_key(graphs[i], tensor.name)) continue;
-        findings.add(fmt::format("{}: {} overwrites the state {}", label(plan, i),
-                                 quote(tensor.name), quote(key.second)));
-      }
+  for (const Placement& tensor : plan.graphs()[index].tensors) {
+    if (tensor.bytes == 0 || views.contains(tensor.name)) continue;
+    for (auto met = homes.upper_bound(tensor.offset); met != homes.end(); ++met) {
+      const auto& [key, home] = met->second;
+      if (home.begin >= tensor.offset + tensor.bytes) break;
+      if (states.contains(tensor.name) && key == state_key(graph, tensor.name)) continue;
+      findings.add(fmt::format("{}: {} overwrites the state {}", label(plan, index),
+                               quote(tensor.name), quote(key.second)));
     }
   }
 }
@@ -90,7 +87,12 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
       findings.add(fmt::format("{}: {}", label(plan, i), violation.message));
     }
   }
-  check_homes_are_spared(graphs, plan, find_homes(graphs, plan, findings), findings);
+  HomesByEnd homes;
+  for (const auto& [key, home] : find_homes(graphs, plan, findings)) {
+    if (home.begin < home.end) homes.emplace(home.end, std::pair(key, home));
+  }
+  for (std::size_t i = 0; i < graphs.size() && !homes.empty(); ++i)
+    check_homes_are_spared(graphs[i], plan, i, homes, findings);
   return findings.take();
 }
 

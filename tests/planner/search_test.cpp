@@ -78,6 +78,7 @@ std::vector<Buffer> interlocked(Time start, Bytes unit) {
   constexpr auto shapes = std::to_array<std::array<Time, 3>>(
       {{0, 1, 2}, {0, 2, 2}, {1, 3, 1}, {1, 4, 1}, {2, 3, 1}, {2, 4, 1}, {3, 5, 2}, {4, 5, 2}});
   std::vector<Buffer> buffers;
+  buffers.reserve(shapes.size());
   for (const auto& [lower, upper, size] : shapes) {
     buffers.push_back(
         {.lower = start + lower, .upper = start + upper, .bytes = static_cast<Bytes>(size) * unit});
