@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 namespace memplan {
 namespace {
@@ -12,8 +13,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 std::string why_no_fit(const Outcome& outcome) {
-  return fmt::format("it needs {} bytes or more; raise --capacity",
-                     std::max(outcome.best_arena, outcome.lower_bound));
+  return fmt::format("it needs {} bytes; raise --capacity", outcome.best_arena);
 }
 
 std::optional<double> ratio(Bytes part, Bytes whole) {
@@ -62,6 +62,8 @@ Comparison compare(std::string input, const PlanFunction& make_plan,
                    const CompareOptions& options) {
   Comparison comparison{.input = std::move(input)};
   PlanOptions planning = options.planning;
+  // A search would stop at the first fit, and so look worse than it is.
+  const std::optional<Bytes> capacity = std::exchange(planning.capacity, std::nullopt);
   std::vector<Bytes> bounds;
   for (const std::string& strategy : options.strategies) {
     if (options.on_start) options.on_start(strategy);
@@ -72,7 +74,7 @@ Comparison compare(std::string input, const PlanFunction& make_plan,
       const Outcome outcome = make_plan(planning);
       bounds.push_back(outcome.lower_bound);
       if (options.keeps_plans) trial.plan = outcome.plan;
-      if (outcome.plan) {
+      if (!capacity || outcome.best_arena <= *capacity) {
         trial.arena = outcome.best_arena;
       } else {
         trial.error = why_no_fit(outcome);

@@ -133,8 +133,11 @@ AnalysisOptions assumptions_for(std::span<const Graph> graphs, const PlanOptions
 
 FlatGraph plan_bodies(const Graph& graph, const PlanOptions& options,
                       const AnalysisOptions& assumed, const SearchOptions& search) {
+  // A workspace is what a body uses. An allocator's reserve would be rounded up a second time.
+  const bool keeps_blocks = find_strategy(options.strategy).buckets == Buckets::in_order &&
+                            options.strategy != "no-reuse";
   // One body must not use up the whole time limit, so each has the effort, within that limit.
-  const PlanOptions inner{.strategy = options.strategy,
+  const PlanOptions inner{.strategy = keeps_blocks ? "first-fit" : options.strategy,
                           .alignment = assumed.alignment,
                           .aliasing = assumed.aliasing,
                           .input_policy = for_bodies(assumed).input_policy,

@@ -46,7 +46,7 @@ Dims DimBinder::finish() const {
       command += " --dim " + shell_word(fmt::format("{}={}", name, values_.at(name)));
     }
     fail_at({source_, first_missing_line_},
-            fmt::format("no value for {}; put a number for each N in:\n  {}{}",
+            fmt::format("no value for {}; put a number for each N in: {}{}",
                         fmt::join(missing_, ", "), command, flags_));
   }
   for (const std::string& name : changed_) {

@@ -1,9 +1,11 @@
 #include "model/messages.hpp"
 
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <numeric>
 #include <vector>
 
@@ -45,10 +47,13 @@ std::string located(Place place, std::string_view message) {
 void fail_at(Place place, std::string_view message) { throw Error(located(place, message)); }
 
 std::string printable(std::string_view text) {
+  // A stray byte could be a control character to the terminal. File names may hold any.
+  std::string valid;
+  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
   std::string result;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const auto next = i + 1 < text.size() ? static_cast<unsigned char>(text[i + 1]) : 0U;
+  for (std::size_t i = 0; i < valid.size(); ++i) {
+    const auto byte = static_cast<unsigned char>(valid[i]);
+    const auto next = i + 1 < valid.size() ? static_cast<unsigned char>(valid[i + 1]) : 0U;
     // UTF-8 spells the second range of control characters as C2 80 to C2 9F.
     if (byte == 0xC2 && next >= 0x80 && next <= 0x9F) {
       result += fmt::format("\\x{:02x}", next);
@@ -56,7 +61,7 @@ std::string printable(std::string_view text) {
     } else if (byte < 0x20 || byte == 0x7F) {
       result += fmt::format("\\x{:02x}", byte);
     } else {
-      result += text[i];
+      result += valid[i];
     }
   }
   return result;

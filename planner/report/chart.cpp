@@ -1,7 +1,6 @@
 #include "report/chart.hpp"
 
 #include <fmt/core.h>
-#include <utf8.h>
 
 #include <algorithm>
 #include <limits>
@@ -185,15 +184,6 @@ std::vector<Chart> charts_of(const Plan& plan) {
 std::size_t hungriest(std::span<const Chart> charts) {
   return static_cast<std::size_t>(std::ranges::max_element(charts, {}, &Chart::peak_bytes) -
                                   charts.begin());
-}
-
-std::string displayable(std::string_view text) {
-  std::string valid;
-  // The space ends a truncated character, which some versions of the library would throw for.
-  const std::string padded = std::string(text) + " ";
-  utf8::replace_invalid(padded.begin(), padded.end(), std::back_inserter(valid));
-  valid.pop_back();
-  return printable(valid);
 }
 
 }  // namespace memplan

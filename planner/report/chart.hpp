@@ -51,7 +51,4 @@ struct Chart {
 /// The index of the first chart with the highest peak.
 [[nodiscard]] std::size_t hungriest(std::span<const Chart> charts);
 
-/// A user's text as valid UTF-8, with its control characters spelled out.
-[[nodiscard]] std::string displayable(std::string_view text);
-
 }  // namespace memplan

@@ -1,7 +1,6 @@
 #include "report/comparison.hpp"
 
 #include <fmt/format.h>
-#include <utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -34,16 +33,9 @@ std::string against(std::string_view baseline) {
   return baseline.empty() ? "" : fmt::format(", saving against {}", baseline);
 }
 
-/// A file's name may hold any bytes, and the formats are UTF-8.
-std::string safe_text(std::string_view text) {
-  std::string valid;
-  utf8::replace_invalid(text.begin(), text.end(), std::back_inserter(valid));
-  return printable(valid);
-}
-
 /// A spreadsheet takes a cell that starts with an apostrophe as text.
 std::string text_cell(std::string_view text) {
-  const std::string cell = safe_text(text);
+  const std::string cell = printable(text);
   const std::size_t first = cell.find_first_not_of(' ');
   const bool is_formula = first != std::string::npos && cell.find_first_of("=+-@") == first;
   return csv_cell(fmt::format("{}{}", is_formula ? "'" : "", cell));
@@ -58,7 +50,7 @@ std::string percent(std::optional<double> share, const char* absent) {
 }
 
 std::string json_text(std::string_view text) {
-  return text.empty() ? "null" : json_string(safe_text(text));
+  return text.empty() ? "null" : json_string(printable(text));
 }
 
 std::string input_json(const Comparison& comparison, std::string_view baseline) {
@@ -77,7 +69,8 @@ std::string input_json(const Comparison& comparison, std::string_view baseline) 
   return fmt::format(R"(
   {{"input": {}, "error": {}, "lower_bound": {}, "strategies": [{}]}})",
                      json_text(comparison.input), json_text(comparison.error),
-                     comparison.lower_bound, fmt::join(rows, ","));
+                     comparison.trials.empty() ? "null" : fmt::to_string(comparison.lower_bound),
+                     fmt::join(rows, ","));
 }
 
 std::string standing_json(const Standing& standing) {
@@ -92,18 +85,18 @@ std::string standing_json(const Standing& standing) {
 }  // namespace
 
 std::string comparison_text(const Comparison& comparison, std::string_view baseline) {
-  if (comparison.trials.empty()) return safe_text(comparison.input) + ": not compared\n";
+  if (comparison.trials.empty()) return printable(comparison.input) + ": not compared\n";
   std::vector<Trial> trials = comparison.trials;
   std::ranges::stable_sort(trials, {},
                            [](const Trial& trial) { return trial.arena.value_or(max_bytes); });
 
   std::string text =
-      fmt::format("{}: lower bound {} ({} bytes){}\n", safe_text(comparison.input),
+      fmt::format("{}: lower bound {} ({} bytes){}\n", printable(comparison.input),
                   human_bytes(comparison.lower_bound), comparison.lower_bound, against(baseline));
   text += text_row({"strategy", "arena", "bytes", "excess", "time", "saving"}, baseline);
   for (const Trial& trial : trials) {
     if (!trial.arena) {
-      text += fmt::format("  {:<18} no plan: {}\n", trial.strategy, safe_text(trial.error));
+      text += fmt::format("  {:<18} no plan: {}\n", trial.strategy, printable(trial.error));
       continue;
     }
     text += text_row({trial.strategy, human_bytes(*trial.arena), fmt::to_string(*trial.arena),
@@ -117,7 +110,9 @@ std::string comparison_text(const Comparison& comparison, std::string_view basel
 std::string standings_text(std::span<const Comparison> comparisons, std::string_view baseline) {
   std::vector<Standing> all = standings(comparisons, baseline);
   std::ranges::stable_sort(all, {}, [](const Standing& standing) {
-    return standing.mean_excess.value_or(std::numeric_limits<double>::infinity());
+    // A mean over fewer inputs may have left the hard ones out.
+    return std::pair(-static_cast<std::int64_t>(standing.planned),
+                     standing.mean_excess.value_or(std::numeric_limits<double>::infinity()));
   });
   std::string text =
       fmt::format("Summary of {}{}\n", counted(comparisons.size(), "input"), against(baseline));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "model/messages.hpp"
 #include "model/spellings.hpp"
 #include "report/chart.hpp"
 #include "report/page/page.hpp"
@@ -16,7 +17,7 @@ namespace {
 /// With no "<" in it, no name can end the script element that holds the data.
 std::string name_json(std::string_view name) {
   std::string json;
-  for (const char c : json_string(displayable(name))) {
+  for (const char c : json_string(printable(name))) {
     if (c == '<') {
       json += "\\u003c";
     } else {

@@ -40,7 +40,7 @@ double x_of(const Chart& chart, double column) {
 
 std::string escaped(std::string_view text) {
   std::string xml;
-  for (const char c : displayable(text)) {
+  for (const char c : printable(text)) {
     if (c == '<' || c == '>' || c == '&') {
       xml += fmt::format("&#{};", static_cast<int>(c));
     } else {
@@ -192,6 +192,13 @@ std::string peak_marker(const PlannedGraph& graph, const Chart& chart, double to
               fmt::format("peak: {} at {}", human_bytes(chart.peak_bytes()), moment));
 }
 
+/// Leaves room for the arena's size on the same line.
+std::string fitting_title(const std::string& title) {
+  constexpr std::size_t longest = 76;
+  if (title.size() <= longest) return title;
+  return printable(title.substr(0, std::min(title.rfind(' ', longest), longest))) + " …";
+}
+
 }  // namespace
 
 std::string report_svg(const Plan& plan) {
@@ -207,7 +214,7 @@ std::string report_svg(const Plan& plan) {
       "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 960 584' width='960' height='584'>\n"
       "<title>{}</title>\n<style>\n{}</style>\n<rect width='960' height='584' class='paper'/>\n",
       escaped(chart.title), picture_style);
-  svg += text(plot_left, 28, "title", chart.title);
+  svg += text(plot_left, 28, "title", fitting_title(chart.title));
   svg += text(plot_right, 28, "end",
               fmt::format("arena {} · {}", human_bytes(plan.arena_bytes()),
                           plan.is_optimal() ? "optimal" : plan.strategy()));

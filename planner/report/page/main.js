@@ -54,6 +54,9 @@ function showBucket(bucket) {
     Math.max(...graphs.map((graph) => graph.live.length)),
     Math.max(1, ...plans.map((plan) => Number(plan.arena))),
   );
+  // An allocator's reserve can dwarf a small model, so the page opens on the smaller arenas.
+  const smallest = Math.min(...plans.map((plan) => Number(plan.arena)));
+  if (viewport.offset.limit > 8 * smallest && smallest > 0) viewport.offset.show(0, 3 * smallest);
   const isAlone = plans.length === 1;
   panels = shown.map((plan, i) => new Panel(plan, graphs[i], viewport, isAlone, drawSoon));
   byId("panels").replaceChildren(...panels.map((panel) => panel.figure));
