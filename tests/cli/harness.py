@@ -9,6 +9,13 @@ from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 
+# Meson puts the test driver on the library path. Only the tests that ask for it should see it.
+os.environ["LD_LIBRARY_PATH"] = ":".join(
+    folder
+    for folder in os.environ.get("LD_LIBRARY_PATH", "").split(":")
+    if folder != os.environ.get("MEMPLAN_TEST_DRIVER")
+)
+
 CHAIN = """
 dims: {batch: 2}
 inputs: [x]

@@ -1,6 +1,7 @@
-import ctypes
 import json
 import os
+import subprocess
+import sys
 import unittest
 
 from harness import ProgramTest
@@ -9,11 +10,8 @@ HAS_KERNELS = os.environ["MEMPLAN_HAS_KERNELS"] == "true"
 
 
 def has_driver():
-    try:
-        ctypes.CDLL("libcuda.so.1")
-    except OSError:
-        return False
-    return True
+    probe = [sys.executable, "-c", "import ctypes; ctypes.CDLL('libcuda.so.1')"]
+    return subprocess.run(probe, capture_output=True, check=False).returncode == 0
 
 
 def fake_driver(**settings):

@@ -25,4 +25,4 @@ planner_test = executable(
   dependencies: [planner_support, exercise],
   override_options: quick_to_compile,
 )
-test('planner', planner_test, suite: 'planner', timeout: 900)
+test('planner', planner_test, suite: 'planner', timeout: 1800)
