@@ -5,14 +5,13 @@ Then run both again on ten variants of the instances that memplan solved: rows s
 mirrored in every other one, and sizes scaled. It needs `pip install omnimalloc==1.0.0`.
 """
 
-import argparse
 import csv
 import random
 import statistics
 import tempfile
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, Run, plan, print_header, print_row
+from measure import Run, parse_folder_arguments, plan, print_header, print_row
 from omnimalloc_peer import PeerRun, run_peer
 
 VARIANTS = 10
@@ -73,14 +72,8 @@ def compare_variants(program: Path, sources: list[Path]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
-    arguments = parser.parse_args()
-    sources = sorted(arguments.folder.glob("*.csv"))
-    if not sources:
-        parser.error(f"{arguments.folder} holds no .csv file")
-    compare_variants(arguments.memplan, compare_originals(arguments.memplan, sources))
+    program, sources = parse_folder_arguments(__doc__)
+    compare_variants(program, compare_originals(program, sources))
 
 
 if __name__ == "__main__":

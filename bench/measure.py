@@ -1,5 +1,6 @@
 """Runs `memplan plan` as a whole process and measures it."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -38,6 +39,18 @@ def plan(program: Path, source: Path, *flags: str, runs: int = 3) -> Run:
     """The run with the median CPU time."""
     results = [plan_once(program, source, list(flags)) for _ in range(runs)]
     return sorted(results, key=lambda run: run.cpu_seconds)[runs // 2]
+
+
+def parse_folder_arguments(description: str | None) -> tuple[Path, list[Path]]:
+    """The program to measure, and the CSVs of the folder that the command line names."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    arguments = parser.parse_args()
+    sources = sorted(arguments.folder.glob("*.csv"))
+    if not sources:
+        parser.error(f"{arguments.folder} holds no .csv file")
+    return arguments.memplan, sources
 
 
 def print_row(*cells: object) -> None:

@@ -5,10 +5,9 @@ It needs `pip install omnimalloc==1.0.0`. memplan is timed as a whole process, a
 its solve alone. Arenas are given as their excess over the lower bound.
 """
 
-import argparse
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, Run, plan, print_header, print_row
+from measure import Run, parse_folder_arguments, plan, print_header, print_row
 from omnimalloc_peer import PeerRun, run_peer
 
 
@@ -39,13 +38,7 @@ def compare(program: Path, source: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
-    arguments = parser.parse_args()
-    sources = sorted(arguments.folder.glob("*.csv"))
-    if not sources:
-        parser.error(f"{arguments.folder} holds no .csv file")
+    program, sources = parse_folder_arguments(__doc__)
     print_header(
         "Instance",
         "Arena",
@@ -57,7 +50,7 @@ def main() -> None:
         "largest-first against greedy by size",
     )
     for source in sources:
-        compare(arguments.memplan, source)
+        compare(program, source)
 
 
 if __name__ == "__main__":
