@@ -18,9 +18,18 @@ add_project_arguments(
   language: 'cpp',
 )
 
+# A wheel holds the module and the program. A parent project gets the libraries alone.
+is_wheel = get_option('wheel')
+has_module = is_wheel or get_option('python') != ''
+has_program = not meson.is_subproject()
+has_tests = get_option('tests') and has_program and not is_wheel
+
+subdir('tools/packaging/requirements')
 subdir('planner')
 subdir('runtime')
 subdir('tools')
-subdir('tests')
-subdir('bench')
-subdir('docs/examples')
+if has_tests
+  subdir('tests')
+  subdir('bench')
+  subdir('docs/examples')
+endif

@@ -1,11 +1,11 @@
 executable(
   'stages',
   'stages.cpp',
-  dependencies: [planner, dependency('benchmark', include_type: 'system')],
+  dependencies: [planner, google_benchmark],
 )
 
 executable(
   'allocations',
   'allocations.cpp',
-  dependencies: [planner, runtime, dependency('benchmark', include_type: 'system')],
+  dependencies: [planner, runtime, google_benchmark],
 )

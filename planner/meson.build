@@ -1,23 +1,13 @@
 public_headers = include_directories('include')
 private_headers = include_directories('.')
 
-fmt = dependency('fmt')
-json = dependency('nlohmann_json')
-zlib = dependency('zlib')
-cpp.has_header('utf8.h', required: true)
-
-# What the planner and the runtime share: the values, and the plan's file.
+# What the planner and the runtime share: the plan, and its file.
 core_library = static_library(
   'memplan-core',
   files(
     'model/dtype.cpp',
-    'model/fingerprint.cpp',
-    'model/graph.cpp',
-    'model/graph_edits.cpp',
-    'model/graph_rules.cpp',
     'model/messages.cpp',
     'model/plan.cpp',
-    'model/problem.cpp',
     'planfile/read_plan.cpp',
     'planfile/write_plan.cpp',
     'text/document.cpp',
@@ -29,6 +19,7 @@ core_library = static_library(
   ),
   include_directories: [public_headers, private_headers],
   dependencies: [fmt, json, zlib],
+  gnu_symbol_visibility: 'inlineshidden',
 )
 core = declare_dependency(
   link_with: core_library,
@@ -42,7 +33,7 @@ subdir('formats')
 subdir('report/page')
 
 planner_library = static_library(
-  'memplan',
+  'memplan-planner',
   min_peak_sources,
   shape_sources,
   format_sources,
@@ -67,6 +58,11 @@ planner_library = static_library(
     'api/planner.cpp',
     'api/planning.cpp',
     'api/state_homes.cpp',
+    'model/fingerprint.cpp',
+    'model/graph.cpp',
+    'model/graph_edits.cpp',
+    'model/graph_rules.cpp',
+    'model/problem.cpp',
     'pack/classic/greedy.cpp',
     'pack/classic/mxnet.cpp',
     'pack/classic/pools.cpp',
@@ -108,11 +104,7 @@ planner_library = static_library(
     'verify/verify_graph.cpp',
     'verify/verify_problem.cpp',
   ),
-  dependencies: [
-    core,
-    dependency('boost', include_type: 'system'),
-    dependency('threads'),
-    format_dependencies,
-  ],
+  dependencies: [core, boost, csv, threads, yaml],
+  gnu_symbol_visibility: 'inlineshidden',
 )
 planner = declare_dependency(link_with: planner_library, dependencies: core)

@@ -1,8 +1,9 @@
-runtime_headers = include_directories('include', '.')
+runtime_public_headers = include_directories('include')
+runtime_headers = [runtime_public_headers, include_directories('.')]
 
 # The driver is loaded at first use, so no CUDA library is linked.
 runtime_library = static_library(
-  'memplan-runtime',
+  'memplan-arenas',
   files(
     'arena.cpp',
     'bounds.cpp',
@@ -19,7 +20,8 @@ runtime_library = static_library(
     'pool/state.cpp',
   ),
   include_directories: runtime_headers,
-  dependencies: [core, dependency('dl'), dependency('threads')],
+  dependencies: [core, dependency('dl'), threads],
+  gnu_symbol_visibility: 'inlineshidden',
 )
 runtime = declare_dependency(
   link_with: runtime_library,
@@ -27,4 +29,6 @@ runtime = declare_dependency(
   dependencies: core,
 )
 
-subdir('exercise')
+if has_program
+  subdir('exercise')
+endif

@@ -1,6 +1,5 @@
 quick_to_compile = ['optimization=0']
 
-cpp.has_header('doctest/doctest.h', required: true)
 doctest = declare_dependency(
   link_with: static_library('doctest-main', 'support/main.cpp', override_options: quick_to_compile),
   include_directories: '.',

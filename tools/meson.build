@@ -1,3 +1,10 @@
+if not is_wheel
+  subdir('packaging')
+endif
+if not has_program
+  subdir_done()
+endif
+
 # Reading a model is mostly small allocations, and this allocator saves a sixth of the whole run.
 # The library leaves that choice to its user, and a sanitizer brings its own.
 allocator = []
@@ -21,5 +28,6 @@ memplan = executable(
     'cli/verify_command.cpp',
   ),
   cpp_args: '-DMEMPLAN_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [allocator, planner, exercise, dependency('CLI11', include_type: 'system')],
+  dependencies: [allocator, planner, exercise, cli11],
+  install: true,
 )

@@ -32,7 +32,8 @@ Outcome conclude(Outcome outcome, const Input& input, detail::PlanData data,
   data.strategy = options.strategy;
   data.arena_bytes = outcome.best_arena;
   data.lower_bound = outcome.lower_bound;
-  const std::vector<Violation> violations = verify(input, outcome.plan.emplace(std::move(data)));
+  const std::vector<Violation> violations =
+      verify(input, outcome.plan.emplace(Plan(std::move(data))));
   if (violations.empty()) return outcome;
   throw Error(fmt::format("memplan made an unsafe plan and has withheld it: {}. This is a bug in "
                           "memplan; please report it with the input",

@@ -12,7 +12,6 @@ format_sources = files(
   'shape_overrides.cpp',
   'yaml.cpp',
 )
-format_dependencies = [dependency('yaml-cpp'), cpp.find_library('csv', has_headers: 'csv.h')]
 
 subdir('mxnet')
 subdir('onnx')

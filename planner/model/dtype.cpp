@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "memplan/graph.hpp"
 #include "model/arithmetic.hpp"
 #include "model/messages.hpp"
 
@@ -32,10 +31,6 @@ const DtypeInfo& find_dtype(std::string_view name) {
   std::array<std::string_view, dtypes.size()> names;
   std::ranges::transform(dtypes, names.begin(), &DtypeInfo::name);
   throw Error(fmt::format("unknown dtype {}; use one of: {}", quote(name), listed(names)));
-}
-
-Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dtype) {
-  return dense_bytes(shape, find_dtype(dtype).bits);
 }
 
 Bytes dense_bytes(std::span<const std::uint64_t> shape, unsigned element_bits) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "model/arithmetic.hpp"
+#include "model/dtype.hpp"
 #include "model/graph_data.hpp"
 
 namespace memplan {
@@ -67,6 +68,10 @@ Graph detail::GraphData::into_graph() && {
 std::span<const Body> bodies_of(const Graph& graph) {
   const std::optional<Import>& import = detail::GraphData::of(graph).import;
   return import ? std::span<const Body>(import->bodies) : std::span<const Body>();
+}
+
+Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dtype) {
+  return dense_bytes(shape, find_dtype(dtype).bits);
 }
 
 }  // namespace memplan

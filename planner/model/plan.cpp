@@ -17,10 +17,10 @@ struct Plan::Shared {
   mutable std::deque<NameIndex> names;
 };
 
-Plan::Plan(detail::PlanData data) {
-  auto shared = std::make_shared<Shared>();
-  shared->data = std::move(data);
-  shared_ = std::move(shared);
+detail::PlanData::operator Plan() && {
+  auto shared = std::make_shared<Plan::Shared>();
+  shared->data = std::move(*this);
+  return Plan(std::move(shared));
 }
 
 const detail::PlanData& detail::PlanData::of(const Plan& plan) { return plan.shared_->data; }
@@ -59,6 +59,14 @@ std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) 
   const auto id = shared_->names[graph].find(name);
   if (!id) return std::nullopt;
   return id_at<PlacementId>(*id);
+}
+
+PlacementId Plan::id_of(std::size_t index, std::size_t graph) const {
+  if (graph >= graphs().size() || index >= graphs()[graph].tensors.size()) {
+    throw Error("the plan has no such graph or tensor; take the index from one of its steps");
+  }
+  for (const PlannedGraph& earlier : graphs().first(graph)) index += earlier.tensors.size();
+  return id_at<PlacementId>(index);
 }
 
 const Placement& Plan::operator[](PlacementId id) const {

@@ -32,6 +32,8 @@ struct detail::PlanData {
   std::optional<bool> claims_optimal;
 
   [[nodiscard]] static const PlanData& of(const Plan& plan);
+  explicit operator Plan() &&;
+  explicit operator Plan() const& { return Plan(PlanData(*this)); }
   /// A plan with this header and one graph.
   [[nodiscard]] Plan with_only(PlannedGraph graph) const;
 };

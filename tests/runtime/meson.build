@@ -1,6 +1,6 @@
 subdir('test_driver')
 
-runtime_test_dependencies = [doctest, exercise, dependency('threads')]
+runtime_test_dependencies = [doctest, exercise, threads]
 
 # The shared cases are compiled once, and linked into a program for each device.
 arena_cases = static_library(

@@ -1,5 +1,3 @@
-cpp.has_header('protozero/pbf_reader.hpp', required: true)
-
 format_sources += files(
   'bodies.cpp',
   'loop_shapes.cpp',

@@ -1,5 +1,3 @@
-cpp.has_header('flatbuffers/flatbuffers.h', required: true)
-
 format_sources += files(
   'aliases.cpp',
   'bodies.cpp',

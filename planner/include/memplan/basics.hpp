@@ -7,6 +7,9 @@
 #include <string>
 #include <vector>
 
+/// Marks what the shared libraries export. Everything else in them is hidden.
+#define MEMPLAN_API __attribute__((visibility("default")))
+
 namespace memplan {
 
 using Bytes = std::uint64_t;
@@ -51,7 +54,7 @@ enum class ErrorKind : std::uint8_t {
 };
 
 /// Every fault that memplan throws. The message names the place and the remedy.
-class Error : public std::runtime_error {
+class MEMPLAN_API Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message, ErrorKind kind = ErrorKind::bad_input)
       : std::runtime_error(message), kind_(kind) {}

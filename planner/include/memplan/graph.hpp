@@ -68,19 +68,19 @@ struct GraphData;
 /// A validated, immutable computation graph. Copies are cheap and any thread may read one.
 class Graph {
  public:
-  [[nodiscard]] const std::string& name() const noexcept;
+  [[nodiscard]] MEMPLAN_API const std::string& name() const noexcept;
   /// The file that it came from, or empty.
-  [[nodiscard]] const std::string& source() const noexcept;
+  [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
   /// The dimensions at which its sizes were worked out.
-  [[nodiscard]] const Dims& dims() const noexcept;
+  [[nodiscard]] MEMPLAN_API const Dims& dims() const noexcept;
 
-  [[nodiscard]] std::span<const Tensor> tensors() const noexcept;
-  [[nodiscard]] std::span<const Operator> operators() const noexcept;
-  [[nodiscard]] std::span<const TensorId> inputs() const noexcept;
-  [[nodiscard]] std::span<const TensorId> outputs() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const Tensor> tensors() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const Operator> operators() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const TensorId> inputs() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const TensorId> outputs() const noexcept;
 
-  [[nodiscard]] const Tensor& operator[](TensorId id) const;
-  [[nodiscard]] const Operator& operator[](OperatorId id) const;
+  [[nodiscard]] MEMPLAN_API const Tensor& operator[](TensorId id) const;
+  [[nodiscard]] MEMPLAN_API const Operator& operator[](OperatorId id) const;
 
  private:
   friend struct detail::GraphData;
@@ -92,22 +92,22 @@ class Graph {
 /// Collects a graph's parts in any order. Nothing is checked until `build`.
 class GraphBuilder {
  public:
-  explicit GraphBuilder(std::string name = {}, std::string source = {});
-  GraphBuilder(GraphBuilder&& other) noexcept;
-  GraphBuilder& operator=(GraphBuilder&& other) noexcept;
+  MEMPLAN_API explicit GraphBuilder(std::string name = {}, std::string source = {});
+  MEMPLAN_API GraphBuilder(GraphBuilder&& other) noexcept;
+  MEMPLAN_API GraphBuilder& operator=(GraphBuilder&& other) noexcept;
   GraphBuilder(const GraphBuilder&) = delete;
   GraphBuilder& operator=(const GraphBuilder&) = delete;
-  ~GraphBuilder();
+  MEMPLAN_API ~GraphBuilder();
 
-  TensorId add_tensor(Tensor tensor);
-  OperatorId add_operator(Operator op);
-  void add_input(TensorId id);
-  void add_output(TensorId id);
+  MEMPLAN_API TensorId add_tensor(Tensor tensor);
+  MEMPLAN_API OperatorId add_operator(Operator op);
+  MEMPLAN_API void add_input(TensorId id);
+  MEMPLAN_API void add_output(TensorId id);
   /// Records, for the plan, the dimensions at which the sizes were worked out.
-  void set_dims(Dims dims);
+  MEMPLAN_API void set_dims(Dims dims);
 
   /// Returns the graph and leaves the builder empty. Throws `Error` for the first broken rule.
-  [[nodiscard]] Graph build();
+  [[nodiscard]] MEMPLAN_API Graph build();
 
  private:
   std::unique_ptr<detail::GraphData> data_;
@@ -115,6 +115,7 @@ class GraphBuilder {
 
 /// The size of a dense tensor, rounded up to a whole byte. `dtype` is a name such as "f32" or
 /// "i4". Throws `Error` for an unknown one, or on overflow.
-[[nodiscard]] Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dtype);
+[[nodiscard]] MEMPLAN_API Bytes tensor_bytes(const std::vector<std::uint64_t>& shape,
+                                             std::string_view dtype);
 
 }  // namespace memplan

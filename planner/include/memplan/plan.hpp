@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "memplan/basics.hpp"
@@ -87,39 +88,42 @@ struct PlanData;
 /// `plan` and `pack` return verified plans; one from `load_plan` is as safe as its file.
 class Plan {
  public:
-  /// Not for callers: `detail` is no part of the interface.
-  explicit Plan(detail::PlanData data);
-
-  [[nodiscard]] Bytes arena_bytes() const noexcept;
+  [[nodiscard]] MEMPLAN_API Bytes arena_bytes() const noexcept;
   /// No plan with this order and these aliases has a smaller arena.
-  [[nodiscard]] Bytes lower_bound() const noexcept;
+  [[nodiscard]] MEMPLAN_API Bytes lower_bound() const noexcept;
   [[nodiscard]] bool is_optimal() const noexcept { return arena_bytes() == lower_bound(); }
   /// Divides the arena's size and every offset except a view's.
-  [[nodiscard]] Bytes alignment() const noexcept;
+  [[nodiscard]] MEMPLAN_API Bytes alignment() const noexcept;
   /// The arena must start at a multiple of this power of two.
-  [[nodiscard]] Bytes base_alignment() const noexcept;
-  [[nodiscard]] const std::string& strategy() const noexcept;
+  [[nodiscard]] MEMPLAN_API Bytes base_alignment() const noexcept;
+  [[nodiscard]] MEMPLAN_API const std::string& strategy() const noexcept;
 
   /// The assumptions that the plan's safety rests on.
-  [[nodiscard]] Aliasing aliasing() const noexcept;
-  [[nodiscard]] InputPolicy input_policy() const noexcept;
+  [[nodiscard]] MEMPLAN_API Aliasing aliasing() const noexcept;
+  [[nodiscard]] MEMPLAN_API InputPolicy input_policy() const noexcept;
 
-  [[nodiscard]] std::span<const PlannedGraph> graphs() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const PlannedGraph> graphs() const noexcept;
 
   /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan.
-  [[nodiscard]] std::optional<PlacementId> find(std::string_view name, std::size_t graph = 0) const;
-  [[nodiscard]] const Placement& operator[](PlacementId id) const;
+  [[nodiscard]] MEMPLAN_API std::optional<PlacementId> find(std::string_view name,
+                                                            std::size_t graph = 0) const;
+  /// The id of `graphs()[graph].tensors[index]`, for the indices in a `Step` and in `alias_of`.
+  /// Throws `Error` if there is none.
+  [[nodiscard]] MEMPLAN_API PlacementId id_of(std::size_t index, std::size_t graph = 0) const;
+  [[nodiscard]] MEMPLAN_API const Placement& operator[](PlacementId id) const;
 
  private:
   friend struct detail::PlanData;
   struct Shared;
+  explicit Plan(std::shared_ptr<const Shared> shared) noexcept : shared_(std::move(shared)) {}
+
   std::shared_ptr<const Shared> shared_;
 };
 
 /// Reads a plan's JSON. Throws `Error` if it is malformed or from a later format version.
-[[nodiscard]] Plan load_plan(const std::filesystem::path& path);
+[[nodiscard]] MEMPLAN_API Plan load_plan(const std::filesystem::path& path);
 
 /// Writes a plan's JSON, whole or not at all.
-void save_plan(const Plan& plan, const std::filesystem::path& path);
+MEMPLAN_API void save_plan(const Plan& plan, const std::filesystem::path& path);
 
 }  // namespace memplan

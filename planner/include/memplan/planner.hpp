@@ -35,11 +35,12 @@ struct LoadOptions {
 };
 
 /// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.
-[[nodiscard]] Graph load_graph(const std::filesystem::path& path, const LoadOptions& options = {});
+[[nodiscard]] MEMPLAN_API Graph load_graph(const std::filesystem::path& path,
+                                           const LoadOptions& options = {});
 
 /// Reads a lifetime CSV or a PyTorch profiler trace, plain or gzipped.
-[[nodiscard]] Problem load_problem(const std::filesystem::path& path,
-                                   const LoadOptions& options = {});
+[[nodiscard]] MEMPLAN_API Problem load_problem(const std::filesystem::path& path,
+                                               const LoadOptions& options = {});
 
 struct Progress {
   Bytes best_arena = 0;
@@ -73,7 +74,7 @@ struct PlanOptions {
   NoteHandler on_note;
 };
 
-[[nodiscard]] std::vector<std::string> strategy_names();
+[[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// The first moment at which the most bytes are live.
 struct Peak {
@@ -114,15 +115,16 @@ struct Outcome {
 
 /// Works out the lifetimes and aliases of a graph's tensors, and packs them.
 /// Throws `Error` for a cycle, colliding pins or a bad option.
-[[nodiscard]] Outcome plan(const Graph& graph, const PlanOptions& options = {});
+[[nodiscard]] MEMPLAN_API Outcome plan(const Graph& graph, const PlanOptions& options = {});
 
 /// Plans graphs that run one at a time in one arena, which costs their state plus the hungriest.
 /// They share state of the same name, except an imported model's. Its size may differ only between
 /// graphs with the same `source` or, if they have none, the same `name`.
-[[nodiscard]] Outcome plan(std::span<const Graph> graphs, const PlanOptions& options = {});
+[[nodiscard]] MEMPLAN_API Outcome plan(std::span<const Graph> graphs,
+                                       const PlanOptions& options = {});
 
 /// Packs lifetimes that the caller already has.
-[[nodiscard]] Outcome pack(const Problem& problem, const PlanOptions& options = {});
+[[nodiscard]] MEMPLAN_API Outcome pack(const Problem& problem, const PlanOptions& options = {});
 
 /// What the executor guarantees. Each field left empty takes the plan's word for it.
 struct VerifyOptions {
@@ -138,11 +140,12 @@ struct Violation {
 
 /// Judges any tool's plan, ignoring the lifetimes that it claims. Returns nothing for a safe
 /// one, and otherwise the first violations, at most 20.
-[[nodiscard]] std::vector<Violation> verify(const Graph& graph, const Plan& plan,
-                                            const VerifyOptions& options = {});
-[[nodiscard]] std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
-                                            const VerifyOptions& options = {});
-[[nodiscard]] std::vector<Violation> verify(const Problem& problem, const Plan& plan,
-                                            const VerifyOptions& options = {});
+[[nodiscard]] MEMPLAN_API std::vector<Violation> verify(const Graph& graph, const Plan& plan,
+                                                        const VerifyOptions& options = {});
+[[nodiscard]] MEMPLAN_API std::vector<Violation> verify(std::span<const Graph> graphs,
+                                                        const Plan& plan,
+                                                        const VerifyOptions& options = {});
+[[nodiscard]] MEMPLAN_API std::vector<Violation> verify(const Problem& problem, const Plan& plan,
+                                                        const VerifyOptions& options = {});
 
 }  // namespace memplan

@@ -34,12 +34,13 @@ struct ProblemData;
 class Problem {
  public:
   /// Throws `Error` for a repeated name, a backward lifetime, a misaligned pin or an overflow.
-  explicit Problem(std::vector<Buffer> buffers, std::string name = {}, std::string source = {});
+  MEMPLAN_API explicit Problem(std::vector<Buffer> buffers, std::string name = {},
+                               std::string source = {});
 
-  [[nodiscard]] const std::string& name() const noexcept;
+  [[nodiscard]] MEMPLAN_API const std::string& name() const noexcept;
   /// The file that it came from, or empty.
-  [[nodiscard]] const std::string& source() const noexcept;
-  [[nodiscard]] std::span<const Buffer> buffers() const noexcept;
+  [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const Buffer> buffers() const noexcept;
 
  private:
   std::shared_ptr<const detail::ProblemData> data_;

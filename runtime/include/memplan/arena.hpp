@@ -23,18 +23,18 @@ class Arena {
  public:
   /// From the device's shared pool, for use on any stream. On a GPU, destroying it waits for
   /// all of the device's work.
-  Arena(const Plan& plan, Device device);
+  MEMPLAN_API Arena(const Plan& plan, Device device);
 
   /// From a pool, and tied to a stream as a `Block` is: the host never waits for earlier work.
-  Arena(const Plan& plan, Pool& pool, Stream stream);
+  MEMPLAN_API Arena(const Plan& plan, Pool& pool, Stream stream);
 
   /// On the caller's memory, which must outlive it. Throws `ErrorKind::bad_input` unless that
   /// holds the plan's `arena_bytes` and starts at a multiple of its `base_alignment`.
-  Arena(const Plan& plan, Device device, std::span<std::byte> memory);
+  MEMPLAN_API Arena(const Plan& plan, Device device, std::span<std::byte> memory);
 
-  Arena(Arena&& other) noexcept;
-  Arena& operator=(Arena&& other) noexcept;
-  ~Arena();
+  MEMPLAN_API Arena(Arena&& other) noexcept;
+  MEMPLAN_API Arena& operator=(Arena&& other) noexcept;
+  MEMPLAN_API ~Arena();
 
   /// Where a tensor starts. `id` must come from this arena's plan: it is not checked.
   [[nodiscard]] void* pointer(PlacementId id) const noexcept {

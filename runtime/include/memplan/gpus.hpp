@@ -38,6 +38,6 @@ struct VisibleGpus {
 
 /// Starts the driver and asks it on the first call, from any thread; later calls give the same
 /// answer. It takes no GPU memory. A child that was forked after CUDA started sees no GPU.
-[[nodiscard]] const VisibleGpus& visible_gpus() noexcept;
+[[nodiscard]] MEMPLAN_API const VisibleGpus& visible_gpus() noexcept;
 
 }  // namespace memplan

@@ -58,19 +58,19 @@ struct BlockRequest {
 /// destroyed while work on that stream still uses it: its next owner waits for that work.
 class Block {
  public:
-  Block() noexcept;
-  Block(Block&& other) noexcept;
-  Block& operator=(Block&& other) noexcept;
-  ~Block();
+  MEMPLAN_API Block() noexcept;
+  MEMPLAN_API Block(Block&& other) noexcept;
+  MEMPLAN_API Block& operator=(Block&& other) noexcept;
+  MEMPLAN_API ~Block();
 
   /// Null if the block is empty: made for no bytes, or moved from.
-  [[nodiscard]] std::byte* data() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::byte* data() const noexcept;
   /// At least what was asked for.
-  [[nodiscard]] Bytes size() const noexcept;
+  [[nodiscard]] MEMPLAN_API Bytes size() const noexcept;
 
   /// Passes the block to another stream, whose later work waits for what is queued on the old one.
   /// The host does not wait.
-  void set_stream(Stream stream);
+  MEMPLAN_API void set_stream(Stream stream);
 
  private:
   friend class detail::PoolState;
@@ -85,37 +85,37 @@ class Block {
 class Pool {
  public:
   /// The device's one shared pool, which lasts as long as the process.
-  [[nodiscard]] static Pool& shared(Device device);
+  [[nodiscard]] MEMPLAN_API static Pool& shared(Device device);
 
   /// Takes its options from the `MEMPLAN_POOL_*` variables.
-  explicit Pool(Device device);
+  MEMPLAN_API explicit Pool(Device device);
   /// Ignores the variables. Throws `ErrorKind::bad_input` for an option that is out of range.
-  Pool(Device device, const PoolOptions& options);
+  MEMPLAN_API Pool(Device device, const PoolOptions& options);
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
-  ~Pool();
+  MEMPLAN_API ~Pool();
 
   /// Replaces the options, those from the variables too, and releases the cache.
-  void configure(const PoolOptions& options);
+  MEMPLAN_API void configure(const PoolOptions& options);
 
   /// Reuses the last freed block of the same rounded size and alignment, or else asks the device.
   /// Throws `ErrorKind::device` if even the exact size fails, with this pool's cache and the shared
   /// pool's released; the pool stays usable.
-  [[nodiscard]] Block allocate(BlockRequest request, Stream stream);
+  [[nodiscard]] MEMPLAN_API Block allocate(BlockRequest request, Stream stream);
 
   /// Serves the largest request first, each from the smallest cached block that holds it and is
   /// at most 16 times its rounded size. Returns all of the blocks in the requests' order, or
   /// throws.
-  [[nodiscard]] std::vector<Block> allocate_together(std::span<const BlockRequest> requests,
-                                                     Stream stream);
+  [[nodiscard]] MEMPLAN_API std::vector<Block> allocate_together(
+      std::span<const BlockRequest> requests, Stream stream);
 
   /// Returns every cached block to the device, after waiting for the work that last used it.
   /// Other threads wait for the pool meanwhile. It also lets go of a GPU's context, so call it
   /// before `cudaDeviceReset`, once every block is destroyed.
-  void release_cache();
+  MEMPLAN_API void release_cache();
 
-  [[nodiscard]] PoolStatistics statistics() const;
-  [[nodiscard]] Device device() const noexcept;
+  [[nodiscard]] MEMPLAN_API PoolStatistics statistics() const;
+  [[nodiscard]] MEMPLAN_API Device device() const noexcept;
 
  private:
   friend class Arena;
