@@ -19,3 +19,6 @@ subdir('planner')
 subdir('runtime')
 subdir('cli')
 subdir('page')
+if has_module
+  subdir('python')
+endif

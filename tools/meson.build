@@ -1,6 +1,9 @@
 if not is_wheel
   subdir('packaging')
 endif
+if has_module
+  subdir('python')
+endif
 if not has_program
   subdir_done()
 endif

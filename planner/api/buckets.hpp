@@ -33,10 +33,14 @@ class InputLoader {
 };
 
 /// Loads each file at each of the `buckets`, which replace `options.dims`. An option is an error
-/// only if no file uses it. `planned` holds the dimensions of each graph of a plan that is being
-/// verified.
+/// only if no file uses it.
 [[nodiscard]] Inputs load_inputs(std::span<const std::filesystem::path> paths,
-                                 const LoadOptions& options, std::span<const Dims> buckets,
-                                 std::span<const Dims> planned = {});
+                                 const LoadOptions& options, std::span<const Dims> buckets);
+
+/// Loads the files that `plan` is to be verified against. Options and dimensions that are left out
+/// take the plan's values.
+[[nodiscard]] Inputs load_as_planned(std::span<const std::filesystem::path> paths,
+                                     LoadOptions options, std::vector<Dims> buckets,
+                                     const Plan& plan);
 
 }  // namespace memplan

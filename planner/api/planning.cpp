@@ -60,7 +60,9 @@ class GraphPacker {
     no_room.search.capacity = 0;
     Bytes given_bound = pack(given, no_room).packed.lower_bound;
 
-    const Order chosen = min_peak_order(aliased_, given, assumed_, packer_.search.effort);
+    const SearchOptions& search = packer_.search;
+    const auto may_go_on = [&] { return !search.on_progress || search.on_progress(0, 0); };
+    const Order chosen = min_peak_order(aliased_, given, assumed_, search.effort, may_go_on);
     std::optional<PackedGraph> best = chosen == given ? std::nullopt : try_to_pack(chosen);
     if (!best || best->packed.arena.value_or(best->packed.lower_bound) >= given_bound) {
       PackedGraph as_given = pack(given);

@@ -47,4 +47,7 @@ class OutputFile {
   std::FILE* file_ = nullptr;
 };
 
+/// Writes through an `OutputFile`.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace memplan

@@ -92,6 +92,10 @@ std::uint64_t parse_count(std::string_view text) {
   return static_cast<std::uint64_t>(value);
 }
 
+unsigned parse_threads(std::string_view text) {
+  return static_cast<unsigned>(std::min<std::uint64_t>(parse_count(text), 1024));
+}
+
 Bytes parse_bytes(std::string_view text) {
   const std::string_view whole = trimmed(text);
   if (whole.empty() || (whole.back() >= '0' && whole.back() <= '9') || whole.starts_with("0x")) {

@@ -17,6 +17,9 @@ namespace memplan {
 /// A whole number from 0 to `max_bytes`.
 [[nodiscard]] std::uint64_t parse_count(std::string_view text);
 
+/// A count of threads. More than any machine has is cut down.
+[[nodiscard]] unsigned parse_threads(std::string_view text);
+
 /// A count, with an optional unit: "4096", "4 MiB", "1.5GiB".
 [[nodiscard]] Bytes parse_bytes(std::string_view text);
 

@@ -11,7 +11,7 @@
 #include "cli/console.hpp"
 #include "cli/help.hpp"
 #include "model/messages.hpp"
-#include "model/spellings.hpp"
+#include "text/choices.hpp"
 #include "text/numbers.hpp"
 
 namespace memplan {
@@ -22,12 +22,6 @@ inline constexpr auto spellings<cli::OutputFormat> =
 
 namespace cli {
 namespace {
-
-template <class Enum>
-Enum parse_choice(const std::string& word) {
-  if (const auto value = from_spelling<Enum>(lower_case(word))) return *value;
-  throw Error(fmt::format("unknown value {}; {}", quote(word), suggestion(word, spellings<Enum>)));
-}
 
 Bytes parse_alignment(const std::string& text) {
   const Bytes alignment = parse_bytes(text);
@@ -162,11 +156,9 @@ class CommandBuilder {
                    to.planning.time_limit = parse_duration(text);
                  })
         ->excludes("--effort");
-    add_planning("--threads", "N", "They change the time, never the plan [0: all cores]",
-                 [](Arguments& to, const std::string& text) {
-                   to.planning.threads =
-                       static_cast<unsigned>(std::min<std::uint64_t>(parse_count(text), 1024));
-                 });
+    add_planning(
+        "--threads", "N", "They change the time, never the plan [0: all cores]",
+        [](Arguments& to, const std::string& text) { to.planning.threads = parse_threads(text); });
     add_planning("--seed", "N", "Vary the search [0]", [](Arguments& to, const std::string& text) {
       to.planning.seed = parse_count(text);
     });

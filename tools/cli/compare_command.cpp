@@ -153,9 +153,7 @@ void write_page(const Comparison& comparison, const std::filesystem::path& outpu
   for (const Trial& trial : comparison.trials) {
     if (trial.plan) plans.push_back({trial.strategy, *trial.plan});
   }
-  OutputFile file(output);
-  file.write(report_html(plans));
-  file.commit();
+  write_file(output, report_html(plans));
 }
 
 }  // namespace

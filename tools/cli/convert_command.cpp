@@ -6,10 +6,7 @@ namespace memplan::cli {
 
 ExitStatus convert_command(const Arguments& arguments) {
   const std::filesystem::path output = arguments.output.value_or("");
-  const std::string extension = lower_case(output.extension().string());
-  if (extension != ".yaml" && extension != ".yml") {
-    fail_at({output.string()}, "a graph is written as .yaml; change the extension");
-  }
+  check_graph_extension(output);
   check_output_path(output, arguments);
 
   const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);

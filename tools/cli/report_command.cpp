@@ -27,9 +27,7 @@ void write_report(const Plan& plan, ReportFile kind, const std::filesystem::path
                            plan.graphs().size()));
   }
   const std::array plans = {LabelledPlan{plan.strategy(), plan}};
-  OutputFile file(output);
-  file.write(kind == ReportFile::page ? report_html(plans) : report_svg(plan));
-  file.commit();
+  write_file(output, kind == ReportFile::page ? report_html(plans) : report_svg(plan));
 }
 
 }  // namespace

@@ -14,6 +14,14 @@ std::atomic<bool> is_interrupted = false;
 
 void on_interrupt(int /*signal*/) { is_interrupted = true; }
 
+std::string describe(const Progress& progress) {
+  if (progress.best_arena == 0) return "choosing an order";
+  const auto gap = static_cast<double>(progress.best_arena - progress.lower_bound);
+  return fmt::format("best {}, bound {}, gap {:.2f}%", human_bytes(progress.best_arena),
+                     human_bytes(progress.lower_bound),
+                     100 * gap / static_cast<double>(progress.lower_bound));
+}
+
 }  // namespace
 
 SearchMonitor::~SearchMonitor() {
@@ -30,11 +38,9 @@ bool SearchMonitor::report(const Progress& progress) {
   }
   if (const Clock::time_point now = Clock::now(); now >= next_line_) {
     next_line_ = now + std::chrono::milliseconds(200);
-    const auto gap = static_cast<double>(progress.best_arena - progress.lower_bound);
-    show_status(fmt::format("{:.0f} s: best {}, bound {}, gap {:.2f}% (Ctrl-C takes the best)",
+    show_status(fmt::format("{:.0f} s: {} (Ctrl-C takes the best)",
                             std::chrono::duration<double>(now - start_).count(),
-                            human_bytes(progress.best_arena), human_bytes(progress.lower_bound),
-                            100 * gap / static_cast<double>(progress.lower_bound)));
+                            describe(progress)));
   }
   return !was_interrupted();
 }

@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/messages.hpp"
-#include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "text/files.hpp"
 #include "text/json.hpp"
@@ -30,15 +29,6 @@ std::string conditions_of(std::span<const Graph> graphs, const Plan& plan,
   return flags;
 }
 
-/// Flags that are left out take the plan's values.
-LoadOptions as_planned(LoadOptions options, const Plan& plan) {
-  const LoadRecord& planned = detail::PlanData::of(plan).loaded_with;
-  options.shapes.insert(planned.shapes.begin(), planned.shapes.end());
-  if (options.external.empty()) options.external = planned.external;
-  if (!options.in_place_ops) options.in_place_ops = planned.in_place_ops;
-  return options;
-}
-
 Verdict judge(const Arguments& arguments) {
   const auto input_paths = std::span(arguments.files).first(arguments.files.size() - 1);
   const std::filesystem::path& plan_path = arguments.files.back();
@@ -60,14 +50,7 @@ Verdict judge(const Arguments& arguments) {
   }
 
   const Plan plan = load_plan(plan_path);
-  std::vector<Dims> planned_dims;
-  for (const PlannedGraph& graph : plan.graphs()) planned_dims.push_back(graph.dims);
-  std::vector<Dims> buckets = arguments.buckets;
-  if (buckets.size() == 1)
-    buckets.resize(std::max<std::size_t>(planned_dims.size() / input_paths.size(), 1),
-                   Dims(buckets.front()));
-  const Inputs input =
-      load_inputs(input_paths, as_planned(arguments.load, plan), buckets, planned_dims);
+  const Inputs input = load_as_planned(input_paths, arguments.load, arguments.buckets, plan);
   if (const auto* graphs = std::get_if<std::vector<Graph>>(&input)) {
     return {plan, verify(*graphs, plan, options), conditions_of(*graphs, plan, options)};
   }

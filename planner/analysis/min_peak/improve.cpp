@@ -34,7 +34,7 @@ std::optional<Order> better_order(const Workload& region, std::uint32_t pivot, W
 
   if (present.size() > most_searched_tasks) return std::nullopt;
   const std::uint64_t share = budget.left() / 16;
-  WorkBudget for_search(share);
+  WorkBudget for_search = budget.part(share);
   std::optional<Order> found = order_below(region, peak.load, for_search);
   budget.spend(share - for_search.left());
   return found;
@@ -45,7 +45,7 @@ class Improver {
  public:
   Improver(const Workload& workload, Order order, WorkBudget budget)
       : workload_(workload),
-        budget_(budget),
+        budget_(std::move(budget)),
         order_(std::move(order)),
         whole_{0, static_cast<std::uint32_t>(order_.size())},
         positions_(order_.size()),
@@ -157,7 +157,7 @@ class Improver {
 }  // namespace
 
 Order improve(const Workload& workload, Order order, WorkBudget budget) {
-  return Improver(workload, std::move(order), budget).improve();
+  return Improver(workload, std::move(order), std::move(budget)).improve();
 }
 
 }  // namespace memplan::ordering

@@ -97,7 +97,7 @@ std::uint64_t scaled(std::uint64_t units, double effort) {
 }  // namespace
 
 Order min_peak_order(const Graph& graph, const Order& given, const AnalysisOptions& options,
-                     double effort) {
+                     double effort, const std::function<bool()>& may_go_on) {
   if (given.size() < 2) return given;
   const Workload workload = make_workload(graph, options);
   Judge judge(graph, given, options);
@@ -108,7 +108,7 @@ Order min_peak_order(const Graph& graph, const Order& given, const AnalysisOptio
   starts.insert(starts.begin(), given);
 
   const std::uint64_t size = size_of(workload);
-  const WorkBudget for_each_start(scaled(3'000'000 + (40 * size), effort));
+  const WorkBudget for_each_start(scaled(3'000'000 + (40 * size), effort), may_go_on);
   for (const Order& start : starts) {
     judge.consider(start);
     if (for_each_start.is_spent()) continue;

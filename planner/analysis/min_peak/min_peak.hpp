@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "analysis/layout.hpp"
 #include "analysis/order.hpp"
 #include "memplan/graph.hpp"
@@ -10,8 +12,9 @@ namespace memplan {
 /// it. Returns `given`, which must be runnable, unless another is strictly better.
 ///
 /// The graph has no bodies and all its views hold. `effort` scales a counted budget that is
-/// linear in the graph's size; 0 is list scheduling alone.
+/// linear in the graph's size; 0 is list scheduling alone. `may_go_on` can end the search early.
 [[nodiscard]] Order min_peak_order(const Graph& graph, const Order& given,
-                                   const AnalysisOptions& options, double effort = 1);
+                                   const AnalysisOptions& options, double effort = 1,
+                                   const std::function<bool()>& may_go_on = nullptr);
 
 }  // namespace memplan

@@ -1,0 +1,48 @@
+"""A static memory planner: every tensor of a graph gets an offset in one arena.
+
+    >>> import memplan
+    >>> plan = memplan.pack(lower=[0, 1, 2], upper=[2, 3, 4], size=[96, 72, 96])
+    >>> plan.arena_bytes
+    168
+
+`plan` takes a model, a graph or a table of lifetimes; `Arena` allocates what a plan describes.
+"""
+
+from memplan import _native
+from memplan._arena import Arena, ArenaTensor, Devices, Gpu, devices
+from memplan._errors import BadInputError, DeviceError, Error, Note, WrongPlanError
+from memplan._inputs import Graph, Problem, load_graph, load_problem
+from memplan._plan import Placement, Plan, PlannedGraph, Step, load_plan
+from memplan._planning import Comparison, NoFit, Trial, compare, pack, plan, strategies, verify
+
+__version__: str = _native.version
+
+__all__ = [
+    "Arena",
+    "ArenaTensor",
+    "BadInputError",
+    "Comparison",
+    "DeviceError",
+    "Devices",
+    "Error",
+    "Gpu",
+    "Graph",
+    "NoFit",
+    "Note",
+    "Placement",
+    "Plan",
+    "PlannedGraph",
+    "Problem",
+    "Step",
+    "Trial",
+    "WrongPlanError",
+    "compare",
+    "devices",
+    "load_graph",
+    "load_plan",
+    "load_problem",
+    "pack",
+    "plan",
+    "strategies",
+    "verify",
+]

@@ -1,0 +1,135 @@
+"""A plan's memory, and the devices that can hold it."""
+
+import math
+import operator
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from memplan import _native
+from memplan._errors import BadInputError
+from memplan._plan import Plan
+
+
+class ArenaTensor:
+    """A tensor's bytes in an arena, which it keeps alive.
+
+    `numpy.from_dlpack`, `torch.from_dlpack` and `cupy.from_dlpack` take it without a copy. The
+    array that they return keeps the arena alive too.
+    """
+
+    def __init__(self, view: Any, address: int) -> None:
+        self._view = view
+        self._address = address
+
+    @property
+    def address(self) -> int:
+        """Where it starts, on the arena's device."""
+        return self._address
+
+    def __dlpack__(self, **request: Any) -> Any:
+        return self._view.__dlpack__(**request)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        device_type, index = self._view.__dlpack_device__()
+        return device_type, index
+
+
+class Arena:
+    """One allocation that holds every tensor of a plan. Its bytes start undefined.
+
+    `device` is "host" (or "cpu"), "cuda" or "cuda:N". Addresses never change.
+    """
+
+    def __init__(self, plan: Plan, device: str = "host") -> None:
+        self._plan = plan
+        self._native = _native.make_arena(plan._native, _gpu_index(device))
+
+    @property
+    def plan(self) -> Plan:
+        """The plan that it was made for."""
+        return self._plan
+
+    @property
+    def device(self) -> str:
+        """Either "host" or "cuda:N"."""
+        return self._native.device
+
+    @property
+    def address(self) -> int:
+        """Where it starts: a multiple of the plan's `base_alignment`."""
+        return self._native.address
+
+    def tensor(
+        self, name: str, dtype: object = "u8", shape: Sequence[int] | None = None, *, graph: int = 0
+    ) -> ArenaTensor:
+        """The tensor `name` of one of the plan's graphs, as a dense row-major array.
+
+        A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
+        object. `shape` must cover the tensor exactly; without one the array is flat.
+        """
+        placement = self._plan.graphs[graph]._placement(name)
+        type_name = _dtype_name(dtype)
+        element = _native.element_bytes(type_name)
+        extents = [placement.bytes // element] if shape is None else [*map(operator.index, shape)]
+        if min(extents, default=0) < 0 or math.prod(extents) * element != placement.bytes:
+            raise BadInputError(
+                f"{name!r} has {placement.bytes} bytes, which is not {type_name} of shape "
+                f"{tuple(extents)}; give the type and shape that were planned"
+            )
+
+        # An empty tensor may be pinned anywhere.
+        offset = placement.offset if placement.bytes > 0 else 0
+        if (self.address + offset) % element != 0:
+            raise BadInputError(
+                f"{name!r} is at offset {offset}, which is misaligned for {type_name}; "
+                f"plan with align={element} or more"
+            )
+        return ArenaTensor(self._native.view(offset, type_name, extents), self.address + offset)
+
+    def __repr__(self) -> str:
+        return f"<Arena of {self._plan.arena_bytes} bytes on {self.device}>"
+
+
+def _gpu_index(device: object) -> int | None:
+    if str(device) in ("host", "cpu"):
+        return None
+    if gpu := re.fullmatch(r"cuda(?::([0-9]{1,9}))?", str(device)):
+        return int(gpu[1] or 0)
+    raise BadInputError(f"unknown device {device!r}; use 'host', 'cuda' or 'cuda:N'")
+
+
+def _dtype_name(dtype: Any) -> str:
+    if isinstance(dtype, str) or str(dtype).startswith("torch."):
+        return str(dtype).removeprefix("torch.")
+    described = np.dtype(dtype)
+    # NumPy's name leaves the byte order out.
+    return str(described.name if described.isnative else described)
+
+
+@dataclass(frozen=True)
+class Gpu:
+    """A GPU that the driver shows. `device` is what `Arena` takes, and `name` is the product's."""
+
+    device: str
+    name: str
+    memory_bytes: int
+    compute_capability: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Devices:
+    """The usable `gpus`, the reason for each one that `failed`, and `why_none` if there is none."""
+
+    gpus: tuple[Gpu, ...]
+    failed: Mapping[str, str]
+    why_none: str | None
+
+
+def devices() -> Devices:
+    """Lists the GPUs. The first call starts the CUDA driver, if there is one."""
+    gpus, failed, why_none = _native.describe_gpus()
+    return Devices(tuple(Gpu(*row) for row in gpus), failed, why_none or None)

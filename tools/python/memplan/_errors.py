@@ -1,0 +1,45 @@
+"""What the package raises and warns with."""
+
+import re
+
+# The library's messages speak of the command line's flags.
+_KEYWORDS = {
+    "--alias": "alias",
+    "--align": "align",
+    "--capacity": "capacity",
+    "--dim": "dims",
+    "--effort": "effort",
+    "--external": "external",
+    "--inplace-ops": "inplace_ops",
+    "--inputs": "inputs",
+    "--order": "order",
+    "--shape": "shapes",
+    "--time-limit": "time_limit",
+    "--trace-device": "trace_device",
+}
+
+
+class Error(Exception):
+    """Every fault that memplan raises. The message names the place and the remedy."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        for flag in dict.fromkeys(re.findall(r"--[a-z-]+", message)):
+            if flag in _KEYWORDS:
+                self.add_note(f"In Python, {flag} is the keyword '{_KEYWORDS[flag]}'.")
+
+
+class BadInputError(Error, ValueError):
+    """A file, graph, problem or option has to be corrected."""
+
+
+class WrongPlanError(Error):
+    """A plan is not safe to use."""
+
+
+class DeviceError(Error):
+    """A device is missing, full or failing."""
+
+
+class Note(UserWarning):
+    """A remark that stops nothing, such as that the arena leaves out a dynamic tensor."""

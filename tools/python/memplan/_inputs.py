@@ -1,0 +1,232 @@
+"""What can be planned: graphs, and lifetimes."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self, TypeAlias, Unpack
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from memplan import _native
+from memplan._errors import BadInputError
+from memplan._options import LoadOptions, as_list, buckets_of, for_loading, refuse_unknown
+from memplan._worker import Worker
+
+Path: TypeAlias = str | os.PathLike[str]
+
+
+class Graph:
+    """A validated, immutable computation graph.
+
+    The arguments are the keys of the graph format, with the values that a file would hold:
+
+        >>> Graph(
+        ...     tensors={"x": {"shape": [8, 1024], "dtype": "f16"}, "y": "16 KiB"},
+        ...     ops=[{"name": "relu", "in": ["x"], "out": ["y"], "inplace": {"y": "x"}}],
+        ...     inputs=["x"],
+        ...     outputs=["y"],
+        ...     name="layer",
+        ... )
+        <Graph 'layer'>
+    """
+
+    def __init__(
+        self,
+        *,
+        tensors: Mapping[str, Mapping[str, Any] | int | str],
+        ops: Iterable[Mapping[str, Any]],
+        inputs: Iterable[str] = (),
+        outputs: Iterable[str] = (),
+        dims: Mapping[str, int] | None = None,
+        name: str = "graph",
+    ) -> None:
+        self._native = _native.describe_graph(
+            {
+                "name": name,
+                "dims": dims or {},
+                "inputs": as_list(inputs),
+                "outputs": as_list(outputs),
+                "tensors": tensors,
+                "ops": list(ops),
+            }
+        )
+
+    @classmethod
+    def _wrap(cls, native: _native.Graph) -> Self:
+        graph = cls.__new__(cls)
+        graph._native = native
+        return graph
+
+    @property
+    def name(self) -> str:
+        """For a graph from a file that gives none, the file's."""
+        return self._native.name
+
+    @property
+    def dims(self) -> dict[str, int]:
+        """The dimensions at which its sizes were worked out."""
+        return self._native.dims
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The names of the tensors that the caller writes before a run."""
+        return tuple(self._native.inputs)
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of the tensors that the caller reads after a run."""
+        return tuple(self._native.outputs)
+
+    def save(self, path: Path) -> None:
+        """Writes a `.yaml` graph file, as `memplan convert` does."""
+        self._native.save(path)
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.name!r}>"
+
+
+class Problem:
+    """Validated, immutable lifetimes: buffer i takes `size[i]` bytes in [`lower[i]`, `upper[i]`).
+
+    `alignment[i]` divides that buffer's offset. `offset[i]` pins it, unless it is -1. Without
+    `names`, a buffer is named by its index.
+    """
+
+    def __init__(
+        self,
+        lower: ArrayLike,
+        upper: ArrayLike,
+        size: ArrayLike,
+        *,
+        alignment: ArrayLike | None = None,
+        offset: ArrayLike | None = None,
+        names: Iterable[object] | None = None,
+        name: str = "lifetimes",
+    ) -> None:
+        sizes = _column("size", size, least=0)
+        count = len(sizes)
+        texts = [] if names is None else [str(each) for each in names]
+        if names is not None:
+            _check_length("names", len(texts), count)
+        self._native = _native.make_problem(
+            _column("lower", lower, count),
+            _column("upper", upper, count),
+            sizes,
+            None if alignment is None else _column("alignment", alignment, count, least=1),
+            None if offset is None else _column("offset", offset, count, least=-1),
+            texts,
+            name,
+        )
+
+    @classmethod
+    def _wrap(cls, native: _native.Problem) -> Self:
+        problem = cls.__new__(cls)
+        problem._native = native
+        return problem
+
+    @property
+    def name(self) -> str:
+        """For lifetimes from a file, the file's."""
+        return self._native.name
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each buffer's name."""
+        return tuple(self._native.names())
+
+    @property
+    def lower(self) -> NDArray[np.int64]:
+        """The first time at which each buffer is live."""
+        return self._native.lower()
+
+    @property
+    def upper(self) -> NDArray[np.int64]:
+        """The first time at which each buffer is dead again."""
+        return self._native.upper()
+
+    @property
+    def size(self) -> NDArray[np.int64]:
+        """Each buffer's bytes."""
+        return self._native.size()
+
+    def __repr__(self) -> str:
+        return f"<Problem {self.name!r}>"
+
+
+def _check_length(name: str, length: int, count: int) -> None:
+    if length != count:
+        raise BadInputError(f"{name} has {length} values, but size has {count}; give one a buffer")
+
+
+def _column(
+    name: str, values: ArrayLike, count: int | None = None, least: int = -(2**63)
+) -> NDArray[np.int64]:
+    """Converts without rounding or wrapping any value."""
+    given = np.asarray(values)
+    if given.ndim != 1 or given.dtype.kind not in "iuf":
+        raise BadInputError(
+            f"{name} is {given.dtype} of shape {given.shape}; give a flat array of 64-bit integers"
+        )
+    if count is not None:
+        _check_length(name, len(given), count)
+
+    with np.errstate(invalid="ignore"):
+        column = np.ascontiguousarray(given, dtype=np.int64)
+    is_wrong = (column != given) | (column < least)
+    if given.dtype.kind == "f":
+        # From here on a float cannot hold every whole number, so it may have been rounded.
+        is_wrong |= np.abs(given) >= 2.0 ** (np.finfo(given.dtype).nmant + 1)
+    if is_wrong.any():
+        index = int(is_wrong.argmax())
+        raise BadInputError(f"{name}[{index}] is {given[index]}; use an integer from {least} up")
+    return column
+
+
+Source: TypeAlias = Path | Graph | Problem | Sequence[Path] | Sequence[Graph]
+Subject: TypeAlias = list[_native.Graph] | _native.Problem
+
+
+def subject_of(source: Source, options: LoadOptions, plan: _native.Plan | None = None) -> Subject:
+    """Loads a source if it names files. A `plan` of them fills in the options that are left out."""
+    items = [source] if isinstance(source, str) or not isinstance(source, Iterable) else [*source]
+    paths = [item for item in items if isinstance(item, str | os.PathLike)]
+    if paths and len(paths) == len(items):
+        worker = Worker()
+        loading = for_loading(options, worker)
+        buckets = buckets_of(options)
+        return worker.run(lambda: _native.load(paths, loading, buckets, plan))
+
+    for keyword, value in options.items():
+        if keyword in LoadOptions.__optional_keys__ and value is not None:
+            raise BadInputError(f"{keyword} applies to reading a file; pass it when you load one")
+    if isinstance(source, Problem):
+        return source._native
+    graphs = [item._native for item in items if isinstance(item, Graph)]
+    if len(graphs) != len(items):
+        raise TypeError("give a path, a Graph or a Problem; or a list of paths, or one of Graphs")
+    return graphs
+
+
+def load_graph(path: Path, **options: Unpack[LoadOptions]) -> Graph:
+    """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped.
+
+    It takes `dims`, `shapes`, `external` and `inplace_ops`, as `plan` does.
+    """
+    refuse_unknown(options, LoadOptions.__optional_keys__)
+    loaded = subject_of(os.fspath(path), options)
+    if not isinstance(loaded, list):
+        raise BadInputError(f"{path}: this holds lifetimes; read it with load_problem")
+    if len(loaded) > 1:
+        raise BadInputError("dims: a graph is one bucket; give each dimension one value")
+    return Graph._wrap(loaded[0])
+
+
+def load_problem(path: Path, *, trace_device: str | None = None) -> Problem:
+    """Reads a lifetime CSV or a PyTorch profiler trace, plain or gzipped.
+
+    `trace_device` says whose memory to take from a trace: "cpu" or "cuda:N".
+    """
+    loaded = subject_of(os.fspath(path), {"trace_device": trace_device})
+    if isinstance(loaded, list):
+        raise BadInputError(f"{path}: this is a graph; read it with load_graph")
+    return Problem._wrap(loaded)

@@ -1,0 +1,214 @@
+"""Planning, comparing strategies, and verifying."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, Unpack, cast, overload
+
+from numpy.typing import ArrayLike
+
+from memplan import _native
+from memplan._inputs import Path, Problem, Source, Subject, subject_of
+from memplan._options import (
+    Assumptions,
+    PlanOptions,
+    SearchOptions,
+    as_list,
+    for_planning,
+    refuse_unknown,
+)
+from memplan._plan import Plan, load_plan
+from memplan._worker import Worker
+
+
+@dataclass(frozen=True)
+class NoFit:
+    """No plan within the capacity. It is false, and its text says what is live at the peak.
+
+    With `is_proved` the lower bound exceeds the capacity. Otherwise the search ended at
+    `best_arena`, and more effort may still find a plan.
+    """
+
+    is_proved: bool
+    lower_bound: int
+    best_arena: int | None
+    _text: str = field(repr=False)
+
+    def __bool__(self) -> Literal[False]:
+        return False
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@overload
+def plan(source: Source, *, capacity: None = None, **options: Unpack[PlanOptions]) -> Plan: ...
+@overload
+def plan(
+    source: Source, *, capacity: int | str | None, **options: Unpack[PlanOptions]
+) -> Plan | NoFit: ...
+def plan(
+    source: Source, *, capacity: int | str | None = None, **options: Unpack[PlanOptions]
+) -> Plan | NoFit:
+    """Returns a verified plan or, only if there is a `capacity`, a `NoFit`.
+
+    `source` is a `Graph`, a `Problem`, or the path of a model, graph file, lifetime CSV or profiler
+    trace. A list of graphs, or of paths, shares one arena.
+
+    The keywords are the command line's flags. Bytes may be text, such as "4 MiB". None is the
+    default.
+
+    For reading a file:
+        dims: Binds symbolic dimensions, as {"batch": 8}. Lists are zipped into buckets.
+        shapes: Shapes that the file lacks or has wrong, as {"data": (1, 3, 224, 224)}.
+        external: Glob patterns for the inputs and outputs that the caller owns.
+        inplace_ops: The operator types that the executor can run in place.
+        trace_device: Whose memory to take from a profiler trace: "cpu" or "cuda:N".
+
+    For what the executor guarantees:
+        align: Divides every offset. 256, but 16 for TFLite and 1 for lifetimes.
+        alias: "all", "views" or "none". "views" for a model, otherwise "all".
+        inputs: "keep", or "reuse" to overwrite them after their last read, as for TFLite.
+        order: "given", or "min-peak" to let memplan choose it.
+
+    For the search:
+        strategy: One of `strategies()`. "auto" is the best.
+        capacity: Stop at the first plan that fits.
+        effort: Multiplies the work, from 1. 0 is heuristics alone.
+        time_limit: Seconds to search instead. Only then does the plan depend on the machine.
+        threads: 1, or 0 for each core. The plan is the same for any number.
+        seed: Varies the search.
+        on_progress: Takes the best arena (0 before the first) and the lower bound, several times a
+            second and possibly on another thread. Returning False takes the best plan so far.
+    """
+    refuse_unknown(options, PlanOptions.__optional_keys__)
+    worker = Worker()
+    planning = for_planning(options, worker, capacity)
+    subject = subject_of(source, options)
+    outcome = worker.run(lambda: _native.plan(subject, planning))
+    if (found := outcome.plan) is not None:
+        return Plan(found)
+    return NoFit(
+        outcome.is_impossible,
+        outcome.lower_bound,
+        None if outcome.is_impossible else outcome.best_arena,
+        outcome.explain_no_fit(planning),
+    )
+
+
+@overload
+def pack(
+    lower: ArrayLike,
+    upper: ArrayLike,
+    size: ArrayLike,
+    *,
+    capacity: None = None,
+    **options: Unpack[PlanOptions],
+) -> Plan: ...
+@overload
+def pack(
+    lower: ArrayLike,
+    upper: ArrayLike,
+    size: ArrayLike,
+    *,
+    capacity: int | str | None,
+    **options: Unpack[PlanOptions],
+) -> Plan | NoFit: ...
+def pack(
+    lower: ArrayLike,
+    upper: ArrayLike,
+    size: ArrayLike,
+    *,
+    capacity: int | str | None = None,
+    **options: Unpack[PlanOptions],
+) -> Plan | NoFit:
+    """Places buffers of `size[i]` bytes that are live in [`lower[i]`, `upper[i]`).
+
+    The plan's `offsets` are in the same order. It is short for `plan(Problem(lower, upper, size))`:
+    use that for names, pins, or an alignment for each buffer.
+    """
+    return plan(Problem(lower, upper, size), capacity=capacity, **options)
+
+
+def strategies() -> list[str]:
+    """The names that `strategy` takes: memplan's own, and the rules of other frameworks."""
+    return _native.strategy_names()
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What one strategy made of the input: a verified `plan`, or else an `error`."""
+
+    plan: Plan | None
+    error: str | None
+    seconds: float
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """The `trials` by strategy, and a `lower_bound` that holds for all. It prints as a table."""
+
+    trials: Mapping[str, Trial]
+    lower_bound: int
+    _text: str
+
+    def __repr__(self) -> str:
+        return self._text
+
+
+class _Abandoned(Exception):
+    """Ends a comparison that nobody waits for."""
+
+
+def compare(
+    source: Source,
+    *,
+    strategies: Iterable[str] | None = None,
+    baseline: str | None = None,
+    **options: Unpack[SearchOptions],
+) -> Comparison:
+    """Plans `source` with each of the `strategies`, or with all of them.
+
+    The table shows what each saves against the strategy `baseline`. The other keywords are those of
+    `plan`, and each strategy has the whole effort or time limit.
+    """
+    refuse_unknown(options, SearchOptions.__optional_keys__)
+    names = _native.strategy_names() if strategies is None else as_list(strategies)
+    names = list(dict.fromkeys(name.lower() for name in [*names, baseline] if name is not None))
+    worker = Worker()
+    planning = for_planning(cast(PlanOptions, options), worker)
+    subject = subject_of(source, options)
+
+    def before_trial(_strategy: str) -> None:
+        if worker.is_abandoned:
+            raise _Abandoned
+
+    label = _label_of(subject)
+    done = worker.run(lambda: _native.compare(subject, label, names, planning, before_trial))
+    trials = {trial.strategy: _trial_from(trial) for trial in done.trials}
+    return Comparison(trials, done.lower_bound, done.text((baseline or "").lower()).rstrip())
+
+
+def _trial_from(native: _native.Trial) -> Trial:
+    found = native.plan
+    return Trial(None if found is None else Plan(found), native.error or None, native.seconds)
+
+
+def _label_of(subject: Subject) -> str:
+    if not isinstance(subject, list):
+        return subject.name
+    return " + ".join(dict.fromkeys(graph.name for graph in subject))
+
+
+def verify(source: Source, plan: Plan | Path, **options: Unpack[Assumptions]) -> list[str]:
+    """Judges any tool's plan of `source`. Returns the first violations, and none if it is safe.
+
+    It takes the keywords of `plan` for reading a file, and `align`, `alias` and `inputs`. Each one
+    that is left out takes the plan's word for it.
+    """
+    refuse_unknown(options, Assumptions.__optional_keys__)
+    judged = (load_plan(plan) if isinstance(plan, str | os.PathLike) else plan)._native
+    worker = Worker()
+    guarantees = for_planning(cast(PlanOptions, options), worker)
+    subject = subject_of(source, options, judged)
+    return worker.run(lambda: _native.verify(subject, judged, guarantees))

@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+#include <nanobind/ndarray.h>
+
+#include "bindings.hpp"
+#include "memplan/arena.hpp"
+#include "memplan/gpus.hpp"
+#include "model/dtype.hpp"
+#include "model/messages.hpp"
+
+namespace memplan::python {
+namespace {
+
+using Code = nb::dlpack::dtype_code;
+
+nb::dlpack::dtype dlpack_type(const DtypeInfo& type) {
+  const auto with_code = [&](Code code) {
+    return nb::dlpack::dtype{static_cast<std::uint8_t>(code), static_cast<std::uint8_t>(type.bits),
+                             1};
+  };
+  // "f8" names a size, which several encodings share.
+  if (type.bits < 8 || type.name == "f8") {
+    throw Error(
+        fmt::format("{} cannot be shared as an array; take the tensor as u8", quote(type.name)));
+  }
+  if (type.name == "bool") return with_code(Code::Bool);
+  if (type.name == "bf16") return with_code(Code::Bfloat);
+  if (type.name.starts_with('i')) return with_code(Code::Int);
+  if (type.name.starts_with('u')) return with_code(Code::UInt);
+  return with_code(type.name.starts_with('c') ? Code::Complex : Code::Float);
+}
+
+/// An array over bytes that the caller has checked. It keeps the arena alive.
+nb::ndarray<nb::array_api> view(const Arena& arena, Bytes offset, std::string_view dtype,
+                                const std::vector<std::size_t>& shape) {
+  const std::optional<int> gpu = arena.device().cuda_index();
+  return {arena.data() + offset,
+          shape.size(),
+          shape.data(),
+          nb::find(arena),
+          nullptr,
+          dlpack_type(find_dtype(dtype)),
+          gpu ? nb::device::cuda::value : nb::device::cpu::value,
+          gpu.value_or(0)};
+}
+
+nb::tuple describe_gpus() {
+  const VisibleGpus* visible = nullptr;
+  {
+    const nb::gil_scoped_release unlocked;
+    visible = &visible_gpus();
+  }
+  nb::list gpus;
+  for (const Gpu& gpu : visible->gpus) {
+    const auto [major, minor] = gpu.compute_capability;
+    gpus.append(nb::make_tuple(gpu.device.name(), gpu.name, gpu.memory_bytes,
+                               nb::make_tuple(major, minor)));
+  }
+  nb::dict failed;
+  for (const FailedGpu& gpu : visible->failed) failed[gpu.device.name().c_str()] = gpu.why;
+  return nb::make_tuple(gpus, failed, visible->why_none);
+}
+
+}  // namespace
+
+void bind_arenas(nb::module_& module) {
+  nb::class_<Arena>(module, "Arena")
+      .def_prop_ro(
+          "address",
+          [](const Arena& arena) { return reinterpret_cast<std::uintptr_t>(arena.data()); })
+      .def_prop_ro("device", [](const Arena& arena) { return arena.device().name(); })
+      .def("view", view);
+
+  module.def(
+      "make_arena",
+      [](const Plan& plan, std::optional<int> gpu) {
+        return Arena(plan, gpu ? Device::cuda(*gpu) : Device::host());
+      },
+      WithoutGil());
+  module.def("element_bytes",
+             [](std::string_view dtype) { return dlpack_type(find_dtype(dtype)).bits / 8; });
+  module.def("describe_gpus", describe_gpus);
+}
+
+}  // namespace memplan::python

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/function.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include <variant>
+#include <vector>
+
+#include "memplan/planner.hpp"
+
+// The private module `memplan._native`. The package's Python files are its public face.
+namespace memplan::python {
+
+namespace nb = nanobind;
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// What can be planned: graphs that share an arena, or lifetimes.
+using Subject = std::variant<std::vector<Graph>, Problem>;
+
+void bind_inputs(nb::module_& module);
+void bind_plans(nb::module_& module);
+void bind_planning(nb::module_& module);
+void bind_arenas(nb::module_& module);
+
+}  // namespace memplan::python

@@ -1,0 +1,119 @@
+#include "api/buckets.hpp"
+#include "api/convert.hpp"
+#include "api/load_edits.hpp"
+#include "bindings.hpp"
+#include "columns.hpp"
+#include "formats/graph_file.hpp"
+#include "model/messages.hpp"
+#include "text/numbers.hpp"
+
+namespace memplan::python {
+namespace {
+
+/// Spells Python's values as a parsed file would hold them, so that one reader serves both.
+void add_value(nb::handle value, Document& document) {
+  if (value.is_none()) {
+    document.add_null(0);
+  } else if (nb::hasattr(value, "items")) {
+    document.open(NodeKind::map, 0);
+    for (const nb::handle item : value.attr("items")()) {
+      add_value(nb::str(item[0]), document);
+      add_value(item[1], document);
+    }
+    document.close();
+  } else if (nb::isinstance<nb::list>(value) || nb::isinstance<nb::tuple>(value)) {
+    document.open(NodeKind::list, 0);
+    for (const nb::handle item : value) add_value(item, document);
+    document.close();
+  } else {
+    document.add_scalar(nb::cast<std::string_view>(nb::str(value)), 0);
+  }
+}
+
+Graph describe_graph(nb::handle description) {
+  Document document("");
+  add_value(description, document);
+  const nb::gil_scoped_release unlocked;
+  return finish_loading(read_graph_file(document, {}, {}), {});
+}
+
+std::vector<std::string_view> names_of(const Graph& graph, std::span<const TensorId> ids) {
+  std::vector<std::string_view> names;
+  for (const TensorId id : ids) names.emplace_back(graph[id].name);
+  return names;
+}
+
+/// The columns are equally long, and those that hold bytes are not negative.
+Problem make_problem(const Column& lower, const Column& upper, const Column& size,
+                     const std::optional<Column>& alignment, const std::optional<Column>& pins,
+                     std::vector<std::string> names, std::string name) {
+  const nb::gil_scoped_release unlocked;
+  std::vector<Buffer> buffers(size.size());
+  for (std::size_t i = 0; i < buffers.size(); ++i) {
+    Buffer& buffer = buffers[i];
+    buffer.lower = lower(i);
+    buffer.upper = upper(i);
+    buffer.bytes = static_cast<Bytes>(size(i));
+    if (!names.empty()) buffer.name = std::move(names[i]);
+    if (alignment) buffer.alignment = static_cast<Bytes>((*alignment)(i));
+    if (pins && (*pins)(i) >= 0) buffer.offset = static_cast<Bytes>((*pins)(i));
+  }
+  return Problem(std::move(buffers), std::move(name));
+}
+
+std::vector<std::string_view> buffer_names(const Problem& problem) {
+  std::vector<std::string_view> names;
+  for (const Buffer& buffer : problem.buffers()) names.emplace_back(buffer.name);
+  return names;
+}
+
+Subject load(const std::vector<std::filesystem::path>& paths, const LoadOptions& options,
+             const std::vector<Dims>& buckets, const Plan* planned) {
+  Inputs inputs = planned != nullptr ? load_as_planned(paths, options, buckets, *planned)
+                                     : load_inputs(paths, options, buckets);
+  if (auto* graphs = std::get_if<std::vector<Graph>>(&inputs)) return std::move(*graphs);
+  if (const auto* table = std::get_if<LifetimeCsv>(&inputs)) return table->problem;
+  fail_at({paths.front().string()}, "this is a plan; read it with load_plan, or give its graph");
+}
+
+void bind_load_options(nb::module_& module) {
+  nb::class_<LoadOptions>(module, "LoadOptions")
+      .def(nb::init<>())
+      .def("add_shape",
+           [](LoadOptions& options, const std::string& tensor, const std::string& shape) {
+             options.shapes[tensor] = parse_shape(shape);
+           })
+      .def_rw("external", &LoadOptions::external)
+      .def_rw("in_place_ops", &LoadOptions::in_place_ops)
+      .def_rw("trace_device", &LoadOptions::trace_device)
+      .def_rw("on_note", &LoadOptions::on_note);
+}
+
+}  // namespace
+
+void bind_inputs(nb::module_& module) {
+  nb::class_<Graph>(module, "Graph")
+      .def_prop_ro("name", &Graph::name)
+      .def_prop_ro("dims", &Graph::dims)
+      .def_prop_ro("inputs", [](const Graph& graph) { return names_of(graph, graph.inputs()); })
+      .def_prop_ro("outputs", [](const Graph& graph) { return names_of(graph, graph.outputs()); })
+      .def(
+          "save",
+          [](const Graph& graph, const std::filesystem::path& path) { convert(graph, {}, path); },
+          WithoutGil());
+
+  nb::class_<Problem>(module, "Problem")
+      .def_prop_ro("name", &Problem::name)
+      .def("names", buffer_names)
+      .def("lower", [](const Problem& of) { return column_of(of.buffers(), &Buffer::lower); })
+      .def("upper", [](const Problem& of) { return column_of(of.buffers(), &Buffer::upper); })
+      .def("size", [](const Problem& of) { return column_of(of.buffers(), &Buffer::bytes); });
+
+  bind_load_options(module);
+  module.def("describe_graph", describe_graph);
+  module.def("make_problem", make_problem);
+  module.def("load", load, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+  module.def("parse_count", parse_count);
+}
+
+}  // namespace memplan::python
