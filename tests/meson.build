@@ -19,6 +19,7 @@ subdir('planner')
 subdir('runtime')
 subdir('cli')
 subdir('page')
+subdir('packaging')
 if has_module
   subdir('python')
 endif

@@ -2,7 +2,7 @@
 # Sourced by the other scripts, from the repository's root.
 
 build_packages=(
-  g++ meson ninja-build pkg-config python3
+  cmake g++ meson ninja-build pkg-config python3
   doctest-dev libbenchmark-dev libboost-dev libcli11-dev libcsv-dev libfmt-dev libutfcpp-dev
   libflatbuffers-dev libmimalloc-dev libprotozero-dev libyaml-cpp-dev nlohmann-json3-dev zlib1g-dev
 )
@@ -44,4 +44,19 @@ configure() {
   elif (($# > 0)); then
     meson configure "$folder" "$@"
   fi
+}
+
+# Gets a Python environment ready in a folder. What follows its name goes to `pip install`.
+python_environment() {
+  local folder=$1
+  shift
+  install_packages python3-dev python3-venv
+  [[ -x $folder/bin/pip ]] || python3 -m venv "$folder"
+  "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+}
+
+# Configures `build` to hold the Python package too, for the environment build/venv.
+configure_python() {
+  python_environment build/venv -r .ci/requirements.txt
+  configure build -Dpython="$PWD/build/venv/bin/python"
 }
