@@ -85,6 +85,17 @@ void time_verify(benchmark::State& state, const fs::path& file) {
   }
 }
 
+/// The public call: analysis, packing and verifying.
+void time_whole(benchmark::State& state, const fs::path& file) {
+  if (is_table(file)) {
+    const Problem problem = load_problem(file);
+    repeat(state, [&] { return pack(problem); });
+  } else {
+    const Graph graph = load_graph(file);
+    repeat(state, [&] { return plan(graph); });
+  }
+}
+
 void register_file(const fs::path& file) {
   const auto add = [&](const std::string& stage, const auto&... function_and_arguments) {
     const std::string name = stage + "/" + file.filename().string();
@@ -99,6 +110,7 @@ void register_file(const fs::path& file) {
     add("pack:" + std::string(strategy.name), time_strategy, file, strategy);
   }
   add("verify", time_verify, file);
+  add("whole", time_whole, file);
 }
 
 void register_folder(const fs::path& folder) {

@@ -11,9 +11,10 @@
 
 namespace memplan {
 
-/// How files and flags spell each value of an enumeration, in the order of its values.
+/// How files and flags spell each value of an enumeration, in the order of its values. g++
+/// ignores -fvisibility for a variable template.
 template <class Enum>
-inline constexpr auto spellings = nullptr;
+[[gnu::visibility("hidden")]] inline constexpr auto spellings = nullptr;
 
 template <>
 inline constexpr auto spellings<Aliasing> =

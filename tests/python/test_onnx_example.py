@@ -1,0 +1,55 @@
+import numpy as np
+import onnx
+import onnx_example
+
+CNN = """
+<ir_version: 9, opset_import: ["": 20]>
+cnn (float[batch, 4, 8, 8] x) => (float[batch, 10] y) {
+    stem = Conv<pads = [1, 1, 1, 1]>(x, k1)
+    skip = Relu(stem)
+    wide = Conv<pads = [1, 1, 1, 1]>(skip, k2)
+    deep = Conv<pads = [1, 1, 1, 1]>(wide, k1)
+    joined = Add(deep, skip)
+    pooled = MaxPool<kernel_shape = [2, 2], strides = [2, 2]>(joined)
+    flat = Flatten(pooled)
+    scores = MatMul(flat, dense)
+    y = Tanh(scores)
+}
+"""
+
+ATTENTION = """
+<ir_version: 9, opset_import: ["": 20]>
+attention (int64[batch, 6] ids) => (float[batch, 96] y) {
+    x = Gather(table, ids)
+    q = MatMul(x, wq)
+    k = MatMul(x, wk)
+    turned = Transpose<perm = [0, 2, 1]>(k)
+    scores = MatMul(q, turned)
+    weights = Softmax(scores)
+    mixed = MatMul(weights, q)
+    joined = Add(mixed, x)
+    batch_only = Shape<end = 1>(ids)
+    rest = Constant<value_ints = [-1]>()
+    shape = Concat<axis = 0>(batch_only, rest)
+    y = Reshape(joined, shape)
+}
+"""
+
+
+class SmallModelTest(onnx_example.OnnxExampleTest):
+    def make_model(self, text, **weights):
+        model = onnx.parser.parse_model(text)
+        draw = np.random.default_rng(0)
+        for name, shape in weights.items():
+            values = draw.standard_normal(shape, dtype=np.float32) / 8
+            model.graph.initializer.append(onnx.numpy_helper.from_array(values, name))
+        onnx.save(model, self.folder / "model.onnx")
+        return self.folder / "model.onnx"
+
+    def test_a_cnn(self):
+        model = self.make_model(CNN, k1=(4, 4, 3, 3), k2=(4, 4, 3, 3), dense=(64, 10))
+        self.check_model(model, {"batch": 2})
+
+    def test_attention(self):
+        model = self.make_model(ATTENTION, table=(2, 16), wq=(16, 16), wk=(16, 16))
+        self.check_model(model, {"batch": 3})
