@@ -49,6 +49,7 @@ std::span<const PlannedGraph> Plan::graphs() const noexcept { return shared_->da
 
 std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) const {
   std::call_once(shared_->indexed, [this] {
+    shared_->names.clear();  // An earlier try may have run out of memory.
     std::size_t next_id = 0;
     for (const PlannedGraph& planned : graphs()) {
       NameIndex& names = shared_->names.emplace_back(planned.tensors.size());
