@@ -1,5 +1,7 @@
 format_sources = files(
   'buffer_table.cpp',
+  'c_header.cpp',
+  'c_names.cpp',
   'csv.cpp',
   'dim_binder.cpp',
   'dim_expression.cpp',

@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/search_monitor.hpp"
+#include "formats/c_header.hpp"
 #include "model/messages.hpp"
 #include "report/summary.hpp"
 #include "text/files.hpp"
@@ -11,19 +12,21 @@
 namespace memplan::cli {
 namespace {
 
-enum class PlanFile : std::uint8_t { none, json, csv };
+enum class PlanFile : std::uint8_t { none, json, csv, c_header };
 
 PlanFile choose_plan_file(const Arguments& arguments, const Inputs& input) {
   if (!arguments.output) return PlanFile::none;
   const std::string name = arguments.output->string();
   const std::string extension = lower_case(arguments.output->extension().string());
-  if (extension != ".json" && extension != ".csv") {
-    fail_at({name}, "a plan is written as .json, or as .csv for a CSV input; change the extension");
+  if (extension != ".json" && extension != ".csv" && extension != ".h") {
+    fail_at({name},
+            "a plan is written as .json or .h, or as .csv for a CSV input; change the extension");
   }
   if (extension == ".csv" && !std::holds_alternative<LifetimeCsv>(input)) {
     fail_at({name}, "only a CSV input is written back as CSV; use .json for a graph's plan");
   }
   check_output_path(*arguments.output, arguments);
+  if (extension == ".h") return PlanFile::c_header;
   return extension == ".csv" ? PlanFile::csv : PlanFile::json;
 }
 
@@ -102,6 +105,7 @@ ExitStatus plan_command(const Arguments& arguments) {
   print_summary(input, outcome, arguments);
   const std::filesystem::path output = arguments.output.value_or("");
   if (plan_file == PlanFile::json) save_plan(*outcome.plan, output);
+  if (plan_file == PlanFile::c_header) write_c_header(*outcome.plan, output);
   if (plan_file == PlanFile::csv)
     write_offset_csv(std::get<LifetimeCsv>(input), *outcome.plan, output);
   return ExitStatus::done;
