@@ -17,5 +17,6 @@ planner_support = declare_dependency(
 
 subdir('planner')
 subdir('runtime')
+subdir('c_api')
 subdir('cli')
 subdir('page')

@@ -1,3 +1,4 @@
+subdir('c_api')
 if not is_wheel
   subdir('packaging')
 endif

@@ -4,4 +4,40 @@ test(
   suite: 'examples',
 )
 
+add_languages('c', native: false)
+as_c99 = ['c_std=c99']
+
+block_plans = {}
+foreach extension : ['json', 'h']
+  block_plan = custom_target(
+    input: meson.project_source_root() / 'graphs/block.yaml',
+    output: 'block.' + extension,
+    command: [memplan, 'plan', '@INPUT@', '-o', '@OUTPUT@'],
+    build_by_default: true,
+  )
+  block_plans += {extension: block_plan}
+endforeach
+
+test(
+  'plan-in-c',
+  executable('plan-in-c', 'plan_in_c.c', dependencies: memplan_dep, override_options: as_c99),
+  suite: 'examples',
+)
+test(
+  'bind-only',
+  executable(
+    'bind-only',
+    'bind_only.c',
+    dependencies: memplan_runtime_dep,
+    override_options: as_c99,
+  ),
+  args: block_plans['json'],
+  suite: 'examples',
+)
+test(
+  'firmware',
+  executable('firmware', 'firmware.c', block_plans['h'], override_options: as_c99),
+  suite: 'examples',
+)
+
 subdir('executor')

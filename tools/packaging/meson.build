@@ -15,12 +15,12 @@ shared_settings = {
 }
 shared_planner = shared_library(
   'memplan',
-  link_whole: [core_library, planner_library],
+  link_whole: [core_library, planner_library, c_core_library, c_planner_library],
   kwargs: shared_settings,
 )
 shared_runtime = shared_library(
   'memplan-runtime',
-  link_whole: [core_library, runtime_library],
+  link_whole: [core_library, runtime_library, c_core_library, c_runtime_library],
   kwargs: shared_settings,
 )
 
@@ -32,7 +32,7 @@ foreach folder : ['planner', 'runtime']
 endforeach
 
 # For a parent project.
-installed_headers = [public_headers, runtime_public_headers]
+installed_headers = [public_headers, runtime_public_headers, c_api_headers]
 memplan_dep = declare_dependency(
   link_with: [shared_planner, shared_runtime],
   include_directories: installed_headers,

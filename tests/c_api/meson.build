@@ -1,0 +1,25 @@
+# Through the shared libraries, as a user's program would be.
+test(
+  'c-api',
+  executable(
+    'c-api-test',
+    files(
+      '../support/scratch.cpp',
+      'arguments_test.cpp',
+      'calls_test.cpp',
+      'out_of_memory_test.cpp',
+    ),
+    dependencies: [doctest, memplan_dep],
+    override_options: quick_to_compile,
+  ),
+  suite: 'c-api',
+  timeout: 300,
+)
+
+# The header alone. Padding could hide a later field, or bytes that the caller never zeroed.
+static_library(
+  'c-header-check',
+  'header_check.cpp',
+  cpp_args: ['-fno-exceptions', '-Wpadded'],
+  include_directories: c_api_headers,
+)

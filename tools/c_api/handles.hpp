@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "memplan/graph.hpp"
+#include "memplan/memplan.h"
+#include "memplan/plan.hpp"
+#include "memplan/problem.hpp"
+
+struct memplan_graph {
+  memplan::Graph value;
+};
+
+struct memplan_problem {
+  memplan::Problem value;
+};
+
+/// One library may make it and the other read or destroy it, so it holds only plain values.
+struct memplan_plan {
+  /// A step's tensors as placement ids, so that C has one numbering and not two.
+  struct StepIds {
+    std::vector<memplan_placement_id> inputs;
+    std::vector<memplan_placement_id> outputs;
+    std::vector<memplan_placement_id> updates;
+  };
+
+  /// The arrays that C borrows and a `PlannedGraph` lacks. Their text is that of `value`.
+  struct GraphArrays {
+    memplan_placement_id first_placement = 0;
+    std::vector<memplan_dim> dims;
+    std::vector<const char*> dynamic;
+    std::vector<StepIds> steps;
+  };
+
+  explicit memplan_plan(memplan::Plan plan);
+
+  memplan::Plan value;
+  std::vector<GraphArrays> graphs;
+  memplan_placement_id placement_count = 0;
+};

@@ -1,0 +1,406 @@
+/* memplan's C API, for C99 and later and for any C++. It mirrors the C++ headers beside it, which
+ * say more about each field.
+ *
+ * Errors. A call that can fail returns a status. Its last argument may be null; otherwise it
+ * receives null on success, and on failure an error that the caller destroys. A call that fails
+ * sets the handle that it would have made to null. No exception leaves the library.
+ *
+ * Owners. The caller owns each handle that it receives, and ends it with its `_destroy`, which
+ * accepts null. No handle depends on another, and any number of threads may read one. Arguments are
+ * borrowed only for the call, except an arena's `memory`. Pointers in an `_info` struct belong to
+ * the plan and last as long as its handle. Text is UTF-8 and ends with a zero byte. Null text is
+ * empty, and an array may be null if its count is 0.
+ *
+ * Versions. A struct that starts with `struct_size` may gain fields at its end. Zero it, set
+ * `struct_size` to its `sizeof`, then set what you need: zero always means the default, and null
+ * options mean all the defaults. The elements of an array must all have the same `struct_size`.
+ *  - A smaller struct, from an older header, works. The library touches no byte past its size.
+ *  - A larger one, from a newer header, is refused if it sets a field that the library lacks. In a
+ *    struct that the library fills, such fields become zero.
+ * The other structs never change. Lists of constants may grow.
+ *
+ * Where zero is a real value, a `has_` field says that the value is given. A value other than zero
+ * without its `has_` is refused. */
+
+#ifndef MEMPLAN_MEMPLAN_H
+#define MEMPLAN_MEMPLAN_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct memplan_error memplan_error;
+typedef struct memplan_graph memplan_graph;
+typedef struct memplan_problem memplan_problem;
+typedef struct memplan_plan memplan_plan;
+typedef struct memplan_arena memplan_arena;
+
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+/* ---- Errors: in both libraries ---- */
+
+typedef uint32_t memplan_status;
+enum {
+  MEMPLAN_OK = 0,
+  MEMPLAN_BAD_INPUT = 1,      /* A file, graph, problem or argument has to be corrected. */
+  MEMPLAN_WRONG_PLAN = 2,     /* A plan is not safe to use. */
+  MEMPLAN_DEVICE_FAILURE = 3, /* A device is missing, full or failing. */
+  MEMPLAN_NO_SUCH_TENSOR = 4, /* From `memplan_plan_find`. */
+  MEMPLAN_OUT_OF_MEMORY = 5,
+  MEMPLAN_OTHER_FAILURE = 6
+};
+
+/* Names the place and the remedy, and lasts as long as the error. It accepts null, which is what
+ * a failed call gives when there is no memory even for an error. */
+const char* memplan_error_message(const memplan_error* error);
+void memplan_error_destroy(memplan_error* error);
+
+/* ---- Reading a plan: in both libraries ---- */
+
+enum {
+  MEMPLAN_ALIASING_DEFAULT = 0,
+  MEMPLAN_ALIASING_ALL = 1, /* In-place operators and views. */
+  MEMPLAN_ALIASING_VIEWS = 2,
+  MEMPLAN_ALIASING_NONE = 3
+};
+
+enum {
+  MEMPLAN_INPUTS_DEFAULT = 0,
+  MEMPLAN_INPUTS_KEEP = 1, /* They survive the run. */
+  MEMPLAN_INPUTS_REUSE = 2 /* They may be overwritten after their last read. */
+};
+
+enum {
+  MEMPLAN_ROLE_INTERMEDIATE = 0,
+  MEMPLAN_ROLE_INPUT = 1,
+  MEMPLAN_ROLE_OUTPUT = 2,
+  MEMPLAN_ROLE_INPUT_OUTPUT = 3,
+  MEMPLAN_ROLE_STATE = 4,
+  MEMPLAN_ROLE_WORKSPACE = 5,
+  MEMPLAN_ROLE_INNER = 6 /* Of an operator's body. */
+};
+
+enum { MEMPLAN_ALIAS_KIND_NONE = 0, MEMPLAN_ALIAS_KIND_VIEW = 1, MEMPLAN_ALIAS_KIND_IN_PLACE = 2 };
+
+/* Numbers a plan's tensors from 0, through all of its graphs in turn. External tensors have none,
+ * so these are not the indices of a graph's `tensors`. A problem's buffers keep their indices. */
+typedef uint32_t memplan_placement_id;
+
+typedef struct memplan_dim {
+  const char* name;
+  uint64_t value;
+} memplan_dim;
+
+typedef struct memplan_plan_info {
+  uint64_t struct_size;
+  uint64_t arena_bytes;
+  uint64_t lower_bound; /* The plan is optimal if this equals `arena_bytes`. */
+  uint64_t alignment;
+  uint64_t base_alignment; /* The arena must start at a multiple of this. */
+  uint64_t graph_count;
+  const char* strategy;
+  uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
+  uint32_t input_policy; /* MEMPLAN_INPUTS_ */
+} memplan_plan_info;
+
+typedef struct memplan_graph_info {
+  uint64_t struct_size;
+  const char* name;
+  const char* fingerprint;
+  const memplan_dim* dims;
+  uint64_t dim_count;
+  const uint32_t* order; /* Indices of the operators, in the order that they must run. */
+  uint64_t order_count;
+  uint64_t step_count;        /* `order_count`, or 0 if another tool's plan has no steps. */
+  const char* const* dynamic; /* Tensors whose size depends on data. They are not in the arena. */
+  uint64_t dynamic_count;
+  uint64_t external_bytes;
+  memplan_placement_id first_placement; /* The graph's others follow it. */
+  uint32_t placement_count;
+} memplan_graph_info;
+
+typedef struct memplan_step_info {
+  uint64_t struct_size;
+  const char* name;
+  const char* type;
+  const memplan_placement_id* inputs; /* These lists leave out external tensors. */
+  uint64_t input_count;
+  const memplan_placement_id* outputs; /* A workspace comes last. */
+  uint64_t output_count;
+  const memplan_placement_id* updates;
+  uint64_t update_count;
+  const uint32_t* waits; /* The positions of steps on other streams that must finish first. */
+  uint64_t wait_count;
+  uint32_t operator_index; /* Its entry in `order`. */
+  uint32_t stream;
+} memplan_step_info;
+
+typedef struct memplan_placement_info {
+  uint64_t struct_size;
+  const char* name;
+  uint64_t bytes;
+  uint64_t offset;
+  int64_t lower; /* Live during [lower, upper): positions in `order`, or a problem's own times. */
+  int64_t upper;
+  uint32_t graph;
+  uint32_t role;                 /* MEMPLAN_ROLE_ */
+  uint32_t alias;                /* MEMPLAN_ALIAS_KIND_ */
+  memplan_placement_id alias_of; /* Its own id if it is no alias. */
+} memplan_placement_info;
+
+/* A loaded plan is as safe as its file. */
+memplan_status memplan_plan_load(const char* path, memplan_plan** plan, memplan_error** error);
+/* Writes JSON, whole or not at all. */
+memplan_status memplan_plan_save(const memplan_plan* plan, const char* path, memplan_error** error);
+void memplan_plan_destroy(memplan_plan* plan);
+
+/* Each fills a struct whose `struct_size` the caller has set. */
+memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info* info,
+                                     memplan_error** error);
+memplan_status memplan_plan_get_graph(const memplan_plan* plan, uint32_t graph,
+                                      memplan_graph_info* info, memplan_error** error);
+memplan_status memplan_plan_get_step(const memplan_plan* plan, uint32_t graph, uint32_t position,
+                                     memplan_step_info* info, memplan_error** error);
+memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_placement_id id,
+                                          memplan_placement_info* info, memplan_error** error);
+
+/* Gives MEMPLAN_NO_SUCH_TENSOR for a name that is external, dynamic or unknown. */
+memplan_status memplan_plan_find(const memplan_plan* plan, uint32_t graph, const char* name,
+                                 memplan_placement_id* id, memplan_error** error);
+
+/* ---- Arenas: in libmemplan-runtime ---- */
+
+enum { MEMPLAN_DEVICE_HOST = 0, MEMPLAN_DEVICE_CUDA = 1 };
+
+typedef struct memplan_arena_options {
+  uint64_t struct_size;
+  uint32_t device; /* MEMPLAN_DEVICE_ */
+  int32_t cuda_index;
+  /* The caller's memory on that device, which must outlive the arena. It holds `arena_bytes` and
+   * starts at a multiple of `base_alignment`. With both zero, the arena allocates its own. */
+  void* memory;
+  uint64_t memory_bytes;
+} memplan_arena_options;
+
+/* The arena's bytes start undefined, and its addresses never change. */
+memplan_status memplan_arena_create(const memplan_plan* plan, const memplan_arena_options* options,
+                                    memplan_arena** arena, memplan_error** error);
+/* If it allocated on a GPU, this waits for all of that device's work. */
+void memplan_arena_destroy(memplan_arena* arena);
+
+/* Where the arena starts, and where a tensor does. Both last as long as the arena. */
+memplan_status memplan_arena_get_base(const memplan_arena* arena, void** base,
+                                      memplan_error** error);
+memplan_status memplan_arena_get_pointer(const memplan_arena* arena, memplan_placement_id id,
+                                         void** pointer, memplan_error** error);
+
+/* ---- Graphs and problems: in libmemplan ---- */
+
+enum {
+  MEMPLAN_TENSOR_TRANSIENT = 0,
+  MEMPLAN_TENSOR_STATE = 1,   /* In the arena, and kept between runs. */
+  MEMPLAN_TENSOR_EXTERNAL = 2 /* The caller's memory, such as a weight. */
+};
+
+typedef struct memplan_tensor {
+  uint64_t struct_size;
+  const char* name;
+  uint64_t bytes;
+  uint64_t alignment;
+  uint64_t offset; /* Pins it in the arena. */
+  uint32_t has_offset;
+  uint32_t kind;    /* MEMPLAN_TENSOR_ */
+  uint32_t view_of; /* Makes it a window on that tensor, `view_offset` into it. */
+  uint32_t has_view_of;
+  uint64_t view_offset;
+  uint64_t line; /* In the graph's `source`, for messages. */
+} memplan_tensor;
+
+/* Permits an output to take an input's place. It is used only where that is safe. */
+typedef struct memplan_in_place {
+  uint32_t output;
+  uint32_t input;
+} memplan_in_place;
+
+typedef struct memplan_operator {
+  uint64_t struct_size;
+  const char* name;
+  const char* type;
+  const uint32_t* inputs;
+  uint64_t input_count;
+  const uint32_t* outputs;
+  uint64_t output_count;
+  const uint32_t* updates; /* Tensors that it modifies where they are. */
+  uint64_t update_count;
+  const memplan_in_place* in_place;
+  uint64_t in_place_count;
+  const uint32_t* after; /* Operators that must finish first, beyond those that it reads from. */
+  uint64_t after_count;
+  uint64_t workspace; /* Scratch bytes, needed only while it runs. */
+  uint32_t stream;
+  uint32_t line;
+} memplan_operator;
+
+/* Tensors and operators refer to one another by their indices in these arrays. */
+typedef struct memplan_graph_parts {
+  uint64_t struct_size;
+  const char* name;
+  const char* source; /* The file that it came from. */
+  const memplan_tensor* tensors;
+  uint64_t tensor_count;
+  const memplan_operator* operators;
+  uint64_t operator_count;
+  const uint32_t* inputs;
+  uint64_t input_count;
+  const uint32_t* outputs;
+  uint64_t output_count;
+  const memplan_dim* dims; /* Those at which the sizes were worked out, for the plan to record. */
+  uint64_t dim_count;
+} memplan_graph_parts;
+
+typedef struct memplan_buffer {
+  uint64_t struct_size;
+  const char* name; /* The default is its index. */
+  int64_t lower;    /* Live during [lower, upper). */
+  int64_t upper;
+  uint64_t bytes;
+  uint64_t alignment;
+  uint64_t offset; /* Pins it in the arena. */
+  uint32_t has_offset;
+  uint32_t line;
+} memplan_buffer;
+
+typedef struct memplan_problem_parts {
+  uint64_t struct_size;
+  const char* name;
+  const char* source;
+  const memplan_buffer* buffers;
+  uint64_t buffer_count;
+} memplan_problem_parts;
+
+typedef struct memplan_shape {
+  const char* tensor;
+  const char* dtype; /* Empty keeps the tensor's own. */
+  const uint64_t* extents;
+  uint64_t rank;
+} memplan_shape;
+
+/* Callbacks run on the calling thread, and must return. `note` lasts until then. */
+typedef void (*memplan_note_callback)(void* user_data, const char* note);
+/* Called several times a second. Returning 0 ends the search with the best plan so far. */
+typedef uint32_t (*memplan_progress_callback)(void* user_data, uint64_t best_arena,
+                                              uint64_t lower_bound);
+
+typedef struct memplan_load_options {
+  uint64_t struct_size;
+  const memplan_dim* dims;
+  uint64_t dim_count;
+  const memplan_shape* shapes; /* Those that the file lacks or has wrong. */
+  uint64_t shape_count;
+  const char* const* external; /* Glob patterns for inputs and outputs that the caller owns. */
+  uint64_t external_count;
+  const char* const* in_place_ops; /* The operator types that the executor can run in place. */
+  uint32_t in_place_op_count;
+  uint32_t has_in_place_ops;
+  const char* trace_device; /* Whose memory to take from a profiler trace: "cpu" or "cuda:N". */
+  memplan_note_callback on_note;
+  void* user_data;
+} memplan_load_options;
+
+/* The size of a dense tensor. `dtype` is a name such as "f32" or "i4". */
+memplan_status memplan_tensor_bytes(const uint64_t* extents, uint64_t rank, const char* dtype,
+                                    uint64_t* bytes, memplan_error** error);
+
+memplan_status memplan_graph_create(const memplan_graph_parts* parts, memplan_graph** graph,
+                                    memplan_error** error);
+/* Reads a graph file, or an ONNX, MXNet or TFLite model. */
+memplan_status memplan_graph_load(const char* path, const memplan_load_options* options,
+                                  memplan_graph** graph, memplan_error** error);
+void memplan_graph_destroy(memplan_graph* graph);
+
+memplan_status memplan_problem_create(const memplan_problem_parts* parts, memplan_problem** problem,
+                                      memplan_error** error);
+/* Reads a lifetime CSV or a PyTorch profiler trace. */
+memplan_status memplan_problem_load(const char* path, const memplan_load_options* options,
+                                    memplan_problem** problem, memplan_error** error);
+void memplan_problem_destroy(memplan_problem* problem);
+
+/* ---- Planning and verifying: in libmemplan ---- */
+
+enum { MEMPLAN_ORDER_GIVEN = 0, MEMPLAN_ORDER_MIN_PEAK = 1 };
+
+typedef struct memplan_plan_options {
+  uint64_t struct_size;
+  const char* strategy; /* The default is "auto". */
+  uint64_t alignment;   /* The default is 256 for a graph, 16 for TFLite and 1 for a problem. */
+  uint64_t capacity;    /* Stop at the first plan whose arena is no larger. */
+  double effort;        /* Multiplies the work that search may do. 0 is heuristics alone. */
+  double time_limit;    /* Search for this many seconds instead. */
+  uint32_t has_capacity;
+  uint32_t has_effort;
+  uint32_t has_time_limit;
+  uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
+  uint32_t input_policy; /* MEMPLAN_INPUTS_ */
+  uint32_t order;        /* MEMPLAN_ORDER_ */
+  int64_t threads;       /* The default is 1, and -1 is one for each core. */
+  uint64_t seed;
+  memplan_progress_callback on_progress;
+  memplan_note_callback on_note; /* Also told why there is no plan, if there is none. */
+  void* user_data;
+} memplan_plan_options;
+
+enum {
+  MEMPLAN_FIT_FOUND = 0,      /* Without a capacity it always is. */
+  MEMPLAN_FIT_IMPOSSIBLE = 1, /* Proved: the lower bound exceeds the capacity. */
+  MEMPLAN_FIT_NOT_FOUND = 2   /* The search ended above the capacity, but a plan may exist. */
+};
+
+typedef struct memplan_outcome {
+  uint64_t struct_size;
+  uint64_t lower_bound;
+  uint64_t best_arena; /* The smallest that was reached, fitting or not. 0 if it is impossible. */
+  uint32_t fit;        /* MEMPLAN_FIT_ */
+  uint32_t peak_graph; /* Where and when the most bytes are live, and how many. */
+  int64_t peak_time;
+  uint64_t peak_bytes;
+} memplan_outcome;
+
+/* Each makes a verified plan. Not fitting is no failure: the status is MEMPLAN_OK, the plan is
+ * null, and `outcome` says why. `outcome` may be null; otherwise set its `struct_size`.
+ * Several graphs run one at a time in one arena, and share state of the same name. */
+memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_count,
+                                   const memplan_plan_options* options, memplan_plan** plan,
+                                   memplan_outcome* outcome, memplan_error** error);
+memplan_status memplan_pack_problem(const memplan_problem* problem,
+                                    const memplan_plan_options* options, memplan_plan** plan,
+                                    memplan_outcome* outcome, memplan_error** error);
+
+/* What the executor guarantees. Each default takes the plan's word for it. */
+typedef struct memplan_verify_options {
+  uint64_t struct_size;
+  uint64_t alignment;
+  uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
+  uint32_t input_policy; /* MEMPLAN_INPUTS_ */
+} memplan_verify_options;
+
+/* Each judges any tool's plan. An unsafe one gives MEMPLAN_WRONG_PLAN, and the error's message
+ * has a line for each of its first violations. */
+memplan_status memplan_verify_graphs(memplan_graph* const* graphs, uint64_t graph_count,
+                                     const memplan_plan* plan,
+                                     const memplan_verify_options* options, memplan_error** error);
+memplan_status memplan_verify_problem(const memplan_problem* problem, const memplan_plan* plan,
+                                      const memplan_verify_options* options, memplan_error** error);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,158 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "c_api/arguments.hpp"
+#include "c_api/errors.hpp"
+#include "c_api/handles.hpp"
+#include "model/messages.hpp"
+
+using namespace memplan;
+using namespace memplan::c_api;
+
+namespace {
+
+std::vector<memplan_placement_id> as_ids(std::vector<std::uint32_t> indices,
+                                         memplan_placement_id first) {
+  for (std::uint32_t& index : indices) index += first;
+  return indices;
+}
+
+const PlannedGraph& graph_at(const memplan_plan* plan, std::uint32_t graph) {
+  const std::span<const PlannedGraph> graphs = required(plan, "plan").value.graphs();
+  check_below(graph, graphs.size(), "graph");
+  return graphs[graph];
+}
+
+std::uint32_t graph_holding(const memplan_plan& plan, memplan_placement_id id) {
+  check_below(id, plan.placement_count, "id");
+  const auto next =
+      std::ranges::upper_bound(plan.graphs, id, {}, &memplan_plan::GraphArrays::first_placement);
+  return static_cast<std::uint32_t>(next - plan.graphs.begin() - 1);
+}
+
+}  // namespace
+
+memplan_plan::memplan_plan(Plan plan) : value(std::move(plan)) {
+  for (const PlannedGraph& graph : value.graphs()) {
+    const memplan_placement_id first = placement_count;
+    GraphArrays& arrays = graphs.emplace_back(GraphArrays{.first_placement = first});
+    for (const auto& [name, extent] : graph.dims) arrays.dims.push_back({name.c_str(), extent});
+    for (const std::string& name : graph.dynamic) arrays.dynamic.push_back(name.c_str());
+    for (const Step& step : graph.steps) {
+      arrays.steps.push_back(
+          {as_ids(step.inputs, first), as_ids(step.outputs, first), as_ids(step.updates, first)});
+    }
+    placement_count += graph.tensors.size();
+  }
+}
+
+memplan_status memplan_plan_load(const char* path, memplan_plan** plan, memplan_error** error) {
+  return guarded(error, [&] {
+    memplan_plan*& result = cleared(plan, "plan");
+    result = new memplan_plan(load_plan(required_text(path, "path")));
+  });
+}
+
+memplan_status memplan_plan_save(const memplan_plan* plan, const char* path,
+                                 memplan_error** error) {
+  return guarded(error,
+                 [&] { save_plan(required(plan, "plan").value, required_text(path, "path")); });
+}
+
+void memplan_plan_destroy(memplan_plan* plan) { delete plan; }
+
+memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info* info,
+                                     memplan_error** error) {
+  return guarded(error, [&] {
+    const Plan& value = required(plan, "plan").value;
+    write_struct({.arena_bytes = value.arena_bytes(),
+                  .lower_bound = value.lower_bound(),
+                  .alignment = value.alignment(),
+                  .base_alignment = value.base_alignment(),
+                  .graph_count = value.graphs().size(),
+                  .strategy = value.strategy().c_str(),
+                  .aliasing = constant_after_default(value.aliasing()),
+                  .input_policy = constant_after_default(value.input_policy())},
+                 info, "info");
+  });
+}
+
+memplan_status memplan_plan_get_graph(const memplan_plan* plan, uint32_t graph,
+                                      memplan_graph_info* info, memplan_error** error) {
+  return guarded(error, [&] {
+    const PlannedGraph& planned = graph_at(plan, graph);
+    const memplan_plan::GraphArrays& arrays = plan->graphs[graph];
+    write_struct({.name = planned.name.c_str(),
+                  .fingerprint = planned.fingerprint.c_str(),
+                  .dims = arrays.dims.data(),
+                  .dim_count = arrays.dims.size(),
+                  .order = planned.order.data(),
+                  .order_count = planned.order.size(),
+                  .step_count = planned.steps.size(),
+                  .dynamic = arrays.dynamic.data(),
+                  .dynamic_count = arrays.dynamic.size(),
+                  .external_bytes = planned.external_bytes,
+                  .first_placement = arrays.first_placement,
+                  .placement_count = static_cast<std::uint32_t>(planned.tensors.size())},
+                 info, "info");
+  });
+}
+
+memplan_status memplan_plan_get_step(const memplan_plan* plan, uint32_t graph, uint32_t position,
+                                     memplan_step_info* info, memplan_error** error) {
+  return guarded(error, [&] {
+    const PlannedGraph& planned = graph_at(plan, graph);
+    check_below(position, planned.steps.size(), "position");
+    const Step& step = planned.steps[position];
+    const memplan_plan::StepIds& ids = plan->graphs[graph].steps[position];
+    write_struct({.name = step.name.c_str(),
+                  .type = step.type.c_str(),
+                  .inputs = ids.inputs.data(),
+                  .input_count = ids.inputs.size(),
+                  .outputs = ids.outputs.data(),
+                  .output_count = ids.outputs.size(),
+                  .updates = ids.updates.data(),
+                  .update_count = ids.updates.size(),
+                  .waits = step.waits.data(),
+                  .wait_count = step.waits.size(),
+                  .operator_index = planned.order[position],
+                  .stream = step.stream},
+                 info, "info");
+  });
+}
+
+memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_placement_id id,
+                                          memplan_placement_info* info, memplan_error** error) {
+  return guarded(error, [&] {
+    const std::uint32_t graph = graph_holding(required(plan, "plan"), id);
+    const memplan_placement_id first = plan->graphs[graph].first_placement;
+    const Placement& tensor = plan->value.graphs()[graph].tensors[id - first];
+    write_struct({.name = tensor.name.c_str(),
+                  .bytes = tensor.bytes,
+                  .offset = tensor.offset,
+                  .lower = tensor.lower,
+                  .upper = tensor.upper,
+                  .graph = graph,
+                  .role = static_cast<std::uint32_t>(tensor.role),
+                  .alias = static_cast<std::uint32_t>(tensor.alias),
+                  .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of},
+                 info, "info");
+  });
+}
+
+memplan_status memplan_plan_find(const memplan_plan* plan, uint32_t graph, const char* name,
+                                 memplan_placement_id* id, memplan_error** error) {
+  return guarded(error, [&] {
+    memplan_placement_id& result = required(id, "id");
+    const PlannedGraph& planned = graph_at(plan, graph);
+    const std::optional<PlacementId> found = plan->value.find(required_text(name, "name"), graph);
+    if (!found) {
+      throw NoSuchTensor(fmt::format(
+          "graph {} has no tensor {} in the arena; check that it is not external or dynamic",
+          quote(planned.name), quote(name)));
+    }
+    result = static_cast<memplan_placement_id>(*found);
+  });
+}
