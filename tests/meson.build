@@ -20,3 +20,6 @@ subdir('runtime')
 subdir('c_api')
 subdir('cli')
 subdir('page')
+if has_module
+  subdir('python')
+endif

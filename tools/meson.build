@@ -2,6 +2,9 @@ subdir('c_api')
 if not is_wheel
   subdir('packaging')
 endif
+if has_module
+  subdir('python')
+endif
 if not has_program
   subdir_done()
 endif
