@@ -13,7 +13,7 @@ void collect_note(void* notes, const char* note) { *static_cast<std::string*>(no
 Owned<memplan_graph> build_everything() {
   constexpr std::uint64_t tensor = sizeof(memplan_tensor);
   constexpr std::uint64_t op = sizeof(memplan_operator);
-  enum : std::uint32_t { x, w, kv, h, v, y };
+  enum : std::uint8_t { x, w, kv, h, v, y };
   const auto tensors = std::to_array<memplan_tensor>({
       {.struct_size = tensor, .name = "x", .bytes = 64, .offset = 0, .has_offset = 1},
       {.struct_size = tensor, .name = "w", .bytes = 77, .kind = MEMPLAN_TENSOR_EXTERNAL},
@@ -25,7 +25,7 @@ Owned<memplan_graph> build_everything() {
        .view_of = h,
        .has_view_of = 1,
        .view_offset = 512},
-      {.struct_size = tensor, .name = "y", .bytes = 512},
+      {.struct_size = tensor, .name = "y", .bytes = 1024},
   });
   const std::array<std::uint32_t, 6> ids{x, w, kv, h, v, y};
   const std::uint32_t append = 1;

@@ -47,7 +47,7 @@ template <class Handle>
 template <class Element>
 [[nodiscard]] std::span<const Element> array(const Element* first, std::uint64_t count,
                                              std::string_view name) {
-  check_array(first, count, name);
+  check_array(static_cast<const void*>(first), count, name);
   return {first, static_cast<std::size_t>(count)};
 }
 
