@@ -20,6 +20,7 @@ subdir('runtime')
 subdir('c_api')
 subdir('cli')
 subdir('page')
+subdir('packaging')
 if has_module
   subdir('python')
 endif
