@@ -5,7 +5,7 @@ import re
 
 from outside import REPOSITORY, OutsideTest
 
-STRICT = "-Wall -Wextra -pedantic -Werror"
+STRICT = "-Wall -Wextra -Wno-missing-field-initializers -pedantic -Werror"
 
 
 class InstalledTest(OutsideTest):

@@ -43,7 +43,7 @@ struct LoadOptions {
                                                const LoadOptions& options = {});
 
 struct Progress {
-  Bytes best_arena = 0;
+  Bytes best_arena = 0;  ///< Both are 0 while the order is still being chosen.
   Bytes lower_bound = 0;
 };
 

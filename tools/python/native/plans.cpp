@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "columns.hpp"
+#include "formats/c_header.hpp"
 #include "model/messages.hpp"
 #include "model/spellings.hpp"
 #include "report/html.hpp"
@@ -48,6 +49,8 @@ void save_as_named(const Plan& plan, const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   if (extension == ".json") {
     save_plan(plan, path);
+  } else if (extension == ".h") {
+    write_c_header(plan, path);
   } else if (extension == ".html") {
     write_file(path, report_html(std::array{LabelledPlan{plan.strategy(), plan}}));
   } else if (extension == ".svg") {

@@ -291,7 +291,8 @@ typedef struct memplan_shape {
 
 /* Callbacks run on the calling thread, and must return. `note` lasts until then. */
 typedef void (*memplan_note_callback)(void* user_data, const char* note);
-/* Called several times a second. Returning 0 ends the search with the best plan so far. */
+/* Called several times a second. Returning 0 ends the search with the best plan so far. Both
+ * sizes are 0 while the order is still being chosen. */
 typedef uint32_t (*memplan_progress_callback)(void* user_data, uint64_t best_arena,
                                               uint64_t lower_bound);
 
