@@ -53,6 +53,7 @@ planner_library = static_library(
     'api/convert.cpp',
     'api/input.cpp',
     'api/load_edits.cpp',
+    'api/micro_model.cpp',
     'api/packing.cpp',
     'api/peak.cpp',
     'api/planner.cpp',

@@ -22,6 +22,7 @@ memplan = executable(
     'cli/devices_command.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
+    'cli/plan_into_tflite.cpp',
     'cli/report_command.cpp',
     'cli/run_command.cpp',
     'cli/search_monitor.cpp',

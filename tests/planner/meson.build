@@ -18,6 +18,7 @@ planner_test = executable(
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
     'streams_test.cpp',
+    'tflite_micro_test.cpp',
     'tflite_test.cpp',
     'search_test.cpp',
     'verify_test.cpp',

@@ -19,10 +19,17 @@ class Writer {
  public:
   explicit Writer(Weights weights) : weights_(weights), buffers_{table({})} {}
 
-  std::string model(const std::vector<Subgraph>& subgraphs) {
+  std::string model(const std::vector<Subgraph>& subgraphs, const Extras& extras) {
     const Link graphs = list(subgraphs, &Writer::subgraph);
     const Link codes = vector(codes_);
-    builder_.Finish(table({{1, codes}, {2, graphs}, {4, vector(buffers_)}}, {{0, 3}}), "TFL3");
+    std::vector<Link> metadata;
+    for (const auto& [name, words] : extras.metadata) {
+      metadata.push_back(table({{0, text(name)}}, {{1, buffer(words)}}));
+    }
+    std::map<Slot, Link> links{{1, codes}, {2, graphs}, {4, vector(buffers_)}};
+    if (!metadata.empty()) links[6] = vector(metadata);
+    for (const auto& [slot, bytes] : extras.texts) links[slot] = text(bytes);
+    builder_.Finish(table(links, {{0, 3}}), "TFL3");
     std::string file(reinterpret_cast<const char*>(builder_.GetBufferPointer()),
                      builder_.GetSize());
     if (weights_ == Weights::after) file.resize(weights_start);
@@ -82,7 +89,7 @@ class Writer {
   Link op(const Operator& op) {
     const int code = static_cast<int>(op.code);
     codes_.push_back(
-        table({{1, text("MyKernel")}}, {{0, std::min(code, 127)}, {3, code < 127 ? 0 : code}}));
+        table({{1, text(op.custom_name)}}, {{0, std::min(code, 127)}, {3, code < 127 ? 0 : code}}));
     std::map<Slot, std::int64_t> options;
     for (const std::int32_t value : op.options) options.emplace(options.size(), value);
     const Slot options_slot = op.code == Code::composite ? 12 : 4;
@@ -113,8 +120,9 @@ Tensor constant(const std::string& name, const Ints& values) {
   return {name, {static_cast<std::int32_t>(values.size())}, Type::i32, values};
 }
 
-std::string serialise(const std::vector<Subgraph>& subgraphs, Weights weights) {
-  return Writer(weights).model(subgraphs);
+std::string serialise(const std::vector<Subgraph>& subgraphs, Weights weights,
+                      const Extras& extras) {
+  return Writer(weights).model(subgraphs, extras);
 }
 
 }  // namespace memplan::testing::tfl

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,7 @@ enum class Code : std::uint8_t {
   add = 0,
   concatenation = 2,
   conv_2d = 3,
+  depth_to_space = 5,
   dequantize = 6,
   fully_connected = 9,
   max_pool_2d = 17,
@@ -37,6 +39,7 @@ enum class Code : std::uint8_t {
   space_to_batch = 38,
   transpose = 39,
   mean = 40,
+  squeeze = 43,
   strided_slice = 45,
   cast = 53,
   shape = 77,
@@ -70,6 +73,7 @@ struct Operator {
   /// The fields of its options, from slot 0.
   Ints options;
   Ints intermediates;
+  std::string custom_name = "MyKernel";
 };
 
 struct Subgraph {
@@ -81,9 +85,16 @@ struct Subgraph {
 
 enum class Weights : std::uint8_t { inside, after };
 
+/// What a file holds beside its subgraphs.
+struct Extras {
+  std::map<std::string, Ints> metadata;
+  /// Further fields of the root table, by slot.
+  std::map<std::uint16_t, std::string> texts;
+};
+
 [[nodiscard]] Tensor constant(const std::string& name, const Ints& values);
 
 [[nodiscard]] std::string serialise(const std::vector<Subgraph>& subgraphs,
-                                    Weights weights = Weights::inside);
+                                    Weights weights = Weights::inside, const Extras& extras = {});
 
 }  // namespace memplan::testing::tfl

@@ -241,7 +241,7 @@ void add_commands(CLI::App& program, Arguments& arguments) {
       ->expected(1, -1)
       ->allow_extra_args()
       ->take_all();
-  plan.add_output("Write the plan: .json, or .csv for lifetimes");
+  plan.add_output("Write the plan: .json, .csv for lifetimes, or .tflite for TFLite Micro");
   plan.add_assumptions();
   plan.add_trace_device();
   plan.add_search();

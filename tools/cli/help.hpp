@@ -19,6 +19,7 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
   memplan plan lstm.yaml --dim sequence=32,64,128 --order min-peak
   memplan plan prefill.yaml decode.yaml -o plan.json
+  memplan plan model.tflite -o planned.tflite
   memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
 

@@ -18,7 +18,9 @@ PlanFile choose_plan_file(const Arguments& arguments, const Inputs& input) {
   const std::string name = arguments.output->string();
   const std::string extension = lower_case(arguments.output->extension().string());
   if (extension != ".json" && extension != ".csv") {
-    fail_at({name}, "a plan is written as .json, or as .csv for a CSV input; change the extension");
+    fail_at({name},
+            "a plan is written as .json, as .csv for a CSV input, or into a .tflite model; change "
+            "the extension");
   }
   if (extension == ".csv" && !std::holds_alternative<LifetimeCsv>(input)) {
     fail_at({name}, "only a CSV input is written back as CSV; use .json for a graph's plan");
@@ -93,6 +95,9 @@ void print_summary(const Inputs& input, const Outcome& outcome, const Arguments&
 }
 
 ExitStatus plan_command(const Arguments& arguments) {
+  if (arguments.output && lower_case(arguments.output->extension().string()) == ".tflite") {
+    return plan_into_tflite(arguments, *arguments.output);
+  }
   const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);
   const PlanFile plan_file = choose_plan_file(arguments, input);
   const Outcome outcome = plan_input(input, arguments);

@@ -5,6 +5,7 @@
 
 #include "formats/tflite/builtins.hpp"
 #include "formats/tflite/model.hpp"
+#include "formats/tflite/slots.hpp"
 #include "model/messages.hpp"
 #include "shapes/value.hpp"
 
@@ -12,33 +13,6 @@ namespace memplan::tflite {
 namespace {
 
 using shapes::Dtype;
-
-// The slots of the fields that are read, by table.
-namespace model_slot {
-constexpr Table::Slot version = 0, operator_codes = 1, subgraphs = 2, buffers = 4, signatures = 7;
-}
-namespace code_slot {
-constexpr Table::Slot deprecated_builtin = 0, custom = 1, builtin = 3;
-}
-namespace buffer_slot {
-constexpr Table::Slot data = 0, offset = 1, size = 2;
-}
-namespace signature_slot {
-constexpr Table::Slot key = 2, subgraph = 4;
-}
-namespace subgraph_slot {
-constexpr Table::Slot tensors = 0, inputs = 1, outputs = 2, operators = 3;
-}
-namespace tensor_slot {
-constexpr Table::Slot shape = 0, type = 1, buffer = 2, name = 3, quantization = 4, is_variable = 5,
-                      sparsity = 6, signature = 7, has_rank = 8, external_buffer = 10;
-}
-namespace quantization_slot {
-constexpr Table::Slot scales = 2, zero_points = 3;
-}
-namespace operator_slot {
-constexpr Table::Slot code = 0, inputs = 1, outputs = 2, options = 4, second_options = 12;
-}
 
 constexpr std::uint32_t schema_version = 3;
 constexpr std::uint8_t resource_type = 13;

@@ -136,6 +136,21 @@ detail::GraphData read_model(const Model& model, const std::filesystem::path& pa
 }
 
 }  // namespace
+
+MappedFile open_model(const std::filesystem::path& path) {
+  MappedFile file(path);
+  if (has_identifier(file.bytes())) return file;
+  fail_at({path.string()},
+          "this is not a TFLite model: it lacks the identifier 'TFL3'; check that the "
+          "file is whole and has the right extension");
+}
+
+void fail_damaged(std::string_view source, const Damage& damage) {
+  fail_at({source},
+          fmt::format("the model is truncated or corrupt: {}; download or convert it again",
+                      damage.what()));
+}
+
 }  // namespace tflite
 
 detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptions& options) {
@@ -145,18 +160,11 @@ detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptio
         UnusedOption::Flag::dim, options.dims.begin()->first,
         located({source}, "a TFLite model has no named dimensions; use --shape instead of --dim"));
   }
-  const MappedFile file(path);
-  if (file.bytes().size() < 8 || file.bytes().substr(4, 4) != "TFL3") {
-    fail_at({source},
-            "this is not a TFLite model: it lacks the identifier 'TFL3'; check that the "
-            "file is whole and has the right extension");
-  }
+  const MappedFile file = tflite::open_model(path);
   try {
     return tflite::read_model(tflite::parse_model(file.bytes()), path, options);
   } catch (const tflite::Damage& damage) {
-    fail_at({source},
-            fmt::format("the model is truncated or corrupt: {}; download or convert it again",
-                        damage.what()));
+    tflite::fail_damaged(source, damage);
   }
 }
 

@@ -47,6 +47,20 @@ std::size_t Table::field(Slot slot) const {
   return offset == 0 ? 0 : position_ + offset;
 }
 
+std::size_t Table::target(Slot slot) const {
+  const std::size_t link = field(slot);
+  return link == 0 ? 0 : follow(file_, link);
+}
+
+bool Table::has_field_from(Slot first) const {
+  // A table lists its fields in under 64 KiB, two bytes each, after four of sizes.
+  constexpr Slot most_slots = 32766;
+  for (Slot slot = first; slot < most_slots; ++slot) {
+    if (field(slot) != 0) return true;
+  }
+  return false;
+}
+
 template <class Scalar>
 Scalar Table::scalar(Slot slot, Scalar absent) const {
   const std::size_t position = field(slot);

@@ -13,6 +13,10 @@ struct Damage : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+[[nodiscard]] inline bool has_identifier(std::string_view file) {
+  return file.size() >= 8 && file.substr(4, 4) == "TFL3";
+}
+
 /// A FlatBuffers table whose fields pass the library's verifier as they are read, so what is not
 /// read may be of any later schema. A field is named by its slot: its position in the schema.
 ///
@@ -27,6 +31,12 @@ class Table {
   [[nodiscard]] static Table root(std::string_view file);
 
   [[nodiscard]] bool exists() const { return position_ != 0; }
+  /// Where it lies in the file.
+  [[nodiscard]] std::size_t position() const { return position_; }
+  /// Where a field's link leads in the file, or 0 if the field is absent.
+  [[nodiscard]] std::size_t target(Slot slot) const;
+  /// Whether it has a field in this slot or a later one.
+  [[nodiscard]] bool has_field_from(Slot first) const;
 
   [[nodiscard]] std::uint8_t byte(Slot slot) const;
   [[nodiscard]] bool flag(Slot slot) const { return byte(slot) != 0; }

@@ -1,0 +1,78 @@
+#include "api/micro_model.hpp"
+
+#include <fmt/core.h>
+
+#include "formats/tflite/micro_sizes.hpp"
+#include "formats/tflite/offline_plan.hpp"
+#include "formats/tflite/reader.hpp"
+#include "model/messages.hpp"
+
+namespace memplan {
+namespace {
+
+void refuse_if(bool is_given, std::string_view flag, std::string_view reason) {
+  if (!is_given) return;
+  throw Error(fmt::format(
+      "{}: TFLite Micro {}; leave the flag out, or write a .json plan for another executor", flag,
+      reason));
+}
+
+void refuse_options(const LoadOptions& load, const PlanOptions& planning) {
+  constexpr std::string_view fixed_shapes = "runs a model only at the shapes that it records";
+  constexpr std::string_view not_in_place = "does not promise that a kernel can run in place";
+  refuse_if(!load.dims.empty(), "--dim", fixed_shapes);
+  refuse_if(!load.shapes.empty(), "--shape", fixed_shapes);
+  refuse_if(!load.external.empty(), "--external", "keeps inputs and outputs in its arena");
+  refuse_if(!load.trace_device.empty(), "--trace-device", "reads no profiler trace");
+  refuse_if(load.in_place_ops.has_value(), "--inplace-ops", not_in_place);
+  refuse_if(planning.aliasing == Aliasing::all, "--alias all", not_in_place);
+  refuse_if(planning.order != OrderPolicy::given, "--order min-peak",
+            "runs the operators in the file's order");
+  refuse_if(planning.input_policy == InputPolicy::keep, "--inputs keep",
+            "may put a scratch buffer over an input after its last read");
+  refuse_if(planning.alignment && planning.alignment != tflite::micro_alignment, "--align",
+            "aligns its arena and its tensors to 16 bytes");
+}
+
+tflite::MicroGraph read_graph(std::string_view file, const std::string& source,
+                              const LoadOptions& load, const PlanOptions& planning) {
+  refuse_options(load, planning);
+  try {
+    const tflite::Model model = tflite::parse_model(file);
+    tflite::check_can_take_plan(file, source);
+    return tflite::micro_graph(model, {.source = source,
+                                       .has_views = planning.aliasing != Aliasing::none,
+                                       .on_note = load.on_note});
+  } catch (const tflite::Damage& damage) {
+    tflite::fail_damaged(source, damage);
+  }
+}
+
+}  // namespace
+
+MicroModel::MicroModel(const std::filesystem::path& path, const LoadOptions& load,
+                       const PlanOptions& planning)
+    : file_(tflite::open_model(path)),
+      micro_(read_graph(file_.bytes(), path.string(), load, planning)) {}
+
+std::string MicroModel::with_plan(const Plan& plan) const {
+  if (plan.arena_bytes() > tflite::micro_largest_arena) {
+    fail_at({graph().source()},
+            fmt::format("the arena takes {} bytes, and TFLite Micro's offsets end at 2 GiB; "
+                        "convert the model with smaller inputs",
+                        plan.arena_bytes()));
+  }
+  std::vector<std::int32_t> offsets;
+  for (const std::optional<TensorId> id : micro_.planned) {
+    const std::optional<PlacementId> placed = id ? plan.find(graph()[*id].name) : std::nullopt;
+    offsets.push_back(placed ? static_cast<std::int32_t>(plan[*placed].offset)
+                             : tflite::left_to_interpreter);
+  }
+  try {
+    return tflite::with_offline_plan(file_.bytes(), offsets);
+  } catch (const tflite::Damage& damage) {
+    tflite::fail_damaged(graph().source(), damage);
+  }
+}
+
+}  // namespace memplan

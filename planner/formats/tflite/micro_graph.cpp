@@ -1,0 +1,269 @@
+// The lifetimes here are the interpreter's own. It fits scratch buffers, and the tensors that are
+// left to it, around the planned ones by those lifetimes, so a plan must rely on no longer ones.
+
+#include "formats/tflite/micro_graph.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "formats/tflite/builtins.hpp"
+#include "formats/tflite/micro_sizes.hpp"
+#include "model/arithmetic.hpp"
+#include "model/graph_data.hpp"
+#include "model/messages.hpp"
+#include "text/files.hpp"
+
+namespace memplan::tflite {
+namespace {
+
+constexpr std::size_t max_nesting = 32;
+/// Tables can share their lists and names, so a small file could otherwise describe a vast model.
+constexpr std::size_t max_work = std::size_t{1} << 26U;
+constexpr std::size_t work_per_use = 16;
+
+/// The subgraphs that the interpreter runs within the operator.
+std::vector<std::size_t> callees(const Model& model, const Operator& op) {
+  const int count = is_one_of(op, "IF WHILE") ? 2 : static_cast<int>(op.builtin == "CALL_ONCE");
+  std::vector<std::size_t> found;
+  for (Table::Slot slot = 0; slot < count; ++slot) {
+    const std::uint32_t subgraph = op.options.uint32(slot);
+    if (subgraph == 0 || subgraph >= model.subgraphs.size()) {
+      throw Damage(fmt::format("an operator {} calls subgraph {}", op.builtin, subgraph));
+    }
+    found.push_back(subgraph);
+  }
+  return found;
+}
+
+/// From how many places each subgraph is reached: 0, 1, or 2 for more.
+std::vector<int> count_calls(const Model& model) {
+  std::vector<int> calls(model.subgraphs.size());
+  std::vector<std::size_t> pending{0};
+  while (!pending.empty()) {
+    const std::size_t subgraph = pending.back();
+    pending.pop_back();
+    if (calls[subgraph] == 2) continue;
+    ++calls[subgraph];
+    for (const Operator& op : model.subgraphs[subgraph].operators) {
+      std::ranges::copy(callees(model, op), std::back_inserter(pending));
+    }
+  }
+  return calls;
+}
+
+bool lies_in_arena(const Tensor& tensor) { return !tensor.is_constant && !tensor.is_variable; }
+
+std::string prefix_of(std::size_t subgraph) {
+  return subgraph == 0 ? "" : fmt::format("subgraph{}/", subgraph);
+}
+
+/// Writes the model out as one list of steps, with each called subgraph in its caller's place.
+class Flattener {
+ public:
+  Flattener(const Model& model, const MicroOptions& options)
+      : model_(model),
+        options_(options),
+        calls_(count_calls(model)),
+        graph_{.name = bare_name(options.source),
+               .source = options.source,
+               .defaults = {.alignment = micro_alignment,
+                            .aliasing = Aliasing::views,
+                            .input_policy = InputPolicy::reuse}} {
+    for (const Subgraph& subgraph : model.subgraphs) ids_.emplace_back(subgraph.tensors.size());
+  }
+
+  MicroGraph flatten() && {
+    graph_.inputs = define_inputs(0);
+    add_operators(0, 0);
+    graph_.outputs = read(0, model_.subgraphs.front().outputs);
+
+    std::vector<std::optional<TensorId>> planned;
+    for (const auto& of_subgraph : ids_) {
+      for (const std::optional<TensorId> id : of_subgraph) {
+        planned.push_back(id && is_planned(*id) ? id : std::nullopt);
+      }
+    }
+    note_what_is_left_out();
+    return {std::move(graph_).into_graph(), std::move(planned)};
+  }
+
+ private:
+  [[nodiscard]] const Tensor& record(std::size_t subgraph, std::int32_t tensor) const {
+    const std::vector<Tensor>& tensors = model_.subgraphs[subgraph].tensors;
+    if (tensor < 0 || tensor >= std::ssize(tensors)) {
+      throw Damage(fmt::format("subgraph {} has no tensor {}", subgraph, tensor));
+    }
+    return tensors[static_cast<std::size_t>(tensor)];
+  }
+
+  std::optional<TensorId>& slot(std::size_t subgraph, std::int32_t tensor) {
+    charge(work_per_use + record(subgraph, tensor).shape.size());
+    return ids_[subgraph][static_cast<std::size_t>(tensor)];
+  }
+
+  [[nodiscard]] bool is_planned(TensorId id) const {
+    return graph_.tensors[index_of(id)].kind == TensorKind::transient;
+  }
+
+  void charge(std::size_t work) {
+    work_ += work;
+    if (work_ <= max_work) return;
+    fail_at(
+        {options_.source},
+        fmt::format("the model passes the limit of about {} uses of tensors; plan a smaller one",
+                    max_work / work_per_use));
+  }
+
+  TensorId define(std::size_t subgraph, std::int32_t tensor) {
+    const Tensor& recorded = record(subgraph, tensor);
+    charge(recorded.name.size());
+    memplan::Tensor added{
+        .name = fmt::format("{}{}:{}", prefix_of(subgraph), tensor, recorded.name),
+        .kind = lies_in_arena(recorded) ? TensorKind::transient : TensorKind::external};
+    try {
+      added.bytes = recorded.is_constant ? recorded.data.size() : micro_bytes(recorded);
+    } catch (const Error& error) {
+      fail_at({options_.source},
+              fmt::format("TFLite Micro cannot hold tensor {}: {}; convert the model again without "
+                          "it, or with fixed, smaller shapes",
+                          quote(added.name), error.what()));
+    }
+    graph_.tensors.push_back(std::move(added));
+    return slot(subgraph, tensor).emplace(id_at<TensorId>(graph_.tensors.size() - 1));
+  }
+
+  std::vector<TensorId> define_inputs(std::size_t subgraph) {
+    std::vector<TensorId> ids;
+    for (const std::int32_t tensor : model_.subgraphs[subgraph].inputs) {
+      if (slot(subgraph, tensor) || !lies_in_arena(record(subgraph, tensor))) continue;
+      ids.push_back(define(subgraph, tensor));
+    }
+    return ids;
+  }
+
+  std::vector<TensorId> read(std::size_t subgraph, Int32s tensors) {
+    std::vector<TensorId> ids;
+    for (const std::int32_t tensor : tensors) {
+      if (tensor == omitted) continue;
+      const std::optional<TensorId> known = slot(subgraph, tensor);
+      ids.push_back(known ? *known : define(subgraph, tensor));
+      // With neither data nor a writer, it is live from the start.
+      if (!known && is_planned(ids.back())) graph_.inputs.push_back(ids.back());
+    }
+    return ids;
+  }
+
+  std::vector<TensorId> write(std::size_t subgraph, Int32s tensors, std::string_view op_name) {
+    std::vector<TensorId> ids;
+    for (const std::int32_t tensor : tensors) {
+      charge(work_per_use);
+      if (tensor == omitted || record(subgraph, tensor).is_variable) continue;
+      if (slot(subgraph, tensor) || record(subgraph, tensor).is_constant) {
+        throw Damage(
+            fmt::format("operator {} writes tensor {}, which is a constant, an input, or already "
+                        "read or written",
+                        quote(op_name), tensor));
+      }
+      ids.push_back(define(subgraph, tensor));
+    }
+    return ids;
+  }
+
+  void add_operators(std::size_t subgraph, std::size_t depth) {
+    if (depth > max_nesting) {
+      fail_at({options_.source},
+              fmt::format("subgraphs nest deeper than the limit of {}; flatten the model's control "
+                          "flow",
+                          max_nesting));
+    }
+    std::size_t index = 0;
+    for (const Operator& op : model_.subgraphs[subgraph].operators) {
+      memplan::Operator step{.type = type_of(op)};
+      step.name = fmt::format("{}{}#{}", prefix_of(subgraph), step.type, index++);
+      charge(step.name.size());
+      step.inputs = read(subgraph, op.inputs);
+      step.outputs = write(subgraph, op.outputs, step.name);
+      check_can_plan(subgraph, op, step.name);
+      // No other kernel looks whether its output is its input.
+      if (op.builtin == "RESHAPE" && options_.has_views) share_bytes(op, step);
+      graph_.operators.push_back(std::move(step));
+      add_callees(op, depth);
+    }
+  }
+
+  void check_can_plan(std::size_t subgraph, const Operator& op, std::string_view name) const {
+    if (op.code == custom_code && op.custom_name == "ethos-u") {
+      fail_at({options_.source},
+              fmt::format("operator {} was compiled by Vela, with its offsets built in; use the "
+                          "model as it is",
+                          quote(name)));
+    }
+    if (outgrows_record(model_.subgraphs[subgraph], op)) {
+      fail_at({options_.source},
+              fmt::format("the result of operator {} may not fit the shape that the file records, "
+                          "by which TFLite Micro gives it room; convert the model again with "
+                          "fixed shapes, the batch included",
+                          quote(name)));
+    }
+  }
+
+  void share_bytes(const Operator& op, const memplan::Operator& step) {
+    if (step.inputs.empty() || op.inputs.front() == omitted || step.outputs.size() != 1) return;
+    const TensorId input = step.inputs.front();
+    memplan::Tensor& output = graph_.tensors[index_of(step.outputs.front())];
+    if (is_planned(input) && graph_.tensors[index_of(input)].bytes == output.bytes) {
+      output.view_of = input;
+    }
+  }
+
+  /// The operator copies its values in and out of each subgraph, perhaps many times. So its own
+  /// tensors last throughout, and a subgraph's only for one run of that.
+  void add_callees(const Operator& op, std::size_t depth) {
+    const std::size_t caller = graph_.operators.size() - 1;
+    for (const std::size_t callee : callees(model_, op)) {
+      // A tensor has one offset, however many places it is used from.
+      if (calls_[callee] > 1) continue;
+      graph_.operators.push_back(
+          {.name = prefix_of(callee) + "enter", .outputs = define_inputs(callee)});
+      add_operators(callee, depth + 1);
+      graph_.operators.push_back({.name = prefix_of(callee) + "leave",
+                                  .inputs = read(callee, model_.subgraphs[callee].outputs)});
+    }
+    if (caller == graph_.operators.size() - 1) return;
+    const memplan::Operator& start = graph_.operators[caller];
+    memplan::Operator end{.name = start.name + "/end", .inputs = start.inputs};
+    end.inputs.insert(end.inputs.end(), start.outputs.begin(), start.outputs.end());
+    graph_.operators.push_back(std::move(end));
+  }
+
+  void note_what_is_left_out() const {
+    if (!options_.on_note) return;
+    std::string message =
+        "TFLite Micro needs more than this arena: it adds its kernels' scratch buffers, variables "
+        "and its own records";
+    const auto others = static_cast<std::size_t>(
+        std::ranges::count_if(calls_, [](int calls) { return calls != 1; }));
+    if (others > 0) {
+      message += fmt::format(", and the tensors of {} called from several places or none",
+                             counted(others, "subgraph"));
+    }
+    options_.on_note(located({options_.source}, message));
+  }
+
+  const Model& model_;
+  const MicroOptions& options_;
+  std::vector<int> calls_;
+  detail::GraphData graph_;
+  /// By subgraph and tensor.
+  std::vector<std::vector<std::optional<TensorId>>> ids_;
+  std::size_t work_ = 0;
+};
+
+}  // namespace
+
+MicroGraph micro_graph(const Model& model, const MicroOptions& options) {
+  return Flattener(model, options).flatten();
+}
+
+}  // namespace memplan::tflite

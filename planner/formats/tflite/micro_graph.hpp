@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formats/tflite/model.hpp"
+#include "memplan/graph.hpp"
+#include "memplan/planner.hpp"
+
+namespace memplan::tflite {
+
+/// TFLite Micro rounds every size up to this, and starts its arena at a multiple of it.
+inline constexpr Bytes micro_alignment = 16;
+
+/// A model as TFLite Micro runs it, which is not as `read_tflite` reads it: every operator runs,
+/// sizes are as recorded, variables lie elsewhere, and a subgraph works on copies of its inputs.
+struct MicroGraph {
+  Graph graph;
+  /// For each tensor of each subgraph in turn. Empty for one that the interpreter places itself.
+  std::vector<std::optional<TensorId>> planned;
+};
+
+struct MicroOptions {
+  std::string source;
+  /// Lets a RESHAPE share its input's bytes.
+  bool has_views = true;
+  NoteHandler on_note;
+};
+
+/// Throws `Error` for a model that no plan is safe for, or `Damage`.
+[[nodiscard]] MicroGraph micro_graph(const Model& model, const MicroOptions& options);
+
+}  // namespace memplan::tflite

@@ -1,0 +1,79 @@
+#include "formats/tflite/micro_sizes.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "formats/tflite/builtins.hpp"
+#include "formats/tflite/evaluator.hpp"
+#include "formats/tflite/results.hpp"
+#include "formats/tflite/shape_rules.hpp"
+
+namespace memplan::tflite {
+namespace {
+
+using shapes::Shape;
+
+/// Their kernels replace the output's recorded shape with one that they work out.
+constexpr std::string_view resizing_operators =
+    "BATCH_MATMUL DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_POOL_2D RESHAPE "
+    "SPACE_TO_DEPTH";
+
+Shape recorded_shape(const Tensor& tensor) {
+  Shape shape(tensor.shape.begin(), tensor.shape.end());
+  check_shape(shape);
+  return shape;
+}
+
+/// By the operator's rule, and the record for the extents that the rule leaves open.
+std::optional<Shape> needed_shape(const Subgraph& subgraph, const Operator& op,
+                                  const Shape& recorded) {
+  std::deque<shapes::Value> values;
+  Operands in{op};
+  for (const std::int32_t input : op.inputs) {
+    if (input == omitted) {
+      in.inputs.push_back(nullptr);
+      continue;
+    }
+    const Tensor& tensor = subgraph.tensors[static_cast<std::size_t>(input)];
+    values.push_back({.dtype = tensor.dtype, .shape = recorded_shape(tensor)});
+    read_cells(tensor.data, values.back());
+    in.inputs.push_back(&values.back());
+  }
+  const bool keeps_count = is_one_of(op, "DEPTH_TO_SPACE RESHAPE SPACE_TO_DEPTH");
+  if (keeps_count && in.find(0) != nullptr) return in.shape(0);
+
+  std::optional<Shape> derived = derive_shape(in);
+  if (!derived) return std::nullopt;
+  for (std::size_t i = 0; i < derived->size(); ++i) {
+    if ((*derived)[i] != open_extent) continue;
+    if (derived->size() != recorded.size()) return std::nullopt;
+    (*derived)[i] = recorded[i];
+  }
+  return derived;
+}
+
+}  // namespace
+
+Bytes micro_bytes(const Tensor& tensor) {
+  const Bytes bits = shapes::bits_of(tensor.dtype);
+  if (bits == 0) throw Error("its type has no fixed size");
+  const Bytes element_bytes = std::max<Bytes>(bits / 8, 1);
+  const auto count = static_cast<Bytes>(shapes::element_count(recorded_shape(tensor)));
+  if (count > micro_largest_arena / element_bytes) throw Error("it takes 2 GiB or more");
+  return count * element_bytes;
+}
+
+bool outgrows_record(const Subgraph& subgraph, const Operator& op) {
+  if (op.outputs.empty() || op.outputs.front() == omitted) return false;
+  const bool if_unknown = is_one_of(op, resizing_operators);
+  try {
+    const Shape recorded =
+        recorded_shape(subgraph.tensors[static_cast<std::size_t>(op.outputs.front())]);
+    const std::optional<Shape> needed = needed_shape(subgraph, op, recorded);
+    return needed ? shapes::element_count(*needed) > shapes::element_count(recorded) : if_unknown;
+  } catch (const Error&) {
+    return if_unknown;
+  }
+}
+
+}  // namespace memplan::tflite

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+// Writes the `OfflineMemoryAllocation` metadata, from which TFLite Micro takes its offsets.
+
+namespace memplan::tflite {
+
+/// The offset of a tensor that the interpreter places itself.
+inline constexpr std::int32_t left_to_interpreter = -1;
+
+/// Throws `Error` if `with_offline_plan` would spoil the file, or `Damage`.
+void check_can_take_plan(std::string_view file, std::string_view source);
+
+/// The file with these offsets, one for each tensor of each subgraph, in place of any that it had.
+/// The file has passed `check_can_take_plan`.
+[[nodiscard]] std::string with_offline_plan(std::string_view file,
+                                            std::span<const std::int32_t> offsets);
+
+}  // namespace memplan::tflite

@@ -1,0 +1,35 @@
+#include "api/micro_model.hpp"
+#include "cli/commands.hpp"
+#include "model/messages.hpp"
+#include "text/files.hpp"
+
+namespace memplan::cli {
+
+ExitStatus plan_into_tflite(Arguments arguments, const std::filesystem::path& output) {
+  if (arguments.files.size() != 1 || format_extension(arguments.files.front()) != ".tflite") {
+    fail_at({output.string()},
+            "a plan is embedded in the TFLite model that it is for; give one .tflite input, or "
+            "write the plan as .json");
+  }
+  check_output_path(output, arguments);
+  arguments.load.dims = arguments.buckets.front();
+  const MicroModel model(arguments.files.front(), arguments.load, arguments.planning);
+
+  // Once it is settled, the summary does not advise --alias all.
+  arguments.planning.aliasing = arguments.planning.aliasing.value_or(Aliasing::views);
+  const Inputs input = std::vector{model.graph()};
+  Outcome outcome = plan_input(input, arguments);
+  if (!outcome.plan) {
+    outcome.given_order_bound = outcome.lower_bound;  // Likewise for --order min-peak.
+    return report_no_fit(outcome, arguments);
+  }
+
+  const std::string planned = model.with_plan(*outcome.plan);
+  print_summary(input, outcome, arguments);
+  OutputFile file(output);
+  file.write(planned);
+  file.commit();
+  return ExitStatus::done;
+}
+
+}  // namespace memplan::cli
