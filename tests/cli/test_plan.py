@@ -55,6 +55,8 @@ class PlanTest(ProgramTest):
             (["plan", "chain.yaml", "--strategy", "largest"], "largest-first"),
             (["plan", "chain.yaml", "--capacity", "1GB"], "GiB"),
             (["plan", "chain.yaml", "-o", "plan.csv"], ".json"),
+            (["plan", "chain.yaml", "-o", "planned.tflite"], "one .tflite input"),
+            (["plan", "a.tflite", "b.tflite", "-o", "planned.tflite"], "one .tflite input"),
             (["plan", "chain.yaml", "-o", "absent/plan.json"], "folder"),
             (["plan", "table.csv", "-o", "table.csv"], "own input"),
         ]:

@@ -180,8 +180,11 @@ TEST_CASE("models that no embedded plan is safe for are refused") {
   vela.operators[0].custom_name = "ethos-u";
   check_mentions(refusal({vela}), {"Vela"});
 
-  check_mentions(refusal({one_operator(Code::depth_to_space, {1, 2, 2, 4}, {1, 1, 1, 1})}),
-                 {"DEPTH_TO_SPACE#0", "fixed shapes"});
+  tfl::Subgraph resized = one_operator(Code::depth_to_space, {1, 2, 2, 4}, {1, 4, 4, 1});
+  resized.operators[0].options = {2};
+  CHECK(embed({resized}).arena == 128);
+  resized.tensors[1].shape = {1, 2, 8, 1};
+  check_mentions(refusal({resized}), {"DEPTH_TO_SPACE#0", "fixed shapes"});
   check_mentions(refusal({one_operator(Code::relu, {4, 8}, {-1, 8})}), {"RELU#0", "fixed shapes"});
 
   tfl::Subgraph text = one_operator(Code::custom);

@@ -37,6 +37,13 @@ def copies(x: Any) -> Any:
     return tf.gather(tf.nn.space_to_depth(joined, 2), [3, 0, 3, 5], axis=1)
 
 
+def resized(x: Any) -> Any:
+    """Kernels that work out their output's shape for themselves."""
+    spread = tf.nn.depth_to_space(convolve(x, 4), 2)[0, :, :, 0]
+    picked = tf.gather_nd(spread, [[5], [1], [30], [7]])
+    return tf.matmul(tf.reshape(picked, (2, 8, 8)), tf.reshape(x, (2, 8, 64)))
+
+
 def branch(x: Any) -> Any:
     kept = convolve(x, 4)
     chosen = tf.cond(x[0, 0, 0, 0] > 0, lambda: residual(x), lambda: convolve(convolve(x, 16), 4))
@@ -60,10 +67,18 @@ def scratch(x: Any) -> Any:
     return tf.reduce_mean(convolve(large + x, 8), axis=(1, 2))
 
 
-def convert(function: Callable[[Any], Any], quantised: bool = False) -> bytes:
+def running_sum(x: Any, total: Any) -> Any:
+    """A resource variable, which a subgraph sets up in the first run."""
+    total.assign_add(convolve(x, 4))
+    return residual(total.read_value())
+
+
+def convert(function: Callable[[Any], Any], quantised: bool = False, state: Any = None) -> bytes:
+    holder = tf.Module()
+    holder.state = state
     traced = tf.function(function, autograph=False)
     concrete = traced.get_concrete_function(tf.TensorSpec(SHAPE))
-    converter = tf.lite.TFLiteConverter.from_concrete_functions([concrete], traced)
+    converter = tf.lite.TFLiteConverter.from_concrete_functions([concrete], holder)
     if quantised:
         sample = np.random.default_rng(0).normal(size=SHAPE).astype(np.float32)
         converter.optimizations = [tf.lite.Optimize.DEFAULT]
@@ -72,6 +87,8 @@ def convert(function: Callable[[Any], Any], quantised: bool = False) -> bytes:
 
 
 def small_models() -> Iterator[tuple[str, bytes]]:
-    for function in (residual, reshapes, copies, branch, loop):
+    for function in (residual, reshapes, copies, resized, branch, loop):
         yield function.__name__, convert(function)
     yield "scratch", convert(scratch, quantised=True)
+    total = tf.Variable(weights(*SHAPE))
+    yield "running_sum", convert(lambda x: running_sum(x, total), state=total)

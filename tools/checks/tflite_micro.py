@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs models in TFLite Micro with and without an embedded plan, and compares the two.
 
+It needs `pip install tensorflow-cpu tflite-micro==0.dev20261023182759`.
 It takes every .tflite in the folder, and some small models that it builds with TensorFlow.
 It prints the arenas that the interpreter reports, and fails unless all outputs are bit-identical.
 """
@@ -25,7 +26,7 @@ sys.path.append(sys.path.pop(0))
 runtime = importlib.import_module("tflite_micro").runtime
 
 ARENA_BYTES = 64 << 20
-RUNS = 8
+RUNS = 16
 PLAN_NAME = b"OfflineMemoryAllocation"
 HEADER_WORDS = 3
 
@@ -46,7 +47,10 @@ def random_input(details: dict[str, Any], generator: np.random.Generator) -> Any
     # Wider integers tend to be indices.
     if dtype.kind == "b" or dtype.itemsize > 2:
         return generator.integers(0, 2, shape).astype(dtype)
-    return generator.integers(np.iinfo(dtype).min, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+    limits = np.iinfo(dtype)
+    values = generator.integers(limits.min, limits.max, shape, dtype, endpoint=True)
+    # Some runs are quiet, since the full range can saturate a model.
+    return values >> int(generator.integers(limits.bits - 1))
 
 
 def allocation_report(interpreter: Any) -> str:

@@ -248,6 +248,7 @@ class Flattener {
       message += fmt::format(", and the tensors of {} called from several places or none",
                              counted(others, "subgraph"));
     }
+    message += ". Scratch buffers may fit worse around a plan, so compare arena_used_bytes()";
     options_.on_note(located({options_.source}, message));
   }
 

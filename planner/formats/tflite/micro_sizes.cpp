@@ -7,6 +7,7 @@
 #include "formats/tflite/evaluator.hpp"
 #include "formats/tflite/results.hpp"
 #include "formats/tflite/shape_rules.hpp"
+#include "shapes/call.hpp"
 
 namespace memplan::tflite {
 namespace {
@@ -15,13 +16,23 @@ using shapes::Shape;
 
 /// Their kernels replace the output's recorded shape with one that they work out.
 constexpr std::string_view resizing_operators =
-    "BATCH_MATMUL DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_POOL_2D RESHAPE "
+    "BATCH_MATMUL DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_POOL_2D "
     "SPACE_TO_DEPTH";
 
 Shape recorded_shape(const Tensor& tensor) {
   Shape shape(tensor.shape.begin(), tensor.shape.end());
   check_shape(shape);
   return shape;
+}
+
+Shape with_blocks_moved(const Operands& in) {
+  const Shape& from = in.shape(0, 4);
+  const std::int64_t side = in.op.options.int32(0);
+  shapes::require(side > 0, "its block size is not positive");
+  if (in.op.builtin == "DEPTH_TO_SPACE") {
+    return {from[0], from[1] * side, from[2] * side, from[3] / (side * side)};
+  }
+  return {from[0], from[1] / side, from[2] / side, shapes::times(from[3], side * side)};
 }
 
 /// By the operator's rule, and the record for the extents that the rule leaves open.
@@ -39,8 +50,10 @@ std::optional<Shape> needed_shape(const Subgraph& subgraph, const Operator& op,
     read_cells(tensor.data, values.back());
     in.inputs.push_back(&values.back());
   }
-  const bool keeps_count = is_one_of(op, "DEPTH_TO_SPACE RESHAPE SPACE_TO_DEPTH");
-  if (keeps_count && in.find(0) != nullptr) return in.shape(0);
+  if (in.find(0) == nullptr) return std::nullopt;
+  // Its kernel goes by the number of elements, whatever its second input says.
+  if (op.builtin == "RESHAPE") return in.shape(0);
+  if (is_one_of(op, "DEPTH_TO_SPACE SPACE_TO_DEPTH")) return with_blocks_moved(in);
 
   std::optional<Shape> derived = derive_shape(in);
   if (!derived) return std::nullopt;
@@ -65,14 +78,16 @@ Bytes micro_bytes(const Tensor& tensor) {
 
 bool outgrows_record(const Subgraph& subgraph, const Operator& op) {
   if (op.outputs.empty() || op.outputs.front() == omitted) return false;
-  const bool if_unknown = is_one_of(op, resizing_operators);
+  const bool is_resized = is_one_of(op, resizing_operators);
   try {
     const Shape recorded =
         recorded_shape(subgraph.tensors[static_cast<std::size_t>(op.outputs.front())]);
     const std::optional<Shape> needed = needed_shape(subgraph, op, recorded);
-    return needed ? shapes::element_count(*needed) > shapes::element_count(recorded) : if_unknown;
+    // Another shape of the same size could still enlarge a later result.
+    if (is_resized) return needed != recorded;
+    return needed && shapes::element_count(*needed) > shapes::element_count(recorded);
   } catch (const Error&) {
-    return if_unknown;
+    return is_resized;
   }
 }
 
