@@ -24,7 +24,8 @@ constexpr std::size_t work_per_use = 16;
 
 /// The subgraphs that the interpreter runs within the operator.
 std::vector<std::size_t> callees(const Model& model, const Operator& op) {
-  const int count = is_one_of(op, "IF WHILE") ? 2 : static_cast<int>(op.builtin == "CALL_ONCE");
+  if (!is_one_of(op, "CALL_ONCE IF WHILE")) return {};
+  const Table::Slot count = op.builtin == "CALL_ONCE" ? 1 : 2;
   std::vector<std::size_t> found;
   for (Table::Slot slot = 0; slot < count; ++slot) {
     const std::uint32_t subgraph = op.options.uint32(slot);

@@ -7,6 +7,7 @@
 #include "formats/tflite/evaluator.hpp"
 #include "formats/tflite/results.hpp"
 #include "formats/tflite/shape_rules.hpp"
+#include "shapes/broadcast.hpp"
 #include "shapes/call.hpp"
 
 namespace memplan::tflite {
