@@ -17,6 +17,7 @@ planner_support = declare_dependency(
 
 subdir('planner')
 subdir('runtime')
+subdir('c_api')
 subdir('cli')
 subdir('page')
 subdir('packaging')
