@@ -7,7 +7,6 @@ It prints the arenas that the interpreter reports, and fails unless all outputs 
 """
 
 import argparse
-import importlib
 import json
 import os
 import re
@@ -20,10 +19,7 @@ from typing import Any
 
 import numpy as np
 from micro_models import small_models
-
-# This file has the package's name, so its own folder must be searched last.
-sys.path.append(sys.path.pop(0))
-runtime = importlib.import_module("tflite_micro").runtime
+from tflite_micro import runtime
 
 ARENA_BYTES = 64 << 20
 RUNS = 16
@@ -129,10 +125,10 @@ def check(memplan: Path, name: str, model: bytes) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("memplan", type=Path, help="the program")
-    parser.add_argument("folder", type=Path, help="holds .tflite models")
+    parser.add_argument("folder", type=Path, nargs="?", help="holds more .tflite models")
     arguments = parser.parse_args()
-    paths = sorted(arguments.folder.glob("*.tflite"))
-    if not paths:
+    paths = sorted(arguments.folder.glob("*.tflite")) if arguments.folder else []
+    if arguments.folder and not paths:
         parser.error(f"{arguments.folder} holds no .tflite file")
     built = dict(small_models())
     models = [(path.stem, path.read_bytes()) for path in paths] + list(built.items())
