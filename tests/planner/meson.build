@@ -4,6 +4,7 @@ planner_test = executable(
     'analysis_test.cpp',
     'buckets_test.cpp',
     'classic_test.cpp',
+    'fixtures_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',
@@ -26,4 +27,4 @@ planner_test = executable(
   dependencies: [planner_support, exercise],
   override_options: quick_to_compile,
 )
-test('planner', planner_test, suite: 'planner', timeout: 1800)
+test('planner', planner_test, workdir: meson.current_source_dir() / '..', suite: 'planner', timeout: 1800)

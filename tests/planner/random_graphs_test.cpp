@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <cstdlib>
+#include <string>
+
 #include "exercise/exercise.hpp"
 #include "model/plan_data.hpp"
 #include "pack/random.hpp"
@@ -30,7 +33,39 @@ bool move_a_tensor(detail::PlanData& plan, const Graph& graph, Random& random) {
   return true;
 }
 
+std::uint64_t graph_count() {
+  const char* count = std::getenv("MEMPLAN_RANDOM_GRAPHS");
+  return count != nullptr ? std::stoull(count) : 10'000;
+}
+
+PlanOptions random_options(Random& random) {
+  return {.alignment = Bytes{1} << random.below(9),
+          .aliasing = random.below(3) > 0 ? Aliasing::all : Aliasing::views,
+          .input_policy = random.below(2) > 0 ? InputPolicy::keep : InputPolicy::reuse,
+          .order = random.below(4) > 0 ? OrderPolicy::given : OrderPolicy::min_peak,
+          .effort = random.below(2) > 0 ? 0 : 1e-4,
+          .seed = random.below(100)};
+}
+
 }  // namespace
+
+// `plan` throws if the verifier objects. The run is a second judge, which writes the real bytes.
+TEST_CASE("no random graph gets an unsafe plan") {
+  const std::vector<std::string> strategies = strategy_names();
+  const std::uint64_t count = graph_count();
+  for (std::uint64_t seed = 0; seed < count; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Graph graph = random_graph(seed, 1 + random.below(24));
+    PlanOptions options = random_options(random);
+    if (random.below(4) == 0) {
+      graph = on_streams(graph, 2 + (seed % 3), seed);
+    } else if (random.below(2) == 0) {
+      options.strategy = strategies[random.below(strategies.size())];
+    }
+    REQUIRE(runs_cleanly(plan_of(plan(graph, options))));
+  }
+}
 
 TEST_CASE("every strategy's plan of a random graph verifies and runs") {
   for (std::uint64_t seed = 0; seed < 400; ++seed) {

@@ -14,14 +14,6 @@
 namespace memplan::testing {
 namespace {
 
-Graph on_streams(const Graph& graph, std::uint32_t stream_count, std::uint64_t seed) {
-  Random random(seed);
-  detail::GraphData data = detail::GraphData::of(graph);
-  for (Operator& op : data.operators)
-    op.stream = static_cast<std::uint32_t>(random.below(stream_count));
-  return std::move(data).into_graph();
-}
-
 /// For each operator of a graph in its listed order, those that must finish before it starts.
 std::vector<std::vector<std::uint32_t>> prerequisites(const Graph& graph) {
   std::vector<std::vector<std::uint32_t>> needed(graph.operators().size());

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/arithmetic.hpp"
+#include "model/graph_data.hpp"
 #include "pack/random.hpp"
 
 namespace memplan::testing {
@@ -85,6 +86,15 @@ class GraphGenerator {
 
 Graph random_graph(std::uint64_t seed, std::size_t operator_count) {
   return GraphGenerator(seed).generate(operator_count);
+}
+
+Graph on_streams(const Graph& graph, std::uint32_t stream_count, std::uint64_t seed) {
+  Random random(seed);
+  detail::GraphData data = detail::GraphData::of(graph);
+  for (Operator& op : data.operators) {
+    op.stream = static_cast<std::uint32_t>(random.below(stream_count));
+  }
+  return std::move(data).into_graph();
 }
 
 Problem random_problem(std::uint64_t seed, std::size_t buffer_count) {

@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "memplan/graph.hpp"
-
 #include "memplan/problem.hpp"
 
 namespace memplan::testing {
@@ -12,6 +11,9 @@ namespace memplan::testing {
 /// A valid graph that uses every feature: views, in-place operators, updates, state, external
 /// tensors, workspaces, alignments, pins and `after`.
 [[nodiscard]] Graph random_graph(std::uint64_t seed, std::size_t operator_count);
+
+/// The same graph, with each operator on a random stream.
+[[nodiscard]] Graph on_streams(const Graph& graph, std::uint32_t stream_count, std::uint64_t seed);
 
 /// Valid lifetimes, some empty. Half of the seeds give alignments and pins.
 [[nodiscard]] Problem random_problem(std::uint64_t seed, std::size_t buffer_count);

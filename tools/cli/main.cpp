@@ -54,5 +54,7 @@ ExitStatus run_program(int argc, const char* const* argv) noexcept {
 int main(int argc, char** argv) {
   // A reader that stops early, such as `head`, must not cost the user their plan file.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
+  // A limit on file sizes should give an error and a clean folder, as a full disk does.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   return static_cast<int>(memplan::cli::run_program(argc, argv));
 }

@@ -1,0 +1,72 @@
+// tests/fixtures holds files as each format version stored them. They are never edited.
+
+#include <doctest/doctest.h>
+
+#include "api/buckets.hpp"
+#include "exercise/exercise.hpp"
+#include "support/scratch.hpp"
+#include "text/files.hpp"
+
+namespace memplan::testing {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The tests run in tests/.
+const fs::path version_1 = "fixtures/v1";
+
+struct Stored {
+  std::string plan;
+  std::vector<std::string> inputs;
+};
+
+std::vector<Stored> stored_plans() {
+  return {{"streams.plan.json", {"every_key.yaml"}},
+          {"buckets.plan.json", {"every_key.yaml"}},
+          {"shared_state.plan.json", {"every_key.yaml", "decode.json"}},
+          {"converted.plan.json", {"converted.yaml"}},
+          {"lifetimes.plan.json", {"lifetimes.csv"}},
+          {"trace.plan.json", {"step.trace.json"}},
+          {"onnx.plan.json", {"branches.onnx"}},
+          {"tflite.plan.json", {"layers.tflite"}},
+          {"mxnet.plan.json", {"layers-symbol.json"}}};
+}
+
+std::string text_of(const fs::path& path) { return read_bytes(path, Bytes{1} << 20U); }
+
+}  // namespace
+
+// A plan's fingerprint covers its input's structure and sizes, so this holds the readers too.
+TEST_CASE("stored plans still match their stored inputs, and run") {
+  for (const Stored& stored : stored_plans()) {
+    CAPTURE(stored.plan);
+    const Plan plan = load_plan(version_1 / stored.plan);
+    std::vector<fs::path> paths;
+    paths.reserve(stored.inputs.size());
+    for (const std::string& name : stored.inputs) paths.push_back(version_1 / name);
+
+    const Inputs inputs = load_as_planned(paths, {}, {Dims()}, plan);
+    if (const auto* table = std::get_if<LifetimeCsv>(&inputs)) {
+      CHECK(verify(table->problem, plan).empty());
+    } else {
+      CHECK(verify(std::get<std::vector<Graph>>(inputs), plan).empty());
+    }
+    Arena arena(plan, Device::host());
+    CHECK(exercise(plan, arena).bytes_checked > 0);
+  }
+}
+
+TEST_CASE("stored plans open whole") {
+  const Scratch scratch;
+  for (const Stored& stored : stored_plans()) {
+    save_plan(load_plan(version_1 / stored.plan), scratch.path("again.json"));
+    CHECK(scratch.read("again.json") == text_of(version_1 / stored.plan));
+  }
+}
+
+TEST_CASE("a stored table of offsets still matches its lifetimes") {
+  const Problem problem = load_problem(version_1 / "lifetimes.csv");
+  CHECK(verify(problem, read_offset_csv(version_1 / "offsets.csv", problem)).empty());
+}
+
+}  // namespace memplan::testing
