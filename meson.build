@@ -32,4 +32,5 @@ if has_tests
   subdir('tests')
   subdir('bench')
   subdir('docs/examples')
+  subdir('tests/docs')
 endif

@@ -19,20 +19,32 @@ class Run:
     peak_mib: float
 
 
+@dataclass(frozen=True)
+class Cost:
+    output: bytes
+    cpu_seconds: float
+    peak_mib: float
+
+
+def cost_of(command: list[str], folder: Path | None = None) -> Cost:
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"this failed: {' '.join(command)}")
+    return Cost(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
 def plan_once(program: Path, source: Path, flags: list[str]) -> Run:
     """The time covers starting, reading, planning, verifying and writing the plan."""
     with tempfile.TemporaryDirectory() as folder:
         plan = Path(folder, "plan.csv" if source.suffix == ".csv" else "plan.json")
-        command = [str(program), "plan", str(source), "-o", str(plan), "--format", "json", *flags]
-        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-            assert process.stdout is not None
-            output = process.stdout.read()
-            _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise SystemExit(f"this failed: {' '.join(command)}")
-    summary = json.loads(output)
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Run(summary["arena_bytes"], summary["lower_bound"], cpu_seconds, usage.ru_maxrss / 1024)
+        cost = cost_of(
+            [str(program), "plan", str(source), "-o", str(plan), "--format", "json", *flags]
+        )
+    summary = json.loads(cost.output)
+    return Run(summary["arena_bytes"], summary["lower_bound"], cost.cpu_seconds, cost.peak_mib)
 
 
 def plan(program: Path, source: Path, *flags: str, runs: int = 3) -> Run:

@@ -1,0 +1,110 @@
+"""Runs the samples of a page in order, in a folder that looks like a built checkout.
+
+A word after a block's language says what it needs: `python` for the package, `torch` for the
+frameworks, or `slow` for a download, an install or a benchmark. Slow ones are never run here.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+FENCED = re.compile(r"^```(\w*) ?(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass
+class Sample:
+    language: str
+    need: str
+    text: str
+
+
+def samples_of(page):
+    return [
+        Sample(language, need or ("python" if language == "python" else ""), text)
+        for language, need, text in FENCED.findall(page.read_text())
+    ]
+
+
+def as_program(fragment):
+    lines = fragment.splitlines()
+    includes = [line for line in lines if line.startswith("#include")]
+    statements = [line for line in lines if line not in includes]
+    return "\n".join([*includes, "int main(void) {", *statements, "return 0; }\n"])
+
+
+class SampleTest(unittest.TestCase):
+    def run_pages(self, needs):
+        """Returns how many samples ran."""
+        count = 0
+        for page in PAGES:
+            with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
+                self.enter(Path(folder))
+                for sample in samples_of(page):
+                    if sample.need in needs and sample.language != "text":
+                        getattr(self, f"run_{sample.language}")(sample.text)
+                        count += 1
+        return count
+
+    def enter(self, folder):
+        self.folder = folder
+        self.python_so_far = ""
+        for name in ("docs", "graphs"):
+            (folder / name).symlink_to(REPOSITORY / name)
+        (folder / "build").symlink_to(os.environ["MEMPLAN_BUILD"])
+        programs = [folder / "build/tools", Path(sys.executable).parent, os.environ["PATH"]]
+        self.environment = os.environ | {"PATH": ":".join(map(str, programs))}
+
+    def shell(self, script):
+        return subprocess.run(
+            ["bash", "-e", "-c", script],
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
+        )
+
+    def run_sh(self, script):
+        done = self.shell(script)
+        self.assertEqual(done.returncode, 0, script + done.stdout)
+
+    def run_console(self, transcript):
+        """`...` stands for any text. A command that is shown without output must succeed."""
+        for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", transcript, re.MULTILINE):
+            if shown:
+                pattern = "(?s:.*)".join(map(re.escape, shown.split("...")))
+                self.assertRegex(self.shell(command).stdout, rf"\A{pattern}\Z")
+            else:
+                self.run_sh(command)
+
+    def run_file(self, name, text, command):
+        (self.folder / name).write_text(text)
+        self.run_sh(command)
+
+    def run_yaml(self, text):
+        self.run_file("sample.yaml", text, "memplan plan sample.yaml")
+
+    def run_csv(self, text):
+        self.run_file("sample.csv", text, "memplan plan sample.csv")
+
+    def run_python(self, text):
+        self.python_so_far += text
+        self.run_file("sample.py", self.python_so_far, "python -B sample.py")
+
+    def run_c(self, text):
+        self.run_file("sample.c", as_program(text), "cc -std=c99 sample.c -o sample && ./sample")
+
+    def run_cpp(self, text):
+        headers = f"-I'{REPOSITORY}/planner/include' -I'{REPOSITORY}/runtime/include'"
+        folder = "build/tools/packaging"
+        libraries = f"-L{folder} -Wl,-rpath,{folder} -lmemplan -lmemplan-runtime"
+        command = f"c++ -std=c++20 {headers} sample.cpp {libraries} -o sample && ./sample"
+        self.run_file("sample.cpp", as_program(text), command)
