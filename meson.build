@@ -3,7 +3,7 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'werror=false'],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -15,6 +15,9 @@ add_project_arguments(
   cpp.get_supported_arguments('-Wno-stringop-overflow'),
   # Fused multiply-adds would make plans depend on the processor.
   '-ffp-contract=off',
+  # A parent project that uses the C API may have turned these off.
+  '-fexceptions',
+  '-frtti',
   language: 'cpp',
 )
 

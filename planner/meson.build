@@ -8,6 +8,7 @@ core_library = static_library(
     'model/dtype.cpp',
     'model/messages.cpp',
     'model/plan.cpp',
+    'model/plan_bounds.cpp',
     'planfile/read_plan.cpp',
     'planfile/write_plan.cpp',
     'text/document.cpp',

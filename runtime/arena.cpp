@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "bounds.hpp"
+#include "model/plan_bounds.hpp"
 #include "pool/state.hpp"
 
 namespace memplan {

@@ -6,7 +6,6 @@ runtime_library = static_library(
   'memplan-arenas',
   files(
     'arena.cpp',
-    'bounds.cpp',
     'cuda/context.cpp',
     'cuda/discovery.cpp',
     'cuda/driver.cpp',

@@ -30,9 +30,8 @@ int main() try {
 
   // Look each name up once. From then on a pointer is one addition.
   const memplan::Arena arena(*outcome.plan, memplan::Device::host());
-  const auto y = outcome.plan->find("y");
-  if (!y) return 1;
-  std::cout << "y is at " << arena.pointer(*y) << " in an arena of " << arena.size() << " bytes\n";
+  const memplan::PlacementId y = outcome.plan->id_of("y");
+  std::cout << "y is at " << arena.pointer(y) << " in an arena of " << arena.size() << " bytes\n";
   return 0;
 } catch (const memplan::Error& error) {
   std::cerr << error.what() << '\n';

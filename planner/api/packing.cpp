@@ -38,7 +38,7 @@ Packer::Packer(const PlanOptions& options, Bytes common_alignment)
   constexpr double most_seconds = 1e9;
   const double seconds = options.time_limit ? options.time_limit->count() : 0;
   if (!(options.effort >= 0) || !(seconds >= 0)) {
-    throw Error("the effort and the time limit cannot be negative; use 0 for no search");
+    throw Error("the effort and the time limit must be numbers from 0 up; use 0 for no search");
   }
   if (options.time_limit) {
     const std::chrono::duration<double> limit(std::min(seconds, most_seconds));

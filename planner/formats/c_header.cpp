@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "formats/c_names.hpp"
+#include "model/plan_bounds.hpp"
 #include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "text/files.hpp"
@@ -166,7 +167,10 @@ class MacroWriter {
   }
 
   void write_streams(std::span<const Step> steps) {
-    if (std::ranges::all_of(steps, [](const Step& step) { return step.stream == 0; })) return;
+    if (std::ranges::all_of(steps, [](const Step& step) { return step.stream == 0; })) {
+      define("WAIT_COUNT", 0);
+      return;
+    }
     std::vector<std::string> streams;
     std::vector<std::string> waits;
     for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -203,6 +207,8 @@ class MacroWriter {
 }  // namespace
 
 void write_c_header(const Plan& plan, const std::filesystem::path& path) {
+  // A stored plan may be wrong, and firmware has no later check.
+  require_tensors_inside_arena(plan);
   const std::string prefix = c_prefix(path.stem().string());
   const std::string macros = MacroWriter(plan, prefix).write();
   OutputFile file(path);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/arithmetic.hpp"
+#include "model/messages.hpp"
 #include "model/name_index.hpp"
 #include "model/plan_data.hpp"
 
@@ -60,6 +61,12 @@ std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) 
   const auto id = shared_->names[graph].find(name);
   if (!id) return std::nullopt;
   return id_at<PlacementId>(*id);
+}
+
+PlacementId Plan::id_of(std::string_view name, std::size_t graph) const {
+  if (const std::optional<PlacementId> id = find(name, graph)) return *id;
+  throw Error("graph " + std::to_string(graph) + " of the plan has no tensor " + quote(name) +
+              "; check the name. External and dynamic tensors are not in the arena");
 }
 
 PlacementId Plan::id_of(std::size_t index, std::size_t graph) const {

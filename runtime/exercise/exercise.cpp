@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "bounds.hpp"
 #include "exercise/diagnosis.hpp"
 #include "exercise/interleavings.hpp"
 #include "exercise/kept_state.hpp"
@@ -15,6 +14,7 @@
 #include "exercise/pattern.hpp"
 #include "exercise/script.hpp"
 #include "model/mix.hpp"
+#include "model/plan_bounds.hpp"
 
 namespace memplan {
 namespace {

@@ -90,6 +90,7 @@ TEST_CASE("a bad option is named") {
   const std::vector<std::pair<std::string_view, memplan_plan_options>> cases{
       {"struct_size", {}},
       {"struct_size", {.struct_size = 13}},
+      {"struct_size", {.struct_size = sizeof(void*)}},
       {"struct_size", {.struct_size = 1U << 30U}},
       {"fastest", {.struct_size = size, .strategy = "fastest"}},
       {"power of two", {.struct_size = size, .alignment = 3}},

@@ -38,7 +38,8 @@ void check_below(std::uint64_t value, std::uint64_t limit, std::string_view name
 std::size_t checked_struct_size(const void* tagged, std::string_view name) {
   std::uint64_t size = 0;
   std::memcpy(&size, &required(static_cast<const std::byte*>(tagged), name), tag_bytes);
-  if (size < tag_bytes || size > largest_struct || size % alignof(memplan_plan_info) != 0) {
+  // The tag alone is no struct, but is what `sizeof` gives for a pointer to one.
+  if (size <= tag_bytes || size > largest_struct || size % alignof(memplan_plan_info) != 0) {
     refuse(name, fmt::format("has a struct_size of {}; set it to the struct's sizeof", size));
   }
   return size;

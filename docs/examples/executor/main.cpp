@@ -95,9 +95,8 @@ bool results_agree(memplan::Device device) {
   const memplan::Plan plan = plan_network(layers);
 
   const memplan::Arena arena(plan, device);
-  const std::vector<float> planned = execute(layers, plan, device, [&](TensorId id) {
-    return arena.pointer(plan.find(name_of(id)).value());
-  });
+  const std::vector<float> planned = execute(
+      layers, plan, device, [&](TensorId id) { return arena.pointer(plan.id_of(name_of(id))); });
 
   memplan::Pool separate(device, {.policy = memplan::PoolPolicy::unpooled});
   const std::vector<memplan::BlockRequest> requests(layers.size(), {.bytes = matrix_bytes});

@@ -1,5 +1,9 @@
 #pragma once
 
+#if __cplusplus < 202002L
+#error "memplan's C++ headers need -std=c++20. Older C++ can use <memplan/memplan.h>."
+#endif
+
 #include <cstdint>
 #include <functional>
 #include <map>

@@ -66,8 +66,12 @@ struct GraphData;
 }
 
 /// A validated, immutable computation graph. Copies are cheap and any thread may read one.
+/// What it returns lasts as long as some copy of it does. A move copies, so none is ever empty.
 class Graph {
  public:
+  Graph(const Graph&) = default;
+  Graph& operator=(const Graph&) = default;
+
   [[nodiscard]] MEMPLAN_API const std::string& name() const noexcept;
   /// The file that it came from, or empty.
   [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
@@ -89,7 +93,8 @@ class Graph {
   std::shared_ptr<const detail::GraphData> data_;
 };
 
-/// Collects a graph's parts in any order. Nothing is checked until `build`.
+/// Collects a graph's parts in any order. Nothing is checked until `build`. One that was moved
+/// from may only be assigned to or destroyed.
 class GraphBuilder {
  public:
   MEMPLAN_API explicit GraphBuilder(std::string name = {}, std::string source = {});

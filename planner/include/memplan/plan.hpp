@@ -86,8 +86,12 @@ struct PlanData;
 
 /// An offset for every tensor. Immutable: copies are cheap and any thread may read one.
 /// `plan` and `pack` return verified plans; one from `load_plan` is as safe as its file.
+/// What it returns lasts as long as some copy of it does. A move copies, so none is ever empty.
 class Plan {
  public:
+  Plan(const Plan&) = default;
+  Plan& operator=(const Plan&) = default;
+
   [[nodiscard]] MEMPLAN_API Bytes arena_bytes() const noexcept;
   /// No plan with this order and these aliases has a smaller arena.
   [[nodiscard]] MEMPLAN_API Bytes lower_bound() const noexcept;
@@ -107,6 +111,8 @@ class Plan {
   /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan.
   [[nodiscard]] MEMPLAN_API std::optional<PlacementId> find(std::string_view name,
                                                             std::size_t graph = 0) const;
+  /// The same, but throws `Error` if there is none.
+  [[nodiscard]] MEMPLAN_API PlacementId id_of(std::string_view name, std::size_t graph = 0) const;
   /// The id of `graphs()[graph].tensors[index]`, for the indices in a `Step` and in `alias_of`.
   /// Throws `Error` if there is none.
   [[nodiscard]] MEMPLAN_API PlacementId id_of(std::size_t index, std::size_t graph = 0) const;
@@ -123,7 +129,7 @@ class Plan {
 /// Reads a plan's JSON. Throws `Error` if it is malformed or from a later format version.
 [[nodiscard]] MEMPLAN_API Plan load_plan(const std::filesystem::path& path);
 
-/// Writes a plan's JSON, whole or not at all.
+/// Writes a plan's JSON, whole or not at all. Throws `Error` if the name promises another format.
 MEMPLAN_API void save_plan(const Plan& plan, const std::filesystem::path& path);
 
 }  // namespace memplan

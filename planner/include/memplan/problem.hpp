@@ -31,8 +31,12 @@ struct ProblemData;
 }
 
 /// Validated, immutable lifetimes to pack. Copies are cheap and any thread may read one.
+/// What it returns lasts as long as some copy of it does. A move copies, so none is ever empty.
 class Problem {
  public:
+  Problem(const Problem&) = default;
+  Problem& operator=(const Problem&) = default;
+
   /// Throws `Error` for a repeated name, a backward lifetime, a misaligned pin or an overflow.
   MEMPLAN_API explicit Problem(std::vector<Buffer> buffers, std::string name = {},
                                std::string source = {});

@@ -1,4 +1,4 @@
-#include "bounds.hpp"
+#include "model/plan_bounds.hpp"
 
 #include <fmt/core.h>
 
