@@ -46,7 +46,7 @@ class Arena:
 
     def __init__(self, plan: Plan, device: str = "host") -> None:
         self._plan = plan
-        self._native = _native.make_arena(plan._native, _gpu_index(device))
+        self._native = _native.make_arena(plan._native, gpu_index(device))
 
     @property
     def plan(self) -> Plan:
@@ -94,7 +94,7 @@ class Arena:
         return f"<Arena of {self._plan.arena_bytes} bytes on {self.device}>"
 
 
-def _gpu_index(device: object) -> int | None:
+def gpu_index(device: object) -> int | None:
     if str(device) in ("host", "cpu"):
         return None
     if gpu := re.fullmatch(r"cuda(?::([0-9]{1,9}))?", str(device)):

@@ -1,6 +1,8 @@
 """What the package raises and warns with."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 # The library's messages speak of the command line's flags.
 _KEYWORDS = {
@@ -43,3 +45,16 @@ class DeviceError(Error):
 
 class Note(UserWarning):
     """A remark that stops nothing, such as that the arena leaves out a dynamic tensor."""
+
+
+@contextmanager
+def needing_extra(name: str) -> Iterator[None]:
+    """Wraps the imports of a framework, so that its absence names the extra that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] != name:
+            raise
+        raise ModuleNotFoundError(
+            f"this part of memplan needs {name}; run: pip install 'memplan[{name}]'", name=name
+        ) from error

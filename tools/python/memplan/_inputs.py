@@ -149,6 +149,10 @@ class Problem:
         """Each buffer's bytes."""
         return self._native.size()
 
+    def _footnote(self) -> str:
+        """What `compare` prints below its table."""
+        return ""
+
     def __repr__(self) -> str:
         return f"<Problem {self.name!r}>"
 

@@ -186,7 +186,9 @@ def compare(
     label = _label_of(subject)
     done = worker.run(lambda: _native.compare(subject, label, names, planning, before_trial))
     trials = {trial.strategy: _trial_from(trial) for trial in done.trials}
-    return Comparison(trials, done.lower_bound, done.text((baseline or "").lower()).rstrip())
+    table = done.text((baseline or "").lower()).rstrip()
+    footnote = source._footnote() if isinstance(source, Problem) else ""
+    return Comparison(trials, done.lower_bound, f"{table}\n{footnote}".rstrip())
 
 
 def _trial_from(native: _native.Trial) -> Trial:

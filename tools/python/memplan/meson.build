@@ -32,3 +32,6 @@ else
     python_package += import('fs').copyfile(file)
   endforeach
 endif
+
+subdir('executorch')
+subdir('torch')

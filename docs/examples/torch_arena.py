@@ -1,0 +1,60 @@
+"""Runs a PyTorch program node by node, with every result at its planned place in one arena."""
+
+import operator
+
+import torch
+from torch.utils import _pytree as pytree
+
+import memplan
+import memplan.torch
+
+
+def run(module, values, graph, plan):
+    """Runs the FX `module` on `values`, one for each placeholder. `graph` came from `to_graph`."""
+    arena = memplan.Arena(plan)
+
+    def settle(name, value):
+        if value is None or name not in plan.tensors:
+            return value
+        place = graph.tensor(arena, name)
+        # A view or an in-place result is there already.
+        return value if value.data_ptr() == place.data_ptr() else place.copy_(value)
+
+    def settle_all(node, result):
+        if isinstance(result, torch.Tensor):
+            return settle(node.name, result)
+        leaves, structure = pytree.tree_flatten(result)
+        return structure.unflatten(
+            [settle(f"{node.name}.{i}", leaf) for i, leaf in enumerate(leaves)]
+        )
+
+    interpreter = torch.fx.Interpreter(module)
+    results = interpreter.env
+    nodes = {node.name: node for node in module.graph.nodes}
+    with torch.no_grad():
+        for node, value in zip(module.graph.find_nodes(op="placeholder"), values, strict=True):
+            results[node] = settle_all(node, value)
+        for node in module.graph.find_nodes(op="get_attr"):
+            results[node] = operator.attrgetter(node.target)(module)
+        for step in plan.graphs[0].steps:
+            node = nodes[step.name]
+            results[node] = settle_all(node, interpreter.run_node(node))
+        return interpreter.run_node(module.graph.output_node())
+
+
+def main():
+    model = torch.nn.TransformerEncoderLayer(64, 4, 256, batch_first=True).eval()
+    x = torch.randn(1, 32, 64)
+    program = torch.export.export(model, (x,))
+
+    graph = memplan.torch.to_graph(program)
+    plan = memplan.plan(graph, order="min-peak")
+
+    weights = [program.state_dict[name] for name in program.graph_signature.parameters]
+    (y,) = run(program.graph_module, [*weights, x], graph, plan)
+    torch.testing.assert_close(y, model(x))
+    print(f"{plan.arena_bytes} bytes; the output matches eager PyTorch")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+torch_files = files(
+  '__init__.py',
+  '_describe.py',
+  '_effects.py',
+  '_graph.py',
+  '_layout.py',
+  '_plain_pickle.py',
+  '_program.py',
+  '_snapshot.py',
+  '_trace.py',
+)
+
+if is_wheel
+  python.install_sources(torch_files, subdir: 'memplan/torch')
+else
+  foreach file : torch_files
+    python_package += import('fs').copyfile(file)
+  endforeach
+endif
