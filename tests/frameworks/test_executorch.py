@@ -42,6 +42,18 @@ class ThreeMemories(VerifiedPass):
         return super().run(graph_module, graph_signature)
 
 
+class ReluInPlace(VerifiedPass):
+    """Gives each ReLU's result its input as `storage_base`."""
+
+    def run(self, graph_module, graph_signature=None):
+        relus = graph_module.graph.find_nodes(op="call_function", target=torch.ops.aten.relu.out)
+        for node in relus:
+            node.meta["_share_alloc_with_arg_idx"] = 0
+        result = super().run(graph_module, graph_signature)
+        assert relus[0].meta["spec"].mem_offset == relus[0].args[0].meta["spec"].mem_offset
+        return result
+
+
 def lower(edge, algorithms, make_pass=VerifiedPass, **config):
     planning = make_pass(MemoryPlanningAlgorithmSuite(algorithms))
     backend = ExecutorchBackendConfig(memory_planning_pass=planning, **config)
@@ -136,19 +148,13 @@ class ExportTest(unittest.TestCase):
 
         self.check_every_branch(outer)
 
-    def test_a_branch_may_hand_back_its_operand(self):
-        def handing_back(x, y):
-            operand = x.exp().flatten()
-            # ExecuTorch removes the clone, and makes the view in place.
-            kept = torch.cond(
-                x.sum() > 0,
-                lambda t: t.view(4, 16).clone(),
-                lambda t: t.view(4, 16) * 2,
-                (operand,),
-            )
-            return y.sin() * y.cos() + y.exp() * y.tanh() + kept
+    def test_a_view_of_a_result_of_cond_needs_a_copy(self):
+        def viewing(x, y):
+            return torch.cond(x.sum() > 0, torch.sin, torch.cos, (y,)).view(-1) + 1
 
-        self.check_every_branch(handing_back)
+        with self.assertRaisesRegex(Exception, "remove_view_copy=False"):
+            self.check_every_branch(viewing)
+        self.check_every_branch(viewing, remove_view_copy=False)
 
     def test_mutable_buffer_lasts_between_runs(self):
         class Total(torch.nn.Module):
@@ -165,12 +171,14 @@ class ExportTest(unittest.TestCase):
         eager = Total()
         torch.testing.assert_close(run(program, *calls), [eager(*args) for args in calls])
 
-    def test_in_place_operator(self):
+    def test_in_place_operators(self):
         def scatter(x, index):
             return x.exp().index_put((index,), x[:2].sin()).cos() + x
 
         args = torch.rand(8, 16), torch.tensor([1, 5])
-        self.check_against_greedy("in place", Function(scatter), args, run_reinplace_pass=True)
+        self.check_against_greedy("index_put_", Function(scatter), args, run_reinplace_pass=True)
+        label = "MobileNet, ReLU in place"
+        self.check_against_greedy(label, *mobile_net(), make_pass=ReluInPlace)
 
     def test_bounded_dynamic_shapes(self):
         model = Function(lambda x: (x.sin() @ x.T).softmax(-1) @ x)

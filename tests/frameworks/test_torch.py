@@ -61,6 +61,14 @@ def mutations(x):
     return before, h.relu_(), pair[0].t_(), torch._foreach_neg(pair)
 
 
+def read_before_write(x):
+    """The peak would be lower if the first copy could wait until after the write."""
+    h = x.cos()
+    wanted_late = h.repeat(64, 1)
+    h[1:].add_(1)
+    return wanted_late, h.repeat(64, 1).sum()
+
+
 def odd_outputs(x):
     h = x + 1
     return x, h, h, x[1], None, 3
@@ -76,7 +84,7 @@ def scalars(x):
     return x.sin() * x.amax().item() + x.shape[0]
 
 
-FUNCTIONS = [views, maybe_aliases, mutations, odd_outputs, random_numbers]
+FUNCTIONS = [views, maybe_aliases, mutations, read_before_write, odd_outputs, random_numbers]
 
 
 def values_for(program, args):
@@ -211,10 +219,9 @@ class ExecutionTest(TorchTest):
 
     def test_mode_switches_stay_in_place(self):
         def mixed(x):
-            wide = torch.cat([x] * 16) @ x.T
             with torch.autocast("cpu", dtype=torch.bfloat16):
-                narrow = x @ x.T
-            return narrow, wide.sum(), (x @ x.T).sum()
+                wanted_late = torch.cat([x] * 64) @ x.T
+            return wanted_late, (torch.cat([x] * 256) @ x.T).sum()
 
         module = make_fx(mixed, pre_dispatch=True)(self.x)
         self.check(module, [self.x], to_graph(module), lambda: mixed(self.x))
@@ -334,6 +341,15 @@ class GraphTest(TorchTest):
         for message, function in cases.items():
             with self.subTest(message), self.assertRaisesRegex(memplan.BadInputError, message):
                 to_graph(torch.fx.symbolic_trace(function), [self.x])
+
+    def test_a_refusal_leaves_no_autocast_behind(self):
+        def mixed(x):
+            with torch.autocast("cpu"):
+                return x.nonzero()
+
+        with self.assertRaisesRegex(memplan.BadInputError, "depends on data"):
+            to_graph(make_fx(mixed, pre_dispatch=True)(self.x))
+        self.assertFalse(torch.is_autocast_enabled("cpu"))
 
     def test_bad_arguments(self):
         module = torch.fx.symbolic_trace(lambda x: x.sin())

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import torch
+from executorch.exir import memory
 from executorch.exir.control_flow import while_loop
 from executorch.exir.memory_planning import get_node_tensor_specs
 from executorch.exir.tensor import TensorSpec
@@ -34,12 +35,12 @@ class Block:
 
 
 def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
-    lasts = {spec: spec.lifetime[1] for spec in specs}
+    planned = set(specs)
+    _refuse_views_of_branch_results(module, planned)
     # It is empty in the call for a device other than the one that runs the bodies.
     has_bodies = bool(getattr(module, "input_mem_buffer_sizes", None))
-    bodies = _body_blocks(module, lasts) if has_bodies else []
+    bodies = _body_blocks(module) if has_bodies else []
 
-    planned = set(specs)
     blocks: dict[TensorSpec, Block] = {}
     for spec in specs:
         owner, inset = _home_of(spec, planned)
@@ -48,16 +49,28 @@ def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
             blocks[owner] = Block(_memory_of(owner), owner.allocated_memory, first, last)
         block = blocks[owner]
         block.first = min(block.first, spec.lifetime[0])
-        block.last = max(block.last, lasts[spec])
+        block.last = max(block.last, spec.lifetime[1])
         block.insets[spec] = inset
     return [*bodies, *blocks.values()]
 
 
+def _refuse_views_of_branch_results(module: GraphModule, planned: set[TensorSpec]) -> None:
+    """ExecuTorch points such a view at the `cond` node's own place, which no branch writes."""
+    conds = module.graph.find_nodes(op="call_function", target=torch.ops.higher_order.cond)
+    results = planned.intersection(spec for node in conds for spec in get_node_tensor_specs(node))
+    for view in module.graph.find_nodes(op="call_function", target=memory.view):
+        is_fixed = view.meta["spec"].is_static_shape_tensor
+        if is_fixed and results.intersection(get_node_tensor_specs(view)):
+            raise BadInputError(
+                f"{view.name} is a view of a result of cond, which ExecuTorch would read from the "
+                "wrong place; set remove_view_copy=False in ExecutorchBackendConfig"
+            )
+
+
 def _memory_of(spec: TensorSpec) -> int:
-    memory: int = DEFAULT_MEMORY if spec.mem_id is None else spec.mem_id
-    if memory < 1:
-        raise BadInputError(f"{spec} has mem_id {memory}; use 1 or more, as 0 is for constants")
-    return memory
+    if spec.mem_id is not None and spec.mem_id < 1:
+        raise BadInputError(f"{spec} has mem_id {spec.mem_id}; use 1 or more: 0 is for constants")
+    return int(spec.mem_id or DEFAULT_MEMORY)
 
 
 def _home_of(spec: TensorSpec, planned: set[TensorSpec]) -> tuple[TensorSpec, int]:
@@ -83,25 +96,18 @@ def _home_of(spec: TensorSpec, planned: set[TensorSpec]) -> tuple[TensorSpec, in
     return spec, inset
 
 
-def _body_blocks(module: GraphModule, lasts: dict[TensorSpec, int]) -> list[Block]:
-    """Also extends `lasts` for the operands that a branch hands back as its results."""
+def _body_blocks(module: GraphModule) -> list[Block]:
     blocks: list[Block] = []
     owned: set[GraphModule] = set()
-    # Backward, so that a result which a later branch hands on is already extended.
-    for index, node in reversed(list(enumerate(module.graph.nodes))):
+    for index, node in enumerate(module.graph.nodes):
         if not (bodies := _bodies_of(module, node)):
             continue
         if owned.intersection(bodies):
             raise BadInputError(f"{node.name} shares a body with another node; give it a copy")
         owned.update(bodies)
 
-        last = index
-        if node.target not in _COPYING_RESULTS:
-            ends = (lasts.get(spec, spec.lifetime[1]) for spec in get_node_tensor_specs(node))
-            last = max(ends, default=index)
-            if any(map(_may_return_operand, bodies)):
-                for spec in _operand_specs(node):
-                    lasts[spec] = max(last, lasts.get(spec, spec.lifetime[1]))
+        left_inside = [] if node.target in _COPYING_RESULTS else get_node_tensor_specs(node)
+        last = max((spec.lifetime[1] for spec in left_inside), default=index)
         blocks += _blocks_of_bodies(bodies, index, last)
     return blocks
 
@@ -126,20 +132,8 @@ def _bodies_of(module: GraphModule, node: Node) -> list[GraphModule]:
     return [value for value in values if isinstance(value, GraphModule)]
 
 
-def _operand_specs(node: Node) -> list[TensorSpec]:
-    return [spec for source in node.all_input_nodes for spec in get_node_tensor_specs(source)]
-
-
 def _placed_specs(body: GraphModule) -> Iterator[TensorSpec]:
     for node in body.graph.nodes:
         yield from (spec for spec in get_node_tensor_specs(node) if spec.mem_offset is not None)
         for inner in _bodies_of(body, node):
             yield from _placed_specs(inner)
-
-
-def _may_return_operand(body: GraphModule) -> bool:
-    """An operand has no place in the body's own plan. Nor has a view of one."""
-    if any(spec.mem_offset is None for spec in _operand_specs(body.graph.output_node())):
-        return True
-    nested = (node for node in body.graph.nodes if node.target not in _COPYING_RESULTS)
-    return any(_may_return_operand(inner) for node in nested for inner in _bodies_of(body, node))

@@ -12,7 +12,7 @@ from memplan._errors import BadInputError
 # These start work that goes on using its tensors after the node has returned.
 _ASYNCHRONOUS = {"c10d", "c10d_functional", "_c10d_functional", "_c10d_functional_autograd"}
 _ASYNCHRONOUS |= {"_dtensor", "streams", "symm_mem"}
-# Their schemas do not say that they write these arguments. Neither does a backward one write them.
+# Batch and instance norm write these without saying so, unless a switch or the name rules it out.
 _STATISTICS = ("running_mean", "running_var")
 _STATISTICS_SWITCHES = ("training", "train", "use_input_stats")
 _LEAVES_STATISTICS = ("backward", "no_training", "no_update", "functional")

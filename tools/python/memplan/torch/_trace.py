@@ -4,6 +4,7 @@ The values that a graph carries in `meta` are not enough. They may be symbolic, 
 real tensors or loading a saved program they no longer share storages.
 """
 
+import contextlib
 import operator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -67,8 +68,12 @@ def trace_program(program: Program) -> Trace:
     mode = FakeTensorMode(allow_non_fake_inputs=True, shape_env=ShapeEnv(), static_shapes=True)
     # A cached result has a new storage unless the schema declares a view, and some do not.
     mode.cache_enabled = False
-    tracer = _Tracer(program)
-    with torch.inference_mode(False), torch.no_grad(), mode:
+    with (
+        torch.inference_mode(False),
+        torch.no_grad(),
+        mode,
+        contextlib.closing(_Tracer(program)) as tracer,
+    ):
         for node in program.module.graph.nodes:
             try:
                 tracer.visit(node)
@@ -111,6 +116,12 @@ class _Tracer:
             self._values[node] = self._enter(node.name, value, is_external=True)
         else:
             self._call(node)
+
+    def close(self) -> None:
+        """Leaves the autocast regions that a refusal has cut short."""
+        for node, value in reversed(self._values.items()):
+            if isinstance(value, torch.autocast) and self._values.keys().isdisjoint(node.users):
+                value.__exit__(None, None, None)
 
     def _enter(self, name: str, example: Any, is_external: bool) -> Any:
         """Declares the tensors of a value that exists before the run, and returns its fake."""
