@@ -4,6 +4,7 @@ planner_test = executable(
     'analysis_test.cpp',
     'buckets_test.cpp',
     'classic_test.cpp',
+    'fixtures_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',
@@ -18,6 +19,7 @@ planner_test = executable(
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
     'streams_test.cpp',
+    'tflite_micro_test.cpp',
     'tflite_test.cpp',
     'search_test.cpp',
     'verify_test.cpp',
@@ -25,4 +27,4 @@ planner_test = executable(
   dependencies: [planner_support, exercise],
   override_options: quick_to_compile,
 )
-test('planner', planner_test, suite: 'planner', timeout: 1800)
+test('planner', planner_test, workdir: meson.current_source_dir() / '..', suite: 'planner', timeout: 1800)
