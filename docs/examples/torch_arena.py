@@ -1,6 +1,7 @@
 """Runs a PyTorch program node by node, with every result at its planned place in one arena."""
 
 import operator
+from typing import Any
 
 import torch
 from torch.utils import _pytree as pytree
@@ -9,18 +10,23 @@ import memplan
 import memplan.torch
 
 
-def run(module, values, graph, plan):
+def run(
+    module: torch.fx.GraphModule,
+    values: list[Any],
+    graph: memplan.torch.TorchGraph,
+    plan: memplan.Plan,
+) -> Any:
     """Runs the FX `module` on `values`, one for each placeholder. `graph` came from `to_graph`."""
     arena = memplan.Arena(plan)
 
-    def settle(name, value):
+    def settle(name: str, value: Any) -> Any:
         if value is None or name not in plan.tensors:
             return value
         place = graph.tensor(arena, name)
         # A view or an in-place result is there already.
         return value if value.data_ptr() == place.data_ptr() else place.copy_(value)
 
-    def settle_all(node, result):
+    def settle_all(node: torch.fx.Node, result: Any) -> Any:
         if isinstance(result, torch.Tensor):
             return settle(node.name, result)
         leaves, structure = pytree.tree_flatten(result)
@@ -42,7 +48,7 @@ def run(module, values, graph, plan):
         return interpreter.run_node(module.graph.output_node())
 
 
-def main():
+def main() -> None:
     model = torch.nn.TransformerEncoderLayer(64, 4, 256, batch_first=True).eval()
     x = torch.randn(1, 32, 64)
     program = torch.export.export(model, (x,))
