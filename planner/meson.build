@@ -97,6 +97,7 @@ planner_library = static_library(
     'report/html.cpp',
     'report/summary.cpp',
     'report/svg.cpp',
+    'verify/findings.cpp',
     'verify/flat_graph.cpp',
     'verify/order_check.cpp',
     'verify/placements.cpp',

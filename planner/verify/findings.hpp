@@ -1,8 +1,8 @@
 #pragma once
 
-#include <algorithm>
+#include <span>
 #include <string>
-#include <utility>
+#include <string_view>
 #include <vector>
 
 #include "memplan/planner.hpp"
@@ -12,17 +12,21 @@ namespace memplan {
 /// Gathers violations, up to as many as a person would read.
 class Findings {
  public:
-  void add(std::string message) {
-    // A graph and its bodies share one header, whose faults each of them finds.
-    const bool is_new =
-        std::ranges::find(violations_, message, &Violation::message) == violations_.end();
-    if (is_new && !is_full()) violations_.push_back({std::move(message)});
-  }
+  void add(std::string message);
+  /// One violation for all the tensors that have the same problem, if there are any.
+  void add_for_all(std::span<const std::string_view> names, std::string_view problem);
 
-  [[nodiscard]] bool is_full() const { return violations_.size() >= 20; }
-  [[nodiscard]] std::vector<Violation> take() { return std::move(violations_); }
+  /// The plan was made for another input, so all else that is wrong with it follows from that.
+  void set_stale() { is_stale_ = true; }
+
+  [[nodiscard]] bool is_full() const { return violations_.size() >= most_violations; }
+  /// A stale plan has just one.
+  [[nodiscard]] std::vector<Violation> take();
 
  private:
+  static constexpr std::size_t most_violations = 20;
+
+  bool is_stale_ = false;
   std::vector<Violation> violations_;
 };
 

@@ -11,7 +11,6 @@
 #include <unordered_set>
 
 #include "model/arithmetic.hpp"
-
 #include "model/graph_data.hpp"
 #include "model/messages.hpp"
 #include "verify/order_check.hpp"
@@ -154,9 +153,8 @@ class GraphVerifier {
       if (!races.has_unfinished_user(owner)) return;
       for (const std::size_t name : names_of_root_[owner]) {
         const Value& old = values_[name];
-        const Operator* user = std::max(old.begin, begin) < std::min(old.end, end)
-                                   ? races.unfinished_user(name)
-                                   : nullptr;
+        if (std::max(old.begin, begin) >= std::min(old.end, end)) continue;
+        const Operator* user = races.unfinished_user(name);
         if (user == nullptr) continue;
         findings_.add(fmt::format(
             "operator {} writes {} over {}, which operator {} on stream {} may still be using",

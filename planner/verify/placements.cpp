@@ -13,13 +13,7 @@
 namespace memplan {
 namespace {
 
-void check_header(const Plan& plan, std::string_view fingerprint, Findings& findings) {
-  const std::string& recorded = plan.graphs().front().fingerprint;
-  if (recorded.starts_with(fingerprint_scheme) && recorded != fingerprint) {
-    findings.add(
-        "the plan is stale: it was made for other sizes or another structure; plan the input "
-        "again");
-  }
+void check_header(const Plan& plan, Findings& findings) {
   if (plan.arena_bytes() % plan.alignment() != 0) {
     findings.add(fmt::format("the arena of {} bytes is not a multiple of the alignment, {}",
                              plan.arena_bytes(), plan.alignment()));
@@ -81,21 +75,30 @@ std::vector<const Placement*> match_by_name(std::span<const Demand> demands,
   }
   NameIndex names(demands.size());
   for (std::size_t i = 0; i < demands.size(); ++i) names.add(demands[i].name, i);
+  std::vector<std::string_view> strangers;
   for (const Placement& tensor : tensors) {
     const auto index = names.find(tensor.name);
     if (!index) {
-      findings.add(fmt::format("{} is in the plan, but is external or unknown to the input",
-                               quote(tensor.name)));
+      strangers.push_back(tensor.name);
     } else if (matches[*index] != nullptr) {
       findings.add(fmt::format("{} is placed twice", quote(tensor.name)));
     } else {
       matches[*index] = &tensor;
     }
   }
+  report_strangers(strangers, findings);
   return matches;
 }
 
 }  // namespace
+
+bool is_stale(const PlannedGraph& planned, std::string_view fingerprint) {
+  return planned.fingerprint.starts_with(fingerprint_scheme) && planned.fingerprint != fingerprint;
+}
+
+void report_strangers(std::span<const std::string_view> names, Findings& findings) {
+  findings.add_for_all(names, "is in the plan, but is external or unknown to the input");
+}
 
 std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> demands,
                                                    std::string_view fingerprint, const Plan& plan,
@@ -105,21 +108,24 @@ std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> deman
     findings.add(fmt::format("the plan holds {} graphs, not 1", plan.graphs().size()));
     return std::nullopt;
   }
-  check_header(plan, fingerprint, findings);
+  if (is_stale(plan.graphs().front(), fingerprint)) findings.set_stale();
+  check_header(plan, findings);
 
   const Bytes alignment = std::max(plan.alignment(), options.alignment.value_or(1));
   const auto matches = match_by_name(demands, plan.graphs().front().tensors, findings);
+  std::vector<std::string_view> missing;
   std::vector<Bytes> offsets;
   offsets.reserve(demands.size());
   for (std::size_t i = 0; i < demands.size(); ++i) {
     if (matches[i] == nullptr) {
-      findings.add(fmt::format("{} has no place in the plan", quote(demands[i].name)));
+      missing.push_back(demands[i].name);
       continue;
     }
     check_placement(demands[i], *matches[i], plan, alignment, findings);
     offsets.push_back(matches[i]->offset);
   }
-  if (offsets.size() != demands.size()) return std::nullopt;
+  findings.add_for_all(missing, "has no place in the plan");
+  if (!missing.empty()) return std::nullopt;
   return offsets;
 }
 

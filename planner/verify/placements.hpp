@@ -19,6 +19,12 @@ struct Demand {
   std::optional<Bytes> pin;
 };
 
+/// Whether the plan's fingerprint shows that it was made for other sizes or another structure.
+[[nodiscard]] bool is_stale(const PlannedGraph& planned, std::string_view fingerprint);
+
+/// Reports the tensors that the plan places but the input does not ask for.
+void report_strangers(std::span<const std::string_view> names, Findings& findings);
+
 /// Checks what does not depend on time: that the plan was made for this input, and holds exactly
 /// the demanded tensors, each whole, aligned, at its pin and inside the arena.
 /// Returns their offsets, or nothing if one is missing.

@@ -4,10 +4,11 @@
 #include <map>
 #include <unordered_set>
 
+#include "model/fingerprint.hpp"
 #include "model/graph_data.hpp"
 #include "model/messages.hpp"
 #include "model/plan_data.hpp"
-#include "verify/findings.hpp"
+#include "verify/placements.hpp"
 
 namespace memplan {
 namespace {
@@ -83,8 +84,13 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
   Findings findings;
   for (std::size_t i = 0; i < graphs.size(); ++i) {
     const Plan alone = detail::PlanData::of(plan).with_only(plan.graphs()[i]);
-    for (const Violation& violation : verify(graphs[i], alone, options)) {
+    const std::vector<Violation> violations = verify(graphs[i], alone, options);
+    for (const Violation& violation : violations) {
       findings.add(fmt::format("{}: {}", label(plan, i), violation.message));
+    }
+    // One wrong or missing file puts all the later ones out of step.
+    if (!violations.empty() && is_stale(plan.graphs()[i], fingerprint(graphs[i]))) {
+      return findings.take();
     }
   }
   HomesByEnd homes;

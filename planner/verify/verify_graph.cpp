@@ -10,6 +10,7 @@
 #include "model/messages.hpp"
 #include "model/plan_data.hpp"
 #include "verify/flat_graph.hpp"
+#include "verify/placements.hpp"
 
 namespace memplan {
 namespace {
@@ -29,11 +30,11 @@ class NestedVerifier {
   void check(const Graph& graph) {
     check_part(graph, {.fingerprint = whole_.fingerprint, .order = whole_.order}, options_,
                nullptr);
+    std::vector<std::string_view> strangers;
     for (const Placement& tensor : whole_.tensors) {
-      if (!unclaimed_.contains(tensor.name)) continue;
-      findings_.add(fmt::format("{} is in the plan, but is external or unknown to the input",
-                                quote(tensor.name)));
+      if (unclaimed_.contains(tensor.name)) strangers.push_back(tensor.name);
     }
+    report_strangers(strangers, findings_);
   }
 
  private:

@@ -14,6 +14,10 @@ class VerifyTest(ProgramTest):
         self.write("chain.yaml", CHAIN.replace("in: [hidden, w]", "in: [hidden, w, x]"))
         self.assertIn("stale", self.memplan("verify", "chain.yaml", "plan.json", status=1).stderr)
 
+    def test_plan_alone_is_refused(self):
+        self.memplan("plan", "chain.yaml", "-o", "plan.json")
+        self.assertIn("input first", self.memplan("verify", "plan.json", status=2).stderr)
+
     def test_overlap_is_named(self):
         self.write_overlapping_plan("plan.json")
         done = self.memplan("verify", "chain.yaml", "plan.json", "--format", "json", status=1)

@@ -91,14 +91,31 @@ TEST_CASE("a misplaced tensor is caught") {
   check_mentions(BrokenPlan().move("v", 512).verdict(), {"'v'", "view"});
 }
 
-TEST_CASE("a plan of another graph is caught") {
+TEST_CASE("a plan with other tensors is caught") {
   BrokenPlan broken;
   broken.tensor("y").bytes = 128;
   broken.tensor("b").name = "c";
   broken.planned().tensors.push_back(broken.tensor("x"));
-  broken.planned().fingerprint = "v1:0";
   check_mentions(broken.verdict(),
-                 {"'y' takes 256", "'b' has no place", "'c' is in the plan", "twice", "stale"});
+                 {"'y' takes 256", "'b' has no place", "'c' is in the plan", "twice"});
+}
+
+TEST_CASE("another graph's plan is one fault, not one for each tensor") {
+  const Graph ours = graph_from_yaml(block);
+  const Graph other = random_graph(1, 40);
+  std::vector<Violation> violations = verify(other, plan_of(plan(ours)));
+  REQUIRE(violations.size() == 1);
+  check_mentions(violations[0].message, {"stale", "'x'"});
+
+  violations = verify(std::vector{other, ours}, plan_of(plan(std::vector{ours, other})));
+  REQUIRE(violations.size() == 1);
+  check_mentions(violations[0].message, {"graph 0", "stale"});
+
+  detail::PlanData without_fingerprint = detail::PlanData::of(plan_of(plan(ours)));
+  without_fingerprint.graphs[0].fingerprint.clear();
+  violations = verify(other, Plan(without_fingerprint));
+  REQUIRE(violations.size() == 2);
+  check_mentions(violations[1].message, {"has no place", "more"});
 }
 
 TEST_CASE("a wrong order is caught") {

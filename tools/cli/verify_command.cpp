@@ -30,6 +30,10 @@ std::string conditions_of(std::span<const Graph> graphs, const Plan& plan,
 }
 
 Verdict judge(const Arguments& arguments) {
+  if (arguments.files.size() < 2) {
+    fail_at({arguments.files.front().string()},
+            "one file is not enough to verify; give the input first, then the plan");
+  }
   const auto input_paths = std::span(arguments.files).first(arguments.files.size() - 1);
   const std::filesystem::path& plan_path = arguments.files.back();
   const PlanOptions& flags = arguments.planning;
