@@ -27,23 +27,34 @@ std::string origin_of(const Graph& graph) {
                       problem));
 }
 
+/// A `Problem` needs unique names, which tensors of several graphs do not have. `check_pins` sees
+/// to it that no message about a pin shows one of these.
+std::string numbered_name(const std::string& name, std::size_t number) {
+  return fmt::format("{} (shared {})", name, number);
+}
+
 }  // namespace
 
 StateHomes::StateHomes(std::span<const Graph> graphs, Bytes alignment) : alignment_(alignment) {
   gather(graphs);
+  check_pins(graphs);
   place(graphs);
 }
 
 void StateHomes::gather(std::span<const Graph> graphs) {
+  struct Need {
+    const Graph* graph = nullptr;
+    const Tensor* state = nullptr;
+  };
   // What each file's largest bucket needs.
-  std::map<Key, std::map<std::string, std::pair<const Graph*, const Tensor*>>> needs;
+  std::map<Key, std::map<std::string, Need>> needs;
   for (const Graph& graph : graphs) {
     for (const Tensor& tensor : graph.tensors()) {
       is_at_bottom_ = is_at_bottom_ && !tensor.offset && tensor.alignment <= alignment_;
       if (tensor.kind != TensorKind::state) continue;
       const Key key{owner_of_state(graph), tensor.name};
-      auto& need = needs[key][origin_of(graph)];
-      if (need.second == nullptr || need.second->bytes < tensor.bytes) need = {&graph, &tensor};
+      Need& need = needs[key][origin_of(graph)];
+      if (need.state == nullptr || need.state->bytes < tensor.bytes) need = {&graph, &tensor};
 
       Home& home = homes_[key];
       if (home.pin && tensor.offset && home.pin != tensor.offset)
@@ -55,13 +66,52 @@ void StateHomes::gather(std::span<const Graph> graphs) {
   for (const auto& [key, by_file] : needs) {
     const auto& [first_file, first] = *by_file.begin();
     for (const auto& [file, need] : by_file) {
-      if (need.second->bytes == first.second->bytes) continue;
-      fail_state(*need.first, *need.second,
-                 fmt::format("takes {} bytes here but {} in {}", need.second->bytes,
-                             first.second->bytes, quote(first_file)));
+      if (need.state->bytes == first.state->bytes) continue;
+      fail_state(*need.graph, *need.state,
+                 fmt::format("takes {} bytes here but {} in {}", need.state->bytes,
+                             first.state->bytes, quote(first_file)));
     }
-    homes_[key].bytes = align_up(first.second->bytes, alignment_);
+    homes_[key].bytes = align_up(first.state->bytes, alignment_);
   }
+}
+
+void StateHomes::check_pins(std::span<const Graph> graphs) const {
+  PinnedHomes pinned;
+  // State goes first, so that every other pin meets all of it.
+  for (const TensorKind kind : {TensorKind::state, TensorKind::transient}) {
+    for (const Graph& graph : graphs) {
+      for (const Tensor& tensor : graph.tensors()) {
+        if (tensor.offset && tensor.kind == kind) check_pin(graph, tensor, *tensor.offset, pinned);
+      }
+    }
+  }
+}
+
+void StateHomes::check_pin(const Graph& graph, const Tensor& tensor, Bytes pin,
+                           PinnedHomes& pinned) const {
+  const auto fail = [&](const std::string& problem) {
+    fail_at({graph.source(), tensor.line},
+            fmt::format("{} is pinned at {}, {}", quote(tensor.name), pin, problem));
+  };
+  const Key key{owner_of_state(graph), tensor.name};
+  const bool is_state = tensor.kind == TensorKind::state;
+  const Bytes alignment = is_state ? homes_.at(key).alignment : alignment_;
+  if (pin % alignment != 0) {
+    fail(fmt::format("which is not a multiple of the alignment {}; move the pin or lower that",
+                     alignment));
+  }
+
+  const Bytes end = pin + (is_state ? homes_.at(key).bytes : align_up(tensor.bytes, alignment_));
+  if (end == pin) return;
+  if (const auto met = pinned.upper_bound(pin); met != pinned.end()) {
+    const auto& [other, other_pin] = met->second;
+    const bool is_itself = is_state && other == key;
+    if (other_pin < end && !is_itself) {
+      fail(fmt::format("over the state {} at {}, which every graph must spare; move one pin",
+                       quote(other.second), other_pin));
+    }
+  }
+  if (is_state) pinned.try_emplace(end, key, pin);
 }
 
 /// The homes are all live at once, beside whatever any graph pins.
@@ -69,15 +119,15 @@ void StateHomes::place(std::span<const Graph> graphs) {
   std::vector<Buffer> buffers;
   buffers.reserve(homes_.size());
   for (const auto& [key, home] : homes_) {
-    buffers.push_back({fmt::format("{} (state {})", key.second, buffers.size()), 0,
+    buffers.push_back({numbered_name(key.second, buffers.size()), 0,
                        std::numeric_limits<Time>::max(), home.bytes, home.alignment, home.pin});
   }
   for (const Graph& graph : graphs) {
     for (const Tensor& tensor : graph.tensors()) {
       if (!tensor.offset || tensor.kind == TensorKind::state) continue;
       const Time time = std::ssize(buffers);
-      buffers.push_back({fmt::format("{} (pin {})", tensor.name, time), time, time + 1,
-                         tensor.bytes, 1, tensor.offset});
+      buffers.push_back({numbered_name(tensor.name, buffers.size()), time, time + 1, tensor.bytes,
+                         1, tensor.offset});
     }
   }
   const PlanOptions options{.strategy = "largest-first"};
@@ -138,8 +188,8 @@ Packed StateHomes::pack_around(const Problem& problem, const Layout& layout,
   std::optional<StreamLifetimes> streams = layout.streams;
   const Time end = tick_of_step(layout.planned.order.size()) + 1;
   for (const auto& [key, home] : homes_) {
-    buffers.push_back({fmt::format("{} (state {})", key.second, buffers.size()), 0, end, home.bytes,
-                       1, home.offset});
+    buffers.push_back(
+        {numbered_name(key.second, buffers.size()), 0, end, home.bytes, 1, home.offset});
     if (!streams) continue;
     streams->birth_streams.push_back(0);
     streams->known_dead.insert(streams->known_dead.end(), streams->stream_count, end);

@@ -14,7 +14,7 @@ namespace memplan {
 /// The places do not depend on the order of the graphs.
 class StateHomes {
  public:
-  /// Throws `Error` if two graphs disagree about state that they share.
+  /// Throws `Error` if two graphs disagree about state that they share, or a pin hits it.
   StateHomes(std::span<const Graph> graphs, Bytes alignment);
 
   /// Packs one of the graphs around the homes. `bound_cap` is for that graph alone.
@@ -31,8 +31,12 @@ class StateHomes {
 
   /// The model that owns it, or empty for a graph file's state; and its name.
   using Key = std::pair<std::string, std::string>;
+  /// The pinned homes that take room, by where they end, each with its pin.
+  using PinnedHomes = std::map<Bytes, std::pair<Key, Bytes>>;
 
   void gather(std::span<const Graph> graphs);
+  void check_pins(std::span<const Graph> graphs) const;
+  void check_pin(const Graph& graph, const Tensor& tensor, Bytes pin, PinnedHomes& pinned) const;
   void place(std::span<const Graph> graphs);
   [[nodiscard]] Packed pack_above(const Problem& problem, const Layout& layout,
                                   Packer packer) const;

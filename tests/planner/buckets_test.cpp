@@ -70,6 +70,23 @@ TEST_CASE("state keeps clear of any graph's pins") {
   CHECK(made.base_alignment() == 512);
 }
 
+TEST_CASE("a bad pin among several graphs is named as its file has it") {
+  const auto refusal = [](const std::string& state, const std::string& work) {
+    const std::vector<Graph> graphs{
+        step_with_state("kv: {bytes: 512, kind: state, offset: 256}", "8"),
+        step_with_state(state, work)};
+    return error_of([&] { static_cast<void>(plan(graphs)); });
+  };
+  const std::string loose = "rng: {bytes: 8, kind: state}";
+  check_mentions(refusal(loose, "{bytes: 8, offset: 512}"), {":1: 'work'", "state 'kv' at 256"});
+  check_mentions(refusal(loose, "{bytes: 8, offset: 4}"), {":1: 'work'", "alignment 256"});
+  check_mentions(refusal("rng: {bytes: 300, kind: state, offset: 0}", "8"), {"'rng'", "'kv'"});
+  check_mentions(refusal("kv: {bytes: 512, kind: state, align: 512}", "8"),
+                 {"'kv'", "alignment 512"});
+  CHECK(refusal("kv: {bytes: 512, kind: state, offset: 256}", "{bytes: 8, offset: 768}") ==
+        "no error");
+}
+
 TEST_CASE("an in-place block does not carry a pin onto state") {
   const Graph graph = graph_from_yaml(
       "tensors: {a: 1024, y: {bytes: 256, offset: 0}, s: {bytes: 8, kind: state}}\n"
