@@ -163,7 +163,7 @@ void note_dynamic_tensors(const Graph& graph, const NoteHandler& on_note) {
   if (!on_note || !import || import->dynamic.empty()) return;
   on_note(located(
       {graph.source()},
-      fmt::format("warning: the arena leaves out {} whose size depends on data, from {} on. "
+      fmt::format("the arena leaves out {} whose size depends on data, from {} on. "
                   "The plan lists them under 'dynamic'; --shape gives one a fixed size",
                   counted(import->dynamic.size(), "tensor"), quote(import->dynamic.front()))));
 }

@@ -44,10 +44,9 @@ bool ShapeOverrides::apply(std::string_view tensor, shapes::Value& value,
   if (options_.on_note && value.shape &&
       shapes::element_count(shape) < shapes::element_count(*value.shape) &&
       likely_dtype != shapes::Dtype::undefined) {
-    options_.on_note(
-        located({source_},
-                fmt::format("warning: --shape makes {} smaller than the {} that its operator gives",
-                            quote(tensor), shapes::to_text(*value.shape))));
+    options_.on_note(located(
+        {source_}, fmt::format("--shape makes {} smaller than the {} that its operator gives",
+                               quote(tensor), shapes::to_text(*value.shape))));
   }
   if (value.shape != shape || value.dtype != dtype) {
     value = {.dtype = dtype, .shape = shape, .depends_on_data = true};

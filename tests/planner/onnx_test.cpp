@@ -114,6 +114,15 @@ TEST_CASE("a bound on a dynamic tensor is never taken for its true shape") {
   CHECK(plan_graph(graph, {}, {.shapes = {{"where", {{1, 8}}}}}).graphs()[0].dynamic == Names{"y"});
 }
 
+TEST_CASE("a note says what it has to say straight after its file") {
+  std::string notes;
+  const NoteHandler keep = [&](const std::string& note) { notes += note; };
+  const std::string graph =
+      input("x", {"8"}) + node("Neg", {"x"}, {"y"}) + node("NonZero", {"y"}, {"where"});
+  plan_graph(graph, {.on_note = keep}, {.shapes = {{"y", {{4}}}}, .on_note = keep});
+  check_mentions(notes, {".onnx: --shape makes 'y' smaller", ".onnx: the arena leaves out"});
+}
+
 TEST_CASE("nodes out of order are sorted") {
   const Plan plan = plan_graph(input("x", {"8"}) + node("Neg", {"r"}, {"y"}) +
                                node("Relu", {"x"}, {"r"}) + output("y"));
