@@ -92,6 +92,12 @@ TEST_CASE("an unknown operator takes the recorded shape, or the given one") {
                  {"'image'"});
 }
 
+TEST_CASE("the first unknown operator names the other unknown types") {
+  const std::string graph = input("x", {"8"}) + node("acme::Warp", {"x"}, {"y"}) +
+                            node("Relu", {"y"}, {"z"}) + node("acme::Blend", {"z"}, {"out"});
+  check_mentions(refusal(model(graph)), {"--shape y=", "types: 'acme.Blend', 'acme.Warp'"});
+}
+
 TEST_CASE("a stale recorded shape is not believed") {
   const Plan plan = plan_graph(layer() + recorded("h", {"1", "128"}), {}, batch_of_two());
   CHECK(placement(plan, "h").bytes == 2 * 128 * 4);

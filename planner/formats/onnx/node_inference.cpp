@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 #include <utility>
 
 #include "formats/onnx/bodies.hpp"
@@ -50,6 +52,10 @@ NodeResult faulty(const Site& site, const std::string& problem) {
   return result;
 }
 
+std::string full_type(const Node& node) {
+  return fmt::format("{}{}{}", node.domain, node.domain.empty() ? "" : ".", node.type);
+}
+
 std::int64_t opset_of(const Site& site) {
   const Opsets& opsets = *site.walker.frame().opsets;
   const auto found = opsets.find(site.node.domain);
@@ -77,12 +83,10 @@ NodeResult infer_node(const Site& site) {
 
   const shapes::Rule* rule = shapes::find_rule(node.domain, node.type);
   if (rule == nullptr) {
-    const std::string type =
-        fmt::format("{}{}{}", node.domain, node.domain.empty() ? "" : ".", node.type);
     return faulty(site,
                   fmt::format("has the unknown type {}, and the file records no whole shape for "
                               "its output; give it with",
-                              quote(type)));
+                              quote(full_type(node))));
   }
   try {
     shapes::apply_rule(*rule, call);
@@ -97,6 +101,22 @@ NodeResult infer_node(const Site& site) {
     result.is_stateful = call.is_random();
     return result;
   }
+}
+
+std::string remark_on_unknown_types(const Context& context, const Graph& graph) {
+  std::set<std::string> types;
+  for (const Node& node : graph.nodes) {
+    if (!is_known(context, node)) types.insert(full_type(node));
+  }
+  if (types.size() < 2) return "";
+
+  constexpr std::size_t most_shown = 12;
+  std::string shown;
+  for (const std::string& type : types | std::views::take(most_shown)) {
+    shown += (shown.empty() ? "" : ", ") + quote(type);
+  }
+  return fmt::format(" (the graph has {} unknown types: {}{})", types.size(), shown,
+                     types.size() > most_shown ? ", ..." : "");
 }
 
 bool is_known(const Context& context, const Node& node) {

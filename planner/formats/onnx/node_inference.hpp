@@ -18,6 +18,10 @@ struct Site {
 /// `fault` that says so: a recorded shape or `--shape` may yet mend that.
 [[nodiscard]] NodeResult infer_node(const Site& site);
 
+/// Ends the message about one unknown operator, so that the user need not meet them one run at a
+/// time. Empty unless the graph has several types of them.
+[[nodiscard]] std::string remark_on_unknown_types(const Context& context, const Graph& graph);
+
 /// Whether memplan knows the operator, so that the file's recorded shapes are not needed.
 [[nodiscard]] bool is_known(const Context& context, const Node& node);
 

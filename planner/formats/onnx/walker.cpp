@@ -54,7 +54,7 @@ void Walker::define_input(std::string_view name, shapes::Value value) {
 
 void Walker::define_outer(std::string_view name, const Walker& outer, std::string_view outer_name) {
   if (outer.is_omitted(outer_name)) {
-    define_omitted(name);
+    omitted_.insert(name);
     return;
   }
   const ValueId id = outer.id_of(outer_name);
@@ -62,6 +62,16 @@ void Walker::define_outer(std::string_view name, const Walker& outer, std::strin
 }
 
 std::vector<shapes::Value> Walker::walk() {
+  add_nodes();
+  std::vector<shapes::Value> outputs;
+  for (const Declaration& output : graph_.outputs) {
+    builder_.add_output(id_of(output.name));
+    outputs.push_back(builder_[id_of(output.name)].value);
+  }
+  return outputs;
+}
+
+void Walker::add_nodes() {
   std::vector<std::string> names = name_nodes();
   // Some tools leave the nodes out of order. Such a node waits for the tensor that it lacks.
   std::unordered_multimap<std::string_view, std::uint32_t> waiting;
@@ -75,8 +85,8 @@ std::vector<shapes::Value> Walker::walk() {
       continue;
     }
     add_node(node, index, std::move(names[index]));
-    for (const std::string_view output :
-         waiting.empty() ? std::span<const std::string_view>() : node.outputs) {
+    if (waiting.empty()) continue;
+    for (const std::string_view output : node.outputs) {
       const auto [first, last] = waiting.equal_range(output);
       for (auto each = first; each != last; ++each) woken.push(each->second);
       waiting.erase(first, last);
@@ -90,13 +100,6 @@ std::vector<shapes::Value> Walker::walk() {
                         "has a cycle, so export it again",
                         quote(names[index]), quote(lacking)));
   }
-
-  std::vector<shapes::Value> outputs;
-  for (const Declaration& output : graph_.outputs) {
-    builder_.add_output(id_of(output.name));
-    outputs.push_back(builder_[id_of(output.name)].value);
-  }
-  return outputs;
 }
 
 const shapes::Value* Walker::value_of(std::string_view name) const {
@@ -206,6 +209,11 @@ void Walker::settle_output(const Node& node, NamedValue& output, std::string_vie
                                          ? nullptr
                                          : value_of(node.inputs.front());
   apply_override(output, first_input != nullptr ? first_input->dtype : shapes::Dtype::undefined);
+
+  if (value.fault && !is_known(context_, node)) {
+    if (!unknown_types_) unknown_types_ = remark_on_unknown_types(context_, graph_);
+    value.fault = std::make_shared<std::string>(*value.fault + *unknown_types_);
+  }
 }
 
 void Walker::apply_override(NamedValue& named, shapes::Dtype likely_dtype) {

@@ -59,8 +59,6 @@ class Walker {
   void define_input(std::string_view name, shapes::Value value);
   /// `name` stands here for the tensor `outer_name` of another walker.
   void define_outer(std::string_view name, const Walker& outer, std::string_view outer_name);
-  /// An optional input of a function that its caller leaves out.
-  void define_omitted(std::string_view name) { omitted_.insert(name); }
 
   /// Returns the graph's outputs.
   std::vector<shapes::Value> walk();
@@ -80,6 +78,7 @@ class Walker {
   /// Empty if all that the node reads is defined.
   [[nodiscard]] std::string_view first_undefined_input(const Node& node) const;
   [[nodiscard]] std::vector<std::string> name_nodes() const;
+  void add_nodes();
   void add_node(const Node& node, std::uint32_t index, std::string name);
   void settle_output(const Node& node, NamedValue& output, std::string_view local_name);
   void apply_override(NamedValue& named, shapes::Dtype likely_dtype);
@@ -90,10 +89,12 @@ class Walker {
   Frame frame_;
   ModelBuilder builder_;
   NameIndex ids_;
+  /// The optional inputs of a function that its caller leaves out.
   std::unordered_set<std::string_view> omitted_;
   std::unordered_set<std::string> sibling_names_;
-  /// Filled when an unknown operator first needs it.
+  // Filled when an unknown operator first needs them.
   std::unordered_map<std::string_view, const Declaration*> declarations_;
+  std::optional<std::string> unknown_types_;
 };
 
 /// The shape of a declaration at these dimensions, if it has one.
