@@ -41,6 +41,16 @@ Outcome conclude(Outcome outcome, const Input& input, detail::PlanData data,
               ErrorKind::wrong_plan);
 }
 
+/// 0 if pins collide in the given order. Packing will say so, or find an order in which they do
+/// not.
+Bytes hunger_of(const Graph& graph, const AnalysisOptions& assumed) {
+  try {
+    return lower_bound_of(graph, assumed);
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
 /// The hungriest goes first if it may: the others need only fit under it, which saves them most of
 /// their search.
 std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
@@ -50,7 +60,7 @@ std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
   if (graphs.size() == 1 || strategy.buckets == Buckets::in_order) return indices;
   std::vector<std::pair<Bytes, std::string>> keys;
   for (const Graph& graph : graphs)
-    keys.emplace_back(lower_bound_of(graph, assumed), fingerprint(graph));
+    keys.emplace_back(hunger_of(graph, assumed), fingerprint(graph));
   std::ranges::stable_sort(indices, std::greater<>(),
                            [&](std::size_t index) -> const auto& { return keys[index]; });
   return indices;

@@ -55,19 +55,23 @@ class GraphPacker {
 
   /// The given order wins a tie, so nothing is reordered for no gain.
   [[nodiscard]] PackedGraph pack_in_best_order(const Order& given) const {
-    // With no room at all, packing stops at the bound.
-    Packer no_room = packer_;
-    no_room.search.capacity = 0;
-    Bytes given_bound = pack(given, no_room).packed.lower_bound;
-
-    const SearchOptions& search = packer_.search;
-    const auto may_go_on = [&] { return !search.on_progress || search.on_progress(0, 0); };
-    const Order chosen = min_peak_order(aliased_, given, assumed_, search.effort, may_go_on);
-    std::optional<PackedGraph> best = chosen == given ? std::nullopt : try_to_pack(chosen);
-    if (!best || best->packed.arena.value_or(best->packed.lower_bound) >= given_bound) {
+    std::optional<Bytes> given_bound = try_to_bound(given);
+    const Order chosen = choose_order(given, given_bound.has_value());
+    std::optional<PackedGraph> best = chosen == given ? std::nullopt : try_to_pack(chosen, packer_);
+    if (!best) {
+      // If this fails too, the fault is the user's to see.
       PackedGraph as_given = pack(given);
-      given_bound = as_given.packed.lower_bound;
-      if (!best || rank(as_given) <= rank(*best)) best = std::move(as_given);
+      as_given.given_order_bound = as_given.packed.lower_bound;
+      return as_given;
+    }
+
+    const bool given_may_win =
+        given_bound && best->packed.arena.value_or(best->packed.lower_bound) >= *given_bound;
+    std::optional<PackedGraph> as_given =
+        given_may_win ? try_to_pack(given, packer_) : std::nullopt;
+    if (as_given) {
+      given_bound = as_given->packed.lower_bound;
+      if (rank(*as_given) <= rank(*best)) best = std::move(as_given);
     }
     best->given_order_bound = given_bound;
     return *std::move(best);
@@ -79,10 +83,30 @@ class GraphPacker {
             result.packed.arena ? 0 : result.packed.lower_bound};
   }
 
-  /// The given order has passed every check, so all that can fail is that two pins now meet.
-  [[nodiscard]] std::optional<PackedGraph> try_to_pack(const Order& order) const {
+  /// Asking whether an order's pins collide is slow, so that is done only if the given one's do.
+  [[nodiscard]] Order choose_order(const Order& given, bool can_pack_given) const {
+    const SearchOptions& search = packer_.search;
+    const auto may_go_on = [&] { return !search.on_progress || search.on_progress(0, 0); };
+    const OrderFilter can_pack = [&](const Order& order) {
+      return try_to_bound(order).has_value();
+    };
+    return min_peak_order(aliased_, given, assumed_, search.effort, may_go_on,
+                          can_pack_given ? nullptr : can_pack);
+  }
+
+  [[nodiscard]] std::optional<Bytes> try_to_bound(const Order& order) const {
+    // With no room at all, packing stops at the bound.
+    Packer no_room = packer_;
+    no_room.search.capacity = 0;
+    const std::optional<PackedGraph> result = try_to_pack(order, no_room);
+    return result ? std::optional(result->packed.lower_bound) : std::nullopt;
+  }
+
+  /// Two pins may collide in one order and not in another.
+  [[nodiscard]] std::optional<PackedGraph> try_to_pack(const Order& order,
+                                                       const Packer& packer) const {
     try {
-      return pack(order);
+      return pack(order, packer);
     } catch (const Error&) {
       return std::nullopt;
     }

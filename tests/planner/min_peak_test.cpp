@@ -12,6 +12,7 @@
 #include "analysis/min_peak/progress.hpp"
 #include "model/arithmetic.hpp"
 #include "support/generators.hpp"
+#include "support/scratch.hpp"
 
 namespace memplan {
 namespace {
@@ -112,6 +113,27 @@ TEST_CASE("min-peak: an order is runnable, repeatable, and changed only for the 
         CHECK(peak_load(graph, order, options) < peak_load(graph, given, options));
     }
   }
+}
+
+TEST_CASE("min-peak: an order is found in which the pins do not collide") {
+  // No order has a lower peak than the given one, so only the pins speak for another.
+  const std::string tensors =
+      "tensors: {a: {bytes: 8, offset: 0}, b: {bytes: 8, offset: 0}, big: 4096}\n";
+  const Graph graph = testing::graph_from_yaml(tensors + R"(ops:
+  - {name: write_a, out: a}
+  - {name: write_b, out: b}
+  - {name: read_a, in: a}
+  - {name: read_b, in: b}
+  - {name: last, out: big, after: [read_a, read_b]})");
+  const PlanOptions reordering{.order = OrderPolicy::min_peak};
+  CHECK_THROWS_AS(static_cast<void>(plan(graph)), Error);
+  CHECK(plan(graph, reordering).best_arena == 4096);
+  CHECK(plan(std::vector{graph, graph}, reordering).best_arena == 4096);
+
+  const Graph hopeless = testing::graph_from_yaml(
+      tensors + "ops: [{name: f, out: a}, {name: g, out: b}, {name: h, in: [a, b], out: big}]");
+  testing::check_mentions(testing::error_of([&] { static_cast<void>(plan(hopeless, reordering)); }),
+                          {"'a'", "'b'", "pinned"});
 }
 
 TEST_CASE("min-peak: thousands of branches run one at a time") {

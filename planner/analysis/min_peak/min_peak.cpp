@@ -1,6 +1,6 @@
 // List scheduling makes several orders, and local search improves the given one and the best of
-// those. Both work on a `Workload`, which overlooks some in-place reuse, so the real analysis
-// judges what they find, and on a tiny graph judges every order.
+// those. Both work on a `Workload`, which overlooks pins and some in-place reuse, so the real
+// analysis judges what they find, and on a tiny graph judges every order.
 
 #include "analysis/min_peak/min_peak.hpp"
 
@@ -19,16 +19,31 @@ namespace {
 
 using namespace ordering;
 
+// Local search starts from the given order and from the best few list schedules.
+constexpr std::size_t most_starts = 4;
+constexpr std::uint64_t work_per_start = 3'000'000;
+constexpr std::uint64_t work_per_size = 40;
+
+constexpr std::size_t most_tiny_tasks = 24;
+constexpr std::uint64_t work_on_all_orders = 1'000'000;
+/// The orders are all held at once, so effort cannot raise their number without end.
+constexpr double most_effort_on_all_orders = 16;
+
 /// Keeps the first order that it is shown with the least peak.
 class Judge {
  public:
-  Judge(const Graph& graph, const Order& given, const AnalysisOptions& options)
-      : graph_(graph), options_(options), best_(given), least_peak_(true_peak(given)) {}
+  Judge(const Graph& graph, const Order& given, const AnalysisOptions& options,
+        const OrderFilter& is_allowed)
+      : graph_(graph),
+        options_(options),
+        is_allowed_(is_allowed),
+        best_(given),
+        least_peak_(allows(given) ? true_peak(given) : max_bytes) {}
 
   void consider(const Order& order) {
     if (order == best_) return;
     const Bytes peak = true_peak(order);
-    if (peak >= least_peak_) return;
+    if (peak >= least_peak_ || !allows(order)) return;
     best_ = order;
     least_peak_ = peak;
   }
@@ -36,6 +51,8 @@ class Judge {
   [[nodiscard]] const Order& best() const { return best_; }
 
  private:
+  [[nodiscard]] bool allows(const Order& order) const { return !is_allowed_ || is_allowed_(order); }
+
   [[nodiscard]] Bytes true_peak(const Order& order) const {
     const Problem problem = analyse_lifetimes(graph_, order, options_);
     const auto tick_count = static_cast<std::size_t>(tick_of_step(order.size())) + 2;
@@ -57,6 +74,7 @@ class Judge {
 
   const Graph& graph_;
   const AnalysisOptions& options_;
+  const OrderFilter& is_allowed_;
   Order best_;
   Bytes least_peak_;
 };
@@ -97,18 +115,19 @@ std::uint64_t scaled(std::uint64_t units, double effort) {
 }  // namespace
 
 Order min_peak_order(const Graph& graph, const Order& given, const AnalysisOptions& options,
-                     double effort, const std::function<bool()>& may_go_on) {
+                     double effort, const std::function<bool()>& may_go_on,
+                     const OrderFilter& is_allowed) {
   if (given.size() < 2) return given;
   const Workload workload = make_workload(graph, options);
-  Judge judge(graph, given, options);
+  Judge judge(graph, given, options, is_allowed);
 
-  constexpr std::size_t most_starts = 4;
   std::vector<Order> starts = list_schedules(workload, given);
   starts.resize(std::min(starts.size(), most_starts));
   starts.insert(starts.begin(), given);
 
   const std::uint64_t size = size_of(workload);
-  const WorkBudget for_each_start(scaled(3'000'000 + (40 * size), effort), may_go_on);
+  const WorkBudget for_each_start(scaled(work_per_start + (work_per_size * size), effort),
+                                  may_go_on);
   for (const Order& start : starts) {
     judge.consider(start);
     if (for_each_start.is_spent()) continue;
@@ -116,10 +135,10 @@ Order min_peak_order(const Graph& graph, const Order& given, const AnalysisOptio
     if (improved != start) judge.consider(improved);
   }
 
-  constexpr std::size_t most_tiny_tasks = 24;
-  if (given.size() <= most_tiny_tasks && options.aliasing == Aliasing::all) {
-    // The orders are all held at once, so effort cannot raise their number without end.
-    const std::uint64_t work = scaled(1'000'000, std::min(effort, 16.0));
+  const bool may_have_missed_one = options.aliasing == Aliasing::all || is_allowed;
+  if (given.size() <= most_tiny_tasks && may_have_missed_one) {
+    const std::uint64_t work =
+        scaled(work_on_all_orders, std::min(effort, most_effort_on_all_orders));
     const std::uint64_t most_orders = work / (size + graph.tensors().size());
     for (const Order& order : all_orders(workload, most_orders)) judge.consider(order);
   }
