@@ -54,6 +54,7 @@ planner_library = static_library(
     'api/input.cpp',
     'api/load_edits.cpp',
     'api/micro_model.cpp',
+    'api/pack_graph.cpp',
     'api/packing.cpp',
     'api/peak.cpp',
     'api/planner.cpp',

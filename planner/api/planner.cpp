@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "api/pack_graph.hpp"
 #include "api/peak.hpp"
 #include "api/planning.hpp"
 #include "model/fingerprint.hpp"

@@ -4,11 +4,10 @@
 
 #include "analysis/layout.hpp"
 #include "api/bodies.hpp"
-#include "api/packing.hpp"
-#include "api/state_homes.hpp"
 #include "memplan/planner.hpp"
+#include "pack/search_options.hpp"
 
-// The steps of planning one graph.
+// What comes before packing a graph. Converting one needs it too.
 namespace memplan {
 
 /// The options, with the graphs' own defaults for those that are left empty. Where the graphs'
@@ -20,23 +19,13 @@ namespace memplan {
                                     const AnalysisOptions& assumed,
                                     const SearchOptions& search = {});
 
-/// The graph's peak load in its given order, or its highest pin, without packing it.
+/// The graph's peak load in this order, or its highest pin, without packing it.
+[[nodiscard]] Bytes bound_in_order(const Graph& graph, const Order& order,
+                                   const AnalysisOptions& assumed);
+
+/// The same in its given order.
 [[nodiscard]] Bytes lower_bound_of(const Graph& graph, const AnalysisOptions& assumed);
 
 void note_dynamic_tensors(const Graph& graph, const NoteHandler& on_note);
-
-struct PackedGraph {
-  /// Its `offsets` are spent, and its peak is described.
-  Packed packed;
-  /// Complete if `packed` has an arena.
-  PlannedGraph planned;
-  /// What the given order needs at least, if another was sought.
-  std::optional<Bytes> given_order_bound;
-};
-
-/// `homes` is null when the graph has the arena to itself.
-[[nodiscard]] PackedGraph pack_graph(const Graph& graph, const PlanOptions& options,
-                                     const AnalysisOptions& assumed, const Packer& packer,
-                                     const StateHomes* homes);
 
 }  // namespace memplan

@@ -19,6 +19,12 @@ PackResult one_pass(const Instance& instance, const SearchOptions& /*options*/) 
   return {rule(instance), instance.lower_bound};
 }
 
+/// A framework's allocator, which reserves more than it uses. It would round a body's reserve up a
+/// second time as a workspace, so a plain rule packs the bodies.
+constexpr Strategy allocator(std::string_view name, decltype(Strategy::pack) pack) {
+  return {.name = name, .pack = pack, .buckets = Buckets::in_order, .for_bodies = "first-fit"};
+}
+
 constexpr auto strategies = std::to_array<Strategy>({
     {"auto", pack_auto, pack_streams_auto},
     {"exact", pack_exact, pack_streams_auto},
@@ -27,12 +33,12 @@ constexpr auto strategies = std::to_array<Strategy>({
     {"greedy-by-breadth", pack_by_breadth},
     {"first-fit", pack_first_fit},
     {"best-fit", pack_best_fit},
-    {"mxnet", pack_mxnet, nullptr, Buckets::in_order},
-    {"mxnet-graph-order", pack_mxnet_graph_order, nullptr, Buckets::in_order},
-    {"mxnet-search", pack_mxnet_search, nullptr, Buckets::in_order},
-    {"pytorch", pack_pytorch, nullptr, Buckets::in_order},
-    {"naive-pool", pack_naive_pool, nullptr, Buckets::in_order},
-    {"round-pool", pack_round_pool, nullptr, Buckets::in_order},
+    allocator("mxnet", pack_mxnet),
+    allocator("mxnet-graph-order", pack_mxnet_graph_order),
+    allocator("mxnet-search", pack_mxnet_search),
+    allocator("pytorch", pack_pytorch),
+    allocator("naive-pool", pack_naive_pool),
+    allocator("round-pool", pack_round_pool),
     {"no-reuse", pack_no_reuse, pack_streams_no_reuse, Buckets::in_order},
 });
 

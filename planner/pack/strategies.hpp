@@ -21,6 +21,8 @@ struct Strategy {
   /// Null if it knows only one stream.
   PackResult (*pack_streams)(const Conflicts& conflicts, const SearchOptions& options) = nullptr;
   Buckets buckets = Buckets::hungriest_first;
+  /// The strategy that packs an operator's body into its workspace.
+  std::string_view for_bodies = name;
 };
 
 [[nodiscard]] std::span<const Strategy> all_strategies();

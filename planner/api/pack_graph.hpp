@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include "analysis/layout.hpp"
+#include "api/packing.hpp"
+#include "api/state_homes.hpp"
+#include "memplan/planner.hpp"
+
+namespace memplan {
+
+struct PackedGraph {
+  /// Its `offsets` are spent, and its peak is described.
+  Packed packed;
+  /// Complete if `packed` has an arena.
+  PlannedGraph planned;
+  /// What the given order needs at least, if another was sought and its pins do not collide.
+  std::optional<Bytes> given_order_bound;
+};
+
+/// Orders one graph, works out its lifetimes and aliases, and packs them.
+/// `homes` is null when the graph has the arena to itself.
+[[nodiscard]] PackedGraph pack_graph(const Graph& graph, const PlanOptions& options,
+                                     const AnalysisOptions& assumed, const Packer& packer,
+                                     const StateHomes* homes);
+
+}  // namespace memplan
