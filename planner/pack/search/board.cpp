@@ -8,6 +8,11 @@
 namespace memplan {
 namespace {
 
+// These shape a slice's freedom. The first leaves a forced piece a little, and the second is the
+// share of the capacity that every slice has as slack, so that neither factor is ever 0.
+constexpr float forced_branch = 0.9F;
+constexpr float least_slack = 0.02F;
+
 bool meet(Span a, Span b) { return a.first < b.end && b.first < a.end; }
 
 Span covering(Span a, Span b) { return {std::min(a.first, b.first), std::max(a.end, b.end)}; }
@@ -149,8 +154,9 @@ void Board::survey(std::uint32_t slice) {
   }
   // Slack is one more choice, that of leaving a gap. With none, a single piece is forced.
   const Bytes slack = capacity_ - needed(state);
-  const float branches = static_cast<float>(choices + (slack > 0 ? 1 : 0)) - 0.9F;
-  state.freedom = (static_cast<float>(slack) + (0.02F * static_cast<float>(capacity_))) * branches;
+  const float branches = static_cast<float>(choices + (slack > 0 ? 1 : 0)) - forced_branch;
+  state.freedom =
+      (static_cast<float>(slack) + (least_slack * static_cast<float>(capacity_))) * branches;
 }
 
 void Board::resurvey(std::uint32_t slice, Bytes bytes_placed) {

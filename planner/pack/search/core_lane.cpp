@@ -15,24 +15,31 @@ namespace {
 
 constexpr std::size_t largest_core = 5'000;
 constexpr double effort_per_core = 0.02;
+/// A core grows by at most this many items, and a quarter of its size.
+constexpr std::size_t base_growth = 64;
+/// A new core aims the whole way to the goal, or half, or a quarter.
+constexpr std::uint64_t boldness_levels = 3;
+
+// What the work that counts no steps of its own is taken to cost.
+constexpr std::uint64_t steps_per_item_scanned = 10;
+constexpr std::uint64_t steps_per_piece_placed = 500;
 
 class CoreLane final : public Lane {
  public:
   CoreLane(const Instance& instance, std::uint64_t seed) : instance_(instance), random_(seed) {}
 
-  LaneResult run(const Standing& standing, std::uint64_t steps) override {
-    // An attempt that overruns the round is paid for in the next ones.
-    allowed_steps_ += steps;
+  LaneResult run(const RoundStart& start, std::uint64_t steps) override {
+    credit_.earn(steps);
     LaneResult result{.steps = steps};
-    while (steps_ < allowed_steps_ && !result.packing && !result.refuted) attempt(standing, result);
+    while (!credit_.is_used_up() && !result.packing && !result.refuted) attempt(start, result);
     return result;
   }
 
  private:
-  void attempt(const Standing& standing, LaneResult& result) {
-    steps_ += 10 * instance_.items.size();
-    if (core_.empty() || core_.size() > largest_core) start_core(standing);
-    const Bytes aim = standing.toward_goal(boldness_);
+  void attempt(const RoundStart& start, LaneResult& result) {
+    credit_.spend(steps_per_item_scanned * instance_.items.size());
+    if (core_.empty() || core_.size() > largest_core) start_core(start);
+    const Bytes aim = start.toward_goal(boldness_);
     const PackResult solved = solve_core(aim);
     if (solved.lower_bound > aim) result.refuted = aim;
     if (solved.packing.arena > aim) {
@@ -41,20 +48,20 @@ class CoreLane final : public Lane {
     }
     Packing whole = complete(solved.packing);
     grow_core(whole, aim);
-    if (whole.arena < standing.best.arena) result.packing = std::move(whole);
+    if (whole.arena < start.best.arena) result.packing = std::move(whole);
   }
 
   /// What is live in the busiest slice or, after a dead end, under a buffer that ends highest.
-  void start_core(const Standing& standing) {
+  void start_core(const RoundStart& start) {
     const bool is_first = by_size_.empty();
     if (is_first) by_size_ = rank_items(instance_, Ranking::size);
-    const bool aims_at_goal = is_first || standing.goal > standing.bound;
-    boldness_ = aims_at_goal ? 1 : 1.0 / static_cast<double>(1U << random_.below(3));
+    const bool aims_at_goal = is_first || start.goal > start.bound;
+    boldness_ = aims_at_goal ? 1 : 1.0 / static_cast<double>(1U << random_.below(boldness_levels));
 
     Span around{0, static_cast<std::uint32_t>(instance_.loads.size())};
     for (std::size_t i = 0; i < instance_.items.size() && !is_first; ++i) {
       const Item& item = instance_.items[i];
-      if (standing.best.offsets[i] + item.size == standing.best.arena) around = item.span;
+      if (start.best.offsets[i] + item.size == start.best.arena) around = item.span;
     }
     const auto loads = instance_.loads.begin();
     const auto peak = static_cast<std::uint32_t>(
@@ -77,7 +84,7 @@ class CoreLane final : public Lane {
     PackResult solved = improve(
         core, SkylinePacker(core).pack(rank_items(core, ranking)),
         {.capacity = aim, .effort = effort_per_core, .seed = random_.next()}, Methods::within_core);
-    steps_ += solved.steps + (500 * (core_.size() + instance_.pins.size()));
+    credit_.spend(solved.steps + (steps_per_piece_placed * (core_.size() + instance_.pins.size())));
     return solved;
   }
 
@@ -95,14 +102,15 @@ class CoreLane final : public Lane {
     for (const std::uint32_t item : by_size_) {
       if (!is_placed[item]) place(item, occupancy.lowest_fit(instance_.items[item], 0));
     }
-    steps_ += occupancy.steps() + (500 * (instance_.items.size() + instance_.pins.size()));
+    credit_.spend(occupancy.steps() +
+                  (steps_per_piece_placed * (instance_.items.size() + instance_.pins.size())));
     whole.arena = arena_of(instance_, whole.offsets);
     return whole;
   }
 
   /// The largest of the items that did not fit join the core.
   void grow_core(const Packing& whole, Bytes aim) {
-    const std::size_t limit = core_.size() + 64 + (core_.size() / 4);
+    const std::size_t limit = core_.size() + base_growth + (core_.size() / 4);
     for (const std::uint32_t item : by_size_) {
       if (core_.size() == limit) break;
       if (whole.offsets[item] + instance_.items[item].size > aim) core_.push_back(item);
@@ -114,8 +122,7 @@ class CoreLane final : public Lane {
   std::vector<std::uint32_t> by_size_;
   std::vector<std::uint32_t> core_;
   double boldness_ = 1;
-  std::uint64_t steps_ = 0;
-  std::uint64_t allowed_steps_ = 0;
+  StepCredit credit_;
 };
 
 }  // namespace

@@ -4,14 +4,18 @@
 namespace memplan {
 namespace {
 
+/// With a capacity, lanes at least this bold go straight for it. The others still lower the best
+/// arena.
+constexpr double straight_boldness = 0.1;
+
 class ExactLane final : public Lane {
  public:
   /// Without a boldness it aims at the bound.
   ExactLane(const Puzzle& puzzle, std::uint64_t seed, std::optional<double> boldness)
       : search_(puzzle, seed), boldness_(boldness) {}
 
-  LaneResult run(const Standing& standing, std::uint64_t steps) override {
-    const Bytes aim = choose_aim(standing);
+  LaneResult run(const RoundStart& start, std::uint64_t steps) override {
+    const Bytes aim = choose_aim(start);
     const std::uint64_t steps_before = search_.steps();
     const Answer answer = search_.search(aim, steps);
     LaneResult result{.steps = search_.steps() - steps_before};
@@ -21,11 +25,10 @@ class ExactLane final : public Lane {
   }
 
  private:
-  [[nodiscard]] Bytes choose_aim(const Standing& standing) const {
-    if (!boldness_) return standing.bound;
-    // With a capacity the bolder lanes go straight for it. The others still lower the best arena.
-    const bool goes_straight = standing.goal > standing.bound && *boldness_ >= 0.1;
-    return standing.toward_goal(goes_straight ? 1 : *boldness_);
+  [[nodiscard]] Bytes choose_aim(const RoundStart& start) const {
+    if (!boldness_) return start.bound;
+    const bool goes_straight = start.goal > start.bound && *boldness_ >= straight_boldness;
+    return start.toward_goal(goes_straight ? 1 : *boldness_);
   }
 
   ValleySearch search_;

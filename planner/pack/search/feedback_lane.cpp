@@ -1,4 +1,3 @@
-
 #include <utility>
 
 #include "pack/random.hpp"
@@ -15,17 +14,14 @@ class FeedbackLane final : public Lane {
  public:
   FeedbackLane(const Instance& instance, std::uint64_t seed) : instance_(instance), random_(seed) {}
 
-  LaneResult run(const Standing& standing, std::uint64_t steps) override {
-    // A pass over a large instance is saved up for, over several rounds.
-    allowed_steps_ += steps;
+  LaneResult run(const RoundStart& start, std::uint64_t steps) override {
+    credit_.earn(steps);
     const std::uint64_t pass_steps = steps_per_placement * (instance_.items.size() + 1);
-    const auto spent = [&] {
-      return (passes_ * pass_steps) + (skyline_ ? skyline_->steps_on_pins() : 0);
-    };
     LaneResult result{.steps = steps};
-    Bytes best = standing.best.arena;
-    while (spent() + pass_steps <= allowed_steps_ && best > standing.goal) {
-      Packing packing = next_pass(standing.goal);
+    Bytes best = start.best.arena;
+    while (credit_.covers(pass_steps) && best > start.goal) {
+      credit_.spend(pass_steps);
+      Packing packing = next_pass(start.goal);
       if (packing.arena >= best) continue;
       best = packing.arena;
       result.packing = std::move(packing);
@@ -38,7 +34,9 @@ class FeedbackLane final : public Lane {
     if (!skyline_) skyline_.emplace(instance_);
     const std::size_t turn = passes_++ % all_rankings.size();
     if (turn == orders_.size()) orders_.push_back(rank_items(instance_, all_rankings.at(turn)));
+    const std::uint64_t steps_before = skyline_->steps_on_pins();
     Packing packing = skyline_->pack(orders_[turn]);
+    credit_.spend(skyline_->steps_on_pins() - steps_before);
     promote_high_items(orders_[turn], instance_, packing, goal, random_);
     return packing;
   }
@@ -48,7 +46,7 @@ class FeedbackLane final : public Lane {
   std::optional<SkylinePacker> skyline_;
   std::vector<std::vector<std::uint32_t>> orders_;
   std::size_t passes_ = 0;
-  std::uint64_t allowed_steps_ = 0;
+  StepCredit credit_;
 };
 
 }  // namespace

@@ -20,7 +20,8 @@ PackResult improve(const Instance& instance, Packing packing, const SearchOption
   for (std::size_t i = 0; i < parts.size(); ++i) by_top.emplace(parts[i].top(), i);
 
   // The bound is usually reachable, and a tight target prunes best.
-  const double head_start = std::min(options.effort * steps_per_effort / 2, 1e8);
+  constexpr double longest_head_start = 1e8;
+  const double head_start = std::min(options.effort * steps_per_effort / 2, longest_head_start);
   std::uint64_t steps = 0;
   while (!by_top.empty() && by_top.top().first > goal() && !options.rules_out(bound)) {
     const bool is_spent = static_cast<double>(steps) >= options.effort * steps_per_effort;

@@ -11,7 +11,7 @@
 namespace memplan {
 
 /// Where the search of one part stands. It is fixed for the length of a round.
-struct Standing {
+struct RoundStart {
   const Packing& best;
   /// No smaller arena would be of use, or is possible.
   Bytes bound = 0;
@@ -37,8 +37,22 @@ struct LaneResult {
   std::uint64_t steps = 0;
 };
 
+/// The steps that a lane may still take. Work that overruns a round is paid for in the next ones,
+/// and work that is too large for one is saved up for.
+class StepCredit {
+ public:
+  void earn(std::uint64_t steps) { earned_ += steps; }
+  void spend(std::uint64_t steps) { spent_ += steps; }
+  [[nodiscard]] bool covers(std::uint64_t steps) const { return spent_ + steps <= earned_; }
+  [[nodiscard]] bool is_used_up() const { return spent_ >= earned_; }
+
+ private:
+  std::uint64_t earned_ = 0;
+  std::uint64_t spent_ = 0;
+};
+
 /// One of the searches that race each other. What it does depends only on its seed and on the
-/// standings that it is shown, so it does not matter which thread runs it, or when.
+/// `RoundStart`s that it is shown, so it does not matter which thread runs it, or when.
 class Lane {
  public:
   Lane() = default;
@@ -47,7 +61,7 @@ class Lane {
   virtual ~Lane() = default;
 
   /// A step is roughly two nanoseconds.
-  [[nodiscard]] virtual LaneResult run(const Standing& standing, std::uint64_t steps) = 0;
+  [[nodiscard]] virtual LaneResult run(const RoundStart& start, std::uint64_t steps) = 0;
 };
 
 /// Exact search for the bound itself.

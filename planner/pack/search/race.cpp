@@ -37,16 +37,16 @@ Bytes grain_of(const Instance& instance) {
 
 /// The results in lane order, up to the first that reaches the goal.
 std::vector<LaneResult> run_lanes(std::span<const std::unique_ptr<Lane>> lanes,
-                                  const Standing& standing, std::uint64_t steps, unsigned threads) {
+                                  const RoundStart& start, std::uint64_t steps, unsigned threads) {
   std::vector<LaneResult> results(lanes.size());
   const auto wins = [&](const LaneResult& result) {
-    return result.packing && result.packing->arena <= standing.goal;
+    return result.packing && result.packing->arena <= start.goal;
   };
   // Lanes start in order, so when one wins, all before it have started and will finish.
   std::atomic<std::size_t> next = 0;
   const auto work = [&] {
     for (std::size_t lane = next++; lane < lanes.size(); lane = next++) {
-      results[lane] = lanes[lane]->run(standing, steps);
+      results[lane] = lanes[lane]->run(start, steps);
       if (wins(results[lane])) next = lanes.size();
     }
   };
@@ -95,10 +95,10 @@ Race::Race(Part& part, Methods methods, std::uint64_t seed)
 
 std::uint64_t Race::run_round(Bytes& bound, Bytes goal, bool is_head_start, unsigned threads) {
   const auto in_grains = [&](Bytes arena) { return (arena - part_.base) / grain_ * grain_; };
-  const Standing standing{part_.packing, in_grains(bound), in_grains(goal), grain_};
+  const RoundStart start{part_.packing, in_grains(bound), in_grains(goal), grain_};
   const auto lanes =
       std::span(lanes_).first(is_head_start && starts_with_bound_ ? 1 : lanes_.size());
-  std::vector<LaneResult> results = run_lanes(lanes, standing, round_steps_, threads);
+  std::vector<LaneResult> results = run_lanes(lanes, start, round_steps_, threads);
 
   std::uint64_t steps = 0;
   for (LaneResult& result : results) {
