@@ -44,19 +44,18 @@ class BlockForest {
       return true;
     }
     if (!rules_.is_one_stream && !pins_demand_it) return false;
+
+    // Joining saves the guest's bytes while both are live, but keeps the host's until it ends.
     const Lifetime extension{host.upper, guest.upper};
+    const bool outlives_host = extension.lower < extension.upper;
     const std::int64_t waste = rounded_size(target->buffer) - rounded_size(offer.guest);
-
     LoadProfile& load = load_profile();
-
-    if (extension.lower < extension.upper && !pins_demand_it &&
-        load.peak(extension) + waste >= load.peak(shared)) {
+    if (outlives_host && !pins_demand_it && load.peak(extension) + waste >= load.peak(shared)) {
       return false;
     }
     load.add(shared, -rounded_size(offer.guest));
     load.add(extension, waste);
-    if (extension.lower < extension.upper || !rules_.is_one_stream)
-      waste_.emplace_back(extension, waste);
+    if (outlives_host || !rules_.is_one_stream) waste_.emplace_back(extension, waste);
     join(offer, *target);
     return true;
   }
@@ -65,8 +64,7 @@ class BlockForest {
     if (!waste_.empty()) {
       LoadProfile& load = load_profile();
       for (const auto& [during, bytes] : waste_) load.add(during, -bytes);
-      result.needed_peak =
-          static_cast<Bytes>(load.peak({0, std::ranges::max(buffers_, {}, &Buffer::upper).upper}));
+      result.needed_peak = static_cast<Bytes>(load.peak({0, end_time()}));
     }
     std::vector<std::uint32_t> new_index(buffers_.size());
     for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
@@ -87,6 +85,10 @@ class BlockForest {
 
   [[nodiscard]] std::int64_t rounded_size(std::uint32_t buffer) const {
     return static_cast<std::int64_t>(align_up(buffers_[buffer].bytes, rules_.alignment));
+  }
+
+  [[nodiscard]] Time end_time() const {
+    return std::ranges::max_element(buffers_, {}, &Buffer::upper)->upper;
   }
 
   Slot find(std::uint32_t buffer) {
@@ -147,7 +149,7 @@ class BlockForest {
   /// Most graphs never need it.
   LoadProfile& load_profile() {
     if (load_) return *load_;
-    LoadProfile& load = load_.emplace(std::ranges::max(buffers_, {}, &Buffer::upper).upper);
+    LoadProfile& load = load_.emplace(end_time());
     for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
       if (is_root(i)) load.add({buffers_[i].lower, buffers_[i].upper}, rounded_size(i));
     }

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "analysis/overwrites.hpp"
-
 #include "model/graph_data.hpp"
 
 namespace memplan {
@@ -35,8 +34,8 @@ class LayoutBuilder {
         lifetimes_(including_views(graph, own_lifetimes_)),
         placement_of_(graph.tensors().size()) {
     if (has_several_streams(graph)) streams_.emplace(graph, storages_, order);
-    add_buffers();
-
+    add_tensors();
+    add_workspaces();
     if (options.aliasing == Aliasing::all) join_in_place();
   }
 
@@ -77,24 +76,29 @@ class LayoutBuilder {
   }
 
  private:
+  /// A row of `Streams::Uses` for each buffer: the latest of all that lies in it.
   [[nodiscard]] std::vector<std::uint32_t> uses_of_buffers(const Streams& streams) const {
     std::vector<std::uint32_t> uses(buffers_.size() * streams.count());
-    std::size_t workspace = slots_.size() - workspace_count_;
-    for (std::size_t position = 0; position < order_.size(); ++position) {
-      const Operator& op = graph_.operators()[order_[position]];
-      const Time tick = tick_of_step(position);
-      const auto use = [&](std::size_t placement) {
-        uses[(slots_[placement].buffer * streams.count()) + streams.stream_at(tick)] =
-            static_cast<std::uint32_t>(tick);
-      };
-      for (const auto* ids : {&op.inputs, &op.outputs, &op.updates})
-        std::ranges::for_each(placements_of(*ids), use);
-      if (op.workspace > 0) use(workspace++);
+    const auto last_use = [&](std::size_t placement, std::size_t stream) -> std::uint32_t& {
+      return uses[(slots_[placement].buffer * streams.count()) + stream];
+    };
+    for (std::size_t i = 0; i < graph_.tensors().size(); ++i) {
+      const auto id = id_at<TensorId>(i);
+      if (!storages_.in_arena(id)) continue;
+      for (std::size_t stream = 0; stream < streams.count(); ++stream) {
+        std::uint32_t& last = last_use(placement_of(id), stream);
+        last = std::max(last, streams.uses_of(id)[stream]);
+      }
+    }
+    // A workspace shares its buffer with nothing, and is used only as it is born.
+    for (std::size_t i = first_workspace_; i < slots_.size(); ++i) {
+      const Time tick = buffers_[slots_[i].buffer].lower;
+      last_use(i, streams.stream_at(tick)) = static_cast<std::uint32_t>(tick);
     }
     return uses;
   }
 
-  void add_buffers() {
+  void add_tensors() {
     std::vector<std::uint32_t> buffer_of(graph_.tensors().size());
     buffers_.reserve(buffer_of.size());
     for (std::size_t i = 0; i < buffer_of.size(); ++i) {
@@ -110,11 +114,14 @@ class LayoutBuilder {
       placement_of_[i] = static_cast<std::uint32_t>(slots_.size());
       slots_.push_back({buffer_of[index_of(storages_.storage(id))], storages_.offset(id)});
     }
+  }
+
+  void add_workspaces() {
+    first_workspace_ = slots_.size();
     for (std::size_t position = 0; position < order_.size(); ++position) {
       const Operator& op = graph_.operators()[order_[position]];
       if (op.workspace == 0) continue;
       const Time tick = tick_of_step(position);
-      ++workspace_count_;
       slots_.push_back({static_cast<std::uint32_t>(buffers_.size()), 0});
       buffers_.push_back({.name = workspace_name(op),
                           .lower = tick,
@@ -134,9 +141,10 @@ class LayoutBuilder {
           {slots_[placement_of(pair.output)].buffer, slots_[placement_of(pair.input)]});
     }
 
-    Blocks blocks =
-        join_blocks(std::move(buffers_), offers,
-                    {options_.alignment, !streams_, !streams_ && !options_.shares_arena});
+    const JoinRules rules{.alignment = options_.alignment,
+                          .is_one_stream = !streams_,
+                          .may_spread_pins = !streams_ && !options_.shares_arena};
+    Blocks blocks = join_blocks(std::move(buffers_), offers, rules);
     needed_peak_ = blocks.needed_peak;
     buffers_ = std::move(blocks.buffers);
     for (std::size_t i = 0; i < safe.size(); ++i) {
@@ -201,10 +209,11 @@ class LayoutBuilder {
   const std::vector<Lifetime> lifetimes_;
 
   std::optional<Streams> streams_;
+  /// For each tensor in the arena, its index in `slots_` and in the plan.
   std::vector<std::uint32_t> placement_of_;
   std::vector<Buffer> buffers_;
   std::vector<Slot> slots_;
-  std::size_t workspace_count_ = 0;
+  std::size_t first_workspace_ = 0;
   std::optional<Bytes> needed_peak_;
   std::vector<InPlace> overwrites_;
 };

@@ -33,7 +33,8 @@ std::optional<Order> better_order(const Workload& region, std::uint32_t pivot, W
   }
 
   if (present.size() > most_searched_tasks) return std::nullopt;
-  const std::uint64_t share = budget.left() / 16;
+  constexpr std::uint64_t searches_per_budget = 16;
+  const std::uint64_t share = budget.left() / searches_per_budget;
   WorkBudget for_search = budget.part(share);
   std::optional<Order> found = order_below(region, peak.load, for_search);
   budget.spend(share - for_search.left());
