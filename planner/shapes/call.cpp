@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "memplan/basics.hpp"
@@ -15,7 +16,7 @@ namespace {
 }
 
 std::int64_t truncated(double real) {
-  require(real == real, "an input holds NaN where a whole number is needed");
+  require(!std::isnan(real), "an input holds NaN where a whole number is needed");
   if (real >= 0x1p63) return std::numeric_limits<std::int64_t>::max();
   return static_cast<std::int64_t>(std::max(real, -0x1p63));
 }
@@ -64,14 +65,11 @@ const Shape& Call::shape(std::size_t input) const {
 
 const Shape& Call::shape(std::size_t input, std::size_t least, std::size_t most) const {
   const Shape& found = shape(input);
-  if (found.size() < least || found.size() > most) {
-    throw Error(fmt::format("input {} has rank {}, not {}{}", input, found.size(),
-                            least == most          ? ""
-                            : found.size() < least ? "at least "
-                                                   : "at most ",
-                            found.size() < least ? least : most));
-  }
-  return found;
+  if (found.size() >= least && found.size() <= most) return found;
+  const bool is_too_low = found.size() < least;
+  const std::string_view side = is_too_low ? "at least " : "at most ";
+  throw Error(fmt::format("input {} has rank {}, not {}{}", input, found.size(),
+                          least == most ? "" : side, is_too_low ? least : most));
 }
 
 const std::vector<Value>& Call::members(std::size_t input) const {

@@ -70,10 +70,15 @@ std::vector<Value> loop_outputs(const Call& call, const BodyRunner& run_body) {
   if (condition.shape && shapes::element_count(*condition.shape) == 1) {
     condition.cells = std::make_shared<shapes::Cells>(1, 1);
   }
+  // The carried values follow these two, and among the body's results they follow its condition.
   std::vector<Value> arguments{iteration, condition};
-  for (std::size_t i = 2; i < call.input_count(); ++i) arguments.push_back(changing(call.input(i)));
-  const std::size_t carried = call.input_count() - 2;
-  const std::vector<Value> results = settle(run_body, arguments, 2, 1, carried);
+  constexpr std::size_t first_argument = 2;
+  constexpr std::size_t first_result = 1;
+  for (std::size_t i = first_argument; i < call.input_count(); ++i)
+    arguments.push_back(changing(call.input(i)));
+  const std::size_t carried = call.input_count() - first_argument;
+  const std::vector<Value> results =
+      settle(run_body, arguments, first_argument, first_result, carried);
 
   // ONNX Runtime heeds the body's condition even when the loop has none of its own.
   std::optional<std::int64_t> trips;
@@ -82,8 +87,8 @@ std::vector<Value> loop_outputs(const Call& call, const BodyRunner& run_body) {
   if (never_breaks && call.has_input(0) && call.input(0).cells) {
     trips = std::max<std::int64_t>(call.scalar_int(0), 0);
   }
-  std::vector<Value> outputs(arguments.begin() + 2, arguments.end());
-  for (const Value& result : std::span(results).subspan(1 + carried)) {
+  std::vector<Value> outputs(arguments.begin() + first_argument, arguments.end());
+  for (const Value& result : std::span(results).subspan(first_result + carried)) {
     outputs.push_back(stacked(result, trips, 0));
   }
   return outputs;

@@ -9,6 +9,7 @@
 
 #include "formats/tflite/builtins.hpp"
 #include "formats/tflite/micro_sizes.hpp"
+#include "formats/tflite/results.hpp"
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
 #include "model/messages.hpp"
@@ -37,14 +38,16 @@ std::vector<std::size_t> callees(const Model& model, const Operator& op) {
   return found;
 }
 
-/// From how many places each subgraph is reached: 0, 1, or 2 for more.
+constexpr int several_calls = 2;
+
+/// From how many places each subgraph is reached: 0, 1, or `several_calls`.
 std::vector<int> count_calls(const Model& model) {
   std::vector<int> calls(model.subgraphs.size());
   std::vector<std::size_t> pending{0};
   while (!pending.empty()) {
     const std::size_t subgraph = pending.back();
     pending.pop_back();
-    if (calls[subgraph] == 2) continue;
+    if (calls[subgraph] == several_calls) continue;
     ++calls[subgraph];
     for (const Operator& op : model.subgraphs[subgraph].operators) {
       std::ranges::copy(callees(model, op), std::back_inserter(pending));
@@ -91,11 +94,7 @@ class Flattener {
 
  private:
   [[nodiscard]] const Tensor& record(std::size_t subgraph, std::int32_t tensor) const {
-    const std::vector<Tensor>& tensors = model_.subgraphs[subgraph].tensors;
-    if (tensor < 0 || tensor >= std::ssize(tensors)) {
-      throw Damage(fmt::format("subgraph {} has no tensor {}", subgraph, tensor));
-    }
-    return tensors[static_cast<std::size_t>(tensor)];
+    return record_of(model_, subgraph, tensor);
   }
 
   std::optional<TensorId>& slot(std::size_t subgraph, std::int32_t tensor) {
@@ -224,7 +223,7 @@ class Flattener {
     const std::size_t caller = graph_.operators.size() - 1;
     for (const std::size_t callee : callees(model_, op)) {
       // A tensor has one offset, however many places it is used from.
-      if (calls_[callee] > 1) continue;
+      if (calls_[callee] == several_calls) continue;
       graph_.operators.push_back(
           {.name = prefix_of(callee) + "enter", .outputs = define_inputs(callee)});
       add_operators(callee, depth + 1);

@@ -20,12 +20,6 @@ constexpr std::string_view resizing_operators =
     "BATCH_MATMUL DEPTH_TO_SPACE EMBEDDING_LOOKUP GATHER GATHER_ND L2_POOL_2D "
     "SPACE_TO_DEPTH";
 
-Shape recorded_shape(const Tensor& tensor) {
-  Shape shape(tensor.shape.begin(), tensor.shape.end());
-  check_shape(shape);
-  return shape;
-}
-
 Shape with_blocks_moved(const Operands& in) {
   const Shape& from = in.shape(0, 4);
   const std::int64_t side = in.op.options.int32(0);
@@ -58,11 +52,8 @@ std::optional<Shape> needed_shape(const Subgraph& subgraph, const Operator& op,
 
   std::optional<Shape> derived = derive_shape(in);
   if (!derived) return std::nullopt;
-  for (std::size_t i = 0; i < derived->size(); ++i) {
-    if ((*derived)[i] != open_extent) continue;
-    if (derived->size() != recorded.size()) return std::nullopt;
-    (*derived)[i] = recorded[i];
-  }
+  fill_from_record(*derived, recorded);
+  if (std::ranges::count(*derived, open_extent) > 0) return std::nullopt;
   return derived;
 }
 

@@ -31,6 +31,21 @@ const shapes::Cells& Operands::cells(std::size_t input, std::size_t count) const
   return cells(input);
 }
 
+bool fill_to_count(shapes::Shape& shape, std::int64_t count) {
+  if (const auto rest = std::ranges::find(shape, open_extent); rest != shape.end()) {
+    *rest = 1;
+    *rest = count / std::max<std::int64_t>(shapes::element_count(shape), 1);
+  }
+  return shapes::element_count(shape) == count;
+}
+
+void fill_from_record(shapes::Shape& shape, const shapes::Shape& recorded) {
+  if (shape.size() != recorded.size()) return;
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    if (shape[axis] == open_extent) shape[axis] = recorded[axis];
+  }
+}
+
 bool is_masked(const Operator& op, SliceMask mask, std::size_t entry) {
   return entry < 32 && ((op.options.uint32(static_cast<Table::Slot>(mask)) >> entry) & 1U) != 0;
 }

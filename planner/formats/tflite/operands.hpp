@@ -31,6 +31,13 @@ struct Operands {
   [[nodiscard]] std::int64_t scalar(std::size_t input) const { return cells(input, 1).front(); }
 };
 
+/// Gives the first open extent, if there is one, the value that makes `count` elements. Returns
+/// whether the shape then has that many. Throws `Error` if another extent is negative.
+[[nodiscard]] bool fill_to_count(shapes::Shape& shape, std::int64_t count);
+
+/// Gives each open extent the recorded one, if the ranks agree.
+void fill_from_record(shapes::Shape& shape, const shapes::Shape& recorded);
+
 /// The elements that a slice takes along one axis.
 struct AxisSlice {
   std::int64_t first = 0;

@@ -47,11 +47,7 @@ void complete_reshape(const Operands& in, Shape& shape) {
   const Value* input = in.find(0);
   if (input == nullptr || !input->shape || std::ranges::count_if(shape, is_open) != 1) return;
   Shape trial = shape;
-  std::int64_t& rest = *std::ranges::find_if(trial, is_open);
-  rest = 1;
-  const std::int64_t count = shapes::element_count(*input->shape);
-  rest = count / std::max<std::int64_t>(shapes::element_count(trial), 1);
-  if (shapes::element_count(trial) == count) shape = std::move(trial);
+  if (fill_to_count(trial, shapes::element_count(*input->shape))) shape = std::move(trial);
 }
 
 }  // namespace
@@ -83,6 +79,20 @@ void check_shape(const Shape& shape) {
     throw Error(fmt::format("the shape {} is too large for TFLite", shapes::to_text(shape)));
   }
   static_cast<void>(shapes::element_count(shape));
+}
+
+Shape recorded_shape(const Tensor& tensor) {
+  Shape shape(tensor.shape.begin(), tensor.shape.end());
+  check_shape(shape);
+  return shape;
+}
+
+const Tensor& record_of(const Model& model, std::size_t subgraph, std::int32_t tensor) {
+  const std::vector<Tensor>& tensors = model.subgraphs[subgraph].tensors;
+  if (tensor < 0 || tensor >= std::ssize(tensors)) {
+    throw Damage(fmt::format("subgraph {} has no tensor {}", subgraph, tensor));
+  }
+  return tensors[static_cast<std::size_t>(tensor)];
 }
 
 Results::Results(const Model& model, const Operands& in, Drift drift, bool has_open_inputs)
@@ -132,11 +142,7 @@ std::optional<Shape> Results::best_shape(const Tensor& record) const {
     if (recorded && in_.op.builtin == "RESHAPE") complete_reshape(in_, *recorded);
     return recorded;
   }
-  if (recorded && recorded->size() == derived->size()) {
-    for (std::size_t i = 0; i < derived->size(); ++i) {
-      if (is_open((*derived)[i])) (*derived)[i] = (*recorded)[i];
-    }
-  }
+  if (recorded) fill_from_record(*derived, *recorded);
   return derived;
 }
 

@@ -27,6 +27,13 @@ enum class Drift : std::uint8_t {
 /// Throws `Error` unless a TFLite tensor can have this shape.
 void check_shape(const shapes::Shape& shape);
 
+/// The file's shape, placeholders and all. Throws as `check_shape` does.
+[[nodiscard]] shapes::Shape recorded_shape(const Tensor& tensor);
+
+/// Throws `Damage` if the subgraph has no such tensor.
+[[nodiscard]] const Tensor& record_of(const Model& model, std::size_t subgraph,
+                                      std::int32_t tensor);
+
 /// What is known of the outputs of one operator.
 class Results {
  public:

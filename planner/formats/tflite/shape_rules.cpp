@@ -65,8 +65,9 @@ Shape convolution(const Operands& in) {
   const Shape& filter = in.shape(1, 4);
   const std::int64_t across = in.op.options.int32(is_depthwise ? 5 : 4, 1);
   const std::int64_t down = in.op.options.int32(is_depthwise ? 6 : 5, 1);
-  return with_extent(slide_window(in, (filter[1] - 1) * down + 1, (filter[2] - 1) * across + 1), 3,
-                     filter[is_depthwise ? 3 : 0]);
+  Shape shape = slide_window(in, (filter[1] - 1) * down + 1, (filter[2] - 1) * across + 1);
+  shape.back() = is_depthwise ? filter.back() : filter.front();  // The channels.
+  return shape;
 }
 
 Shape pool(const Operands& in) {
@@ -101,12 +102,8 @@ Shape reshape(const Operands& in) {
     throw Unknown();
   }
   Shape shape = has_shape_input ? in.cells(1) : Shape(from_options.begin(), from_options.end());
-  const std::int64_t count = shapes::element_count(in.shape(0));
-  if (const auto rest = std::ranges::find(shape, -1); rest != shape.end()) {
-    *rest = 1;
-    *rest = count / std::max<std::int64_t>(shapes::element_count(shape), 1);
-  }
-  require(shapes::element_count(shape) == count, "its new shape has another number of elements");
+  require(fill_to_count(shape, shapes::element_count(in.shape(0))),
+          "its new shape has another number of elements");
   return shape;
 }
 
@@ -119,7 +116,11 @@ Shape collapse(const Operands& in, const auto& axes, bool keeps_axes) {
   }
   Shape shape;
   for (std::size_t i = 0; i < input.size(); ++i) {
-    if (keeps_axes || !collapsed.contains(i)) shape.push_back(collapsed.contains(i) ? 1 : input[i]);
+    if (!collapsed.contains(i)) {
+      shape.push_back(input[i]);
+    } else if (keeps_axes) {
+      shape.push_back(1);
+    }
   }
   return shape;
 }
@@ -241,7 +242,9 @@ Shape gather_nd(const Operands& in) {
 }
 
 Shape resize(const Operands& in) {
-  return {in.shape(0, 4)[0], in.cells(1, 2)[0], in.cells(1)[1], in.shape(0)[3]};
+  const Shape& image = in.shape(0, 4);
+  const shapes::Cells& size = in.cells(1, 2);
+  return {image[0], size[0], size[1], image[3]};
 }
 
 /// Both directions: `margins` are added before an axis shrinks, and cut after one grows.
@@ -277,9 +280,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"ABS BUCKETIZE CAST CEIL COMPLEX_ABS COS CUMSUM DEQUANTIZE DYNAMIC_UPDATE_SLICE ELU EXP "
      "FAKE_QUANT FLOOR GELU HARD_SWISH IMAG L2_NORMALIZATION LEAKY_RELU "
      "LOCAL_RESPONSE_NORMALIZATION LOG LOGICAL_NOT LOGISTIC LOG_SOFTMAX MATRIX_SET_DIAG NEG "
-     "QUANTIZE "
-     "REAL RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 REVERSE_SEQUENCE REVERSE_V2 ROUND RSQRT SIGN SIN "
-     "SOFTMAX SQRT SQUARE TANH UNIQUE ZEROS_LIKE",
+     "QUANTIZE REAL RELU RELU6 RELU_0_TO_1 RELU_N1_TO_1 REVERSE_SEQUENCE REVERSE_V2 ROUND RSQRT "
+     "SIGN SIN SOFTMAX SQRT SQUARE TANH UNIQUE ZEROS_LIKE",
      [](In in) { return in.shape(0); }},
     {"ADD ADD_N ATAN2 BITWISE_XOR DIV EQUAL FLOOR_DIV FLOOR_MOD GREATER GREATER_EQUAL LESS "
      "LESS_EQUAL LOGICAL_AND LOGICAL_OR MAXIMUM MINIMUM MUL NOT_EQUAL POW PRELU RIGHT_SHIFT "

@@ -53,10 +53,7 @@ Walker::Walker(Walker& outer, std::int32_t subgraph, std::string prefix)
 }
 
 const Tensor& Walker::record(std::int32_t tensor) const {
-  if (tensor < 0 || tensor >= std::ssize(subgraph_.tensors)) {
-    throw Damage(fmt::format("subgraph {} has no tensor {}", number_, tensor));
-  }
-  return subgraph_.tensors[static_cast<std::size_t>(tensor)];
+  return record_of(context_.model, number_, tensor);
 }
 
 std::string Walker::name_of(std::int32_t tensor) const {
@@ -70,13 +67,11 @@ std::string Walker::name_of(std::int32_t tensor) const {
 
 shapes::Value Walker::recorded_value(std::int32_t tensor) const {
   const Tensor& recorded = record(tensor);
-  const shapes::Shape shape(recorded.shape.begin(), recorded.shape.end());
   try {
-    check_shape(shape);
+    return {.dtype = recorded.dtype, .shape = recorded_shape(recorded), .depends_on_data = true};
   } catch (const Error& error) {
     throw Damage(fmt::format("tensor {}: {}", quote(name_of(tensor)), error.what()));
   }
-  return {.dtype = recorded.dtype, .shape = shape, .depends_on_data = true};
 }
 
 void Walker::define_input(std::int32_t tensor, shapes::Value value) {
@@ -186,13 +181,18 @@ void Walker::add_operator(const Operator& op, std::uint32_t index) {
   node.is_stateful = node.is_stateful || (outer_ != nullptr && !node.updates.empty());
   node.has_hidden_state = node.is_stateful;
 
-  std::size_t id = index_of(builder_.add_node(std::move(node)));
+  define_written(written, builder_.add_node(std::move(node)), index);
+}
+
+void Walker::define_written(const std::vector<std::int32_t>& written, ValueId first,
+                            std::uint32_t op_index) {
+  std::size_t id = index_of(first);
   for (const std::int32_t tensor : written) {
     if (slot(tensor) || record(tensor).is_constant) {
       throw Damage(
           fmt::format("operator {} writes {}, which is a constant, an input, or already "
                       "read or written",
-                      index, quote(name_of(tensor))));
+                      op_index, quote(name_of(tensor))));
     }
     slot(tensor) = id_at<ValueId>(id++);
   }

@@ -62,6 +62,8 @@ class Walker {
   ValueId id_of(std::int32_t tensor);
   ValueId variable(const NamedValue& named);
   void add_operator(const Operator& op, std::uint32_t index);
+  void define_written(const std::vector<std::int32_t>& written, ValueId first,
+                      std::uint32_t op_index);
   Drift add_inputs(Operands& in, ModelNode& node);
   shapes::Value result_of(const Results& results, const Operator& op, std::size_t output,
                           std::string_view op_name) const;
