@@ -1,3 +1,6 @@
+# What the command line and the Python module share.
+tools_common = declare_dependency(sources: files('common/plan_files.cpp'), include_directories: '.')
+
 subdir('c_api')
 if not is_wheel
   subdir('packaging')
@@ -20,10 +23,12 @@ memplan = executable(
   'memplan',
   files(
     'cli/arguments.cpp',
+    'cli/common_steps.cpp',
     'cli/compare_command.cpp',
     'cli/console.cpp',
     'cli/convert_command.cpp',
     'cli/devices_command.cpp',
+    'cli/flag_values.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
     'cli/plan_into_tflite.cpp',
@@ -33,6 +38,6 @@ memplan = executable(
     'cli/verify_command.cpp',
   ),
   cpp_args: '-DMEMPLAN_VERSION="@0@"'.format(meson.project_version()),
-  dependencies: [allocator, planner, exercise, cli11],
+  dependencies: [allocator, planner, exercise, tools_common, cli11],
   install: true,
 )

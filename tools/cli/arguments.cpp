@@ -5,10 +5,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <bit>
-#include <sstream>
 
 #include "cli/console.hpp"
+#include "cli/flag_values.hpp"
 #include "cli/help.hpp"
 #include "model/messages.hpp"
 #include "text/choices.hpp"
@@ -23,70 +22,6 @@ inline constexpr auto spellings<cli::OutputFormat> =
 namespace cli {
 namespace {
 
-Bytes parse_alignment(const std::string& text) {
-  const Bytes alignment = parse_bytes(text);
-  if (!std::has_single_bit(alignment)) {
-    throw Error(fmt::format("{} is not a power of two; use one such as 16 or 256", alignment));
-  }
-  return alignment;
-}
-
-/// Splits NAME=VALUE at the last "=", which a name may hold too.
-std::pair<std::string, std::string> split_binding(const std::string& binding,
-                                                  std::string_view example) {
-  const std::size_t equals = binding.rfind('=');
-  if (equals == std::string::npos || equals == 0) {
-    throw Error(fmt::format("{} is not NAME=N; write it like {}", quote(binding), example));
-  }
-  return {binding.substr(0, equals), binding.substr(equals + 1)};
-}
-
-void bind_shape(const std::string& binding, TensorShapes& shapes) {
-  const auto [name, value] = split_binding(binding, "image=1x3x224x224");
-  if (!shapes.emplace(name, parse_shape(value)).second) {
-    throw Error(fmt::format("{} is given twice; give it one shape", quote(name)));
-  }
-}
-
-void add_types(const std::string& list, std::optional<std::vector<std::string>>& types) {
-  if (!types) types.emplace();
-  std::istringstream stream(list);
-  for (std::string type; std::getline(stream, type, ',');) {
-    if (!trimmed(type).empty()) types->emplace_back(trimmed(type));
-  }
-}
-
-void add_strategies(const std::string& list, std::vector<std::string>& names) {
-  std::istringstream stream(list + ',');
-  for (std::string name; std::getline(stream, name, ',');)
-    names.push_back(lower_case(trimmed(name)));
-}
-
-/// Lists are zipped into buckets, and a single value holds in all of them.
-void bind_dim(const std::string& binding, std::vector<Dims>& buckets) {
-  const auto [name, list] = split_binding(binding, "batch=8");
-  if (buckets.front().contains(name)) {
-    throw Error(
-        fmt::format("{} is bound twice; give buckets as one list, such as 1,2,4", quote(name)));
-  }
-  std::vector<std::uint64_t> values;
-  std::istringstream stream(list + ',');
-  for (std::string value; std::getline(stream, value, ',');) {
-    if (value.size() > 1 && value.starts_with('0')) {
-      throw Error(fmt::format("{} looks like it has a thousands separator; commas separate buckets",
-                              quote(list)));
-    }
-    values.push_back(parse_count(value));
-  }
-  if (buckets.size() == 1) buckets.resize(values.size(), Dims(buckets.front()));
-  if (values.size() != 1 && values.size() != buckets.size()) {
-    throw Error(fmt::format(
-        "{} has {} values but an earlier list has {}; lists are zipped, so make them equally long",
-        quote(name), values.size(), buckets.size()));
-  }
-  for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i][name] = values[i % values.size()];
-}
-
 /// Declares one command's flags, each parsed straight into `Arguments`.
 class CommandBuilder {
  public:
@@ -97,12 +32,24 @@ class CommandBuilder {
     app_.callback([&arguments, command] { arguments.command = command; });
   }
 
-  CLI::Option* add_files(const char* name, const char* description) {
+  CLI::Option* add_file(const char* name, const char* description) {
     return app_.add_option(name)
         ->description(description)
         ->required()
         ->type_name("")
         ->each([&files = arguments_.files](const std::string& path) { files.emplace_back(path); });
+  }
+
+  /// One or more.
+  void add_files(const char* name, const char* description) {
+    add_file(name, description)->expected(1, -1)->allow_extra_args()->take_all();
+  }
+
+  /// For a command that plans its inputs.
+  void add_all_planning() {
+    add_assumptions();
+    add_trace_device();
+    add_search();
   }
 
   /// The assumptions that a plan rests on, which `verify` takes too.
@@ -212,6 +159,7 @@ class CommandBuilder {
         });
   }
 
+  /// A flag that a finished plan refuses.
   CLI::Option* add_planning(const char* flag, const char* value_name, const char* description,
                             Setter set) {
     return add(flag, value_name, description, set)
@@ -228,68 +176,45 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   CommandBuilder plan(program, arguments, Command::plan, "plan",
                       "Plan a graph or a table of lifetimes, verify it, and print a summary",
                       plan_footer);
-  plan.add_files("INPUT",
-                 "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)")
-      ->expected(1, -1)
-      ->allow_extra_args()
-      ->take_all();
+  plan.add_files(
+      "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
   plan.add_output("Write the plan: .json, .h for C, .csv for lifetimes, .tflite for TFLite Micro");
-  plan.add_assumptions();
-  plan.add_trace_device();
-  plan.add_search();
+  plan.add_all_planning();
   plan.add_format("text|json|csv");
 
   CommandBuilder compare(program, arguments, Command::compare, "compare",
                          "Compare memplan's arena with those of the frameworks' strategies",
                          compare_footer);
-  compare.add_files("INPUT", "Models, graphs or lifetimes")
-      ->expected(1, -1)
-      ->allow_extra_args()
-      ->take_all();
+  compare.add_files("INPUT", "Models, graphs or lifetimes");
   compare.add_output("Draw the maps of one input side by side (.html)");
   compare.add_comparison();
-  compare.add_assumptions();
-  compare.add_trace_device();
-  compare.add_search();
+  compare.add_all_planning();
   compare.add_format("text|json|csv");
 
   CommandBuilder verify(program, arguments, Command::verify, "verify",
                         "Judge a plan, memplan's or another tool's", verify_footer);
-  verify
-      .add_files("FILES", "The inputs, then their plan (.json) or a table of id and offset (.csv)")
-      ->expected(2, -1)
-      ->allow_extra_args()
-      ->take_all();
+  verify.add_files("FILES",
+                   "The inputs, then their plan (.json) or a table of id and offset (.csv)");
   verify.add_assumptions();
   verify.add_trace_device();
   verify.add_format("text|json");
 
   CommandBuilder run(program, arguments, Command::run, "run",
                      "Allocate the arena and exercise every buffer in it", run_footer);
-  run.add_files("FILE", "A plan, or inputs to plan first")
-      ->expected(1, -1)
-      ->allow_extra_args()
-      ->take_all();
+  run.add_files("FILE", "A plan, or inputs to plan first");
   run.add_device();
-  run.add_assumptions();
-  run.add_trace_device();
-  run.add_search();
+  run.add_all_planning();
   run.add_format("text|json");
 
   CommandBuilder report(program, arguments, Command::report, "report",
                         "Draw a plan and explain its peak", report_footer);
-  report.add_files("FILE", "A plan, or inputs to plan first")
-      ->expected(1, -1)
-      ->allow_extra_args()
-      ->take_all();
+  report.add_files("FILE", "A plan, or inputs to plan first");
   report.add_output("The page (.html) or still picture (.svg) to write")->required();
-  report.add_assumptions();
-  report.add_trace_device();
-  report.add_search();
+  report.add_all_planning();
 
   CommandBuilder convert(program, arguments, Command::convert, "convert",
                          "Write a model in the graph format, to edit", convert_footer);
-  convert.add_files("MODEL", "An ONNX, TFLite or MXNet model");
+  convert.add_file("MODEL", "An ONNX, TFLite or MXNet model");
   convert.add_output("The graph to write (.yaml)")->required();
   convert.add_assumptions();
 

@@ -4,7 +4,9 @@
 
 #include "api/compare.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_steps.hpp"
 #include "cli/console.hpp"
+#include "common/plan_files.hpp"
 #include "model/messages.hpp"
 #include "pack/strategies.hpp"
 #include "report/comparison.hpp"
@@ -139,7 +141,7 @@ ExitStatus status_of(std::span<const Comparison> comparisons) {
 }
 
 void check_page_path(const std::filesystem::path& output, const Arguments& arguments) {
-  if (lower_case(output.extension().string()) != ".html") {
+  if (output_extension(output) != ".html") {
     fail_at({output.string()}, "a comparison is drawn as .html; for a table, use --format");
   }
   if (input_count(arguments) > 1) {

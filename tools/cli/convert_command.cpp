@@ -1,5 +1,6 @@
 #include "api/convert.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_steps.hpp"
 #include "model/messages.hpp"
 
 namespace memplan::cli {

@@ -1,5 +1,6 @@
 #include "api/micro_model.hpp"
 #include "cli/commands.hpp"
+#include "cli/common_steps.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
@@ -26,9 +27,7 @@ ExitStatus plan_into_tflite(Arguments arguments, const std::filesystem::path& ou
 
   const std::string planned = model.with_plan(*outcome.plan);
   print_summary(input, outcome, arguments);
-  OutputFile file(output);
-  file.write(planned);
-  file.commit();
+  write_file(output, planned);
   return ExitStatus::done;
 }
 

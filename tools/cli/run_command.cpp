@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/common_steps.hpp"
 #include "cli/console.hpp"
 #include "exercise/exercise.hpp"
 #include "model/messages.hpp"
@@ -38,15 +39,6 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
 }
 
 }  // namespace
-
-void refuse_planning_flags(const Arguments& arguments) {
-  if (!arguments.planning_flags.empty()) {
-    fail_at({arguments.files.front().string()},
-            fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
-                        "the plan's input",
-                        arguments.planning_flags.front()));
-  }
-}
 
 ExitStatus run_command(const Arguments& arguments) {
   const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);

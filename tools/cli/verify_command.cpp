@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "api/buckets.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/messages.hpp"

@@ -17,7 +17,7 @@ native_module = python.extension_module(
   cpp_args: '-DMEMPLAN_VERSION="@0@"'.format(meson.project_version()),
   # Its copy of the library must not be mixed up with a libmemplan in the same process.
   link_args: ['-Wl,--exclude-libs,ALL', '-Wl,--gc-sections'],
-  dependencies: [nanobind, planner, runtime],
+  dependencies: [nanobind, planner, runtime, tools_common],
   install: is_wheel,
   subdir: 'memplan',
 )

@@ -1,13 +1,8 @@
-#include <array>
-
 #include "bindings.hpp"
 #include "columns.hpp"
-#include "formats/c_header.hpp"
-#include "model/messages.hpp"
+#include "common/plan_files.hpp"
 #include "model/spellings.hpp"
-#include "report/html.hpp"
 #include "report/svg.hpp"
-#include "text/files.hpp"
 
 namespace memplan::python {
 namespace {
@@ -43,21 +38,6 @@ nb::list step_rows(const PlannedGraph& graph) {
                                step.stream, nb::tuple(nb::cast(step.waits))));
   }
   return rows;
-}
-
-void save_as_named(const Plan& plan, const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".json") {
-    save_plan(plan, path);
-  } else if (extension == ".h") {
-    write_c_header(plan, path);
-  } else if (extension == ".html") {
-    write_file(path, report_html(std::array{LabelledPlan{plan.strategy(), plan}}));
-  } else if (extension == ".svg") {
-    write_file(path, report_svg(plan));
-  } else {
-    fail_at({path.string()}, "a plan is saved as .json, .h, .html or .svg; change the extension");
-  }
 }
 
 }  // namespace

@@ -1,0 +1,91 @@
+#include "cli/common_steps.hpp"
+
+#include <fmt/core.h>
+
+#include "api/planning.hpp"
+#include "cli/console.hpp"
+#include "cli/search_monitor.hpp"
+#include "model/messages.hpp"
+#include "report/summary.hpp"
+#include "text/files.hpp"
+
+namespace memplan::cli {
+namespace {
+
+Outcome plan_or_pack(const Inputs& input, const Arguments& arguments, const PlanOptions& options) {
+  if (const auto* graphs = std::get_if<std::vector<Graph>>(&input)) {
+    if (arguments.load.in_place_ops &&
+        assumptions_for(*graphs, arguments.planning).aliasing != Aliasing::all) {
+      print_note("--inplace-ops has no effect without --alias all");
+    }
+    return plan(*graphs, options);
+  }
+  if (const auto* table = std::get_if<LifetimeCsv>(&input)) {
+    if (options.aliasing || options.input_policy || options.order != OrderPolicy::given) {
+      print_note("--alias, --inputs and --order have no effect on a table of lifetimes");
+    }
+    return pack(table->problem, options);
+  }
+  fail_at({arguments.files.front().string()},
+          "this is a plan already; give its graph, or use 'memplan run' or 'memplan verify'");
+}
+
+/// What `--alias all` would need at least, where that is worth advising.
+std::optional<Bytes> bound_in_place(const Inputs& input, const PlanOptions& options) {
+  const auto* graphs = std::get_if<std::vector<Graph>>(&input);
+  if (graphs == nullptr || graphs->size() != 1) return std::nullopt;
+  if (options.aliasing || options.order != OrderPolicy::given) return std::nullopt;
+  AnalysisOptions assumed = assumptions_for(*graphs, options);
+  if (assumed.aliasing == Aliasing::all) return std::nullopt;
+  assumed.aliasing = Aliasing::all;
+  return lower_bound_of(graphs->front(), assumed);
+}
+
+}  // namespace
+
+void check_output_path(const std::filesystem::path& output, const Arguments& arguments) {
+  std::error_code absent;
+  for (const std::filesystem::path& input : arguments.files) {
+    if (!std::filesystem::equivalent(output, input, absent)) continue;
+    fail_at({output.string()}, "the output would replace its own input; choose another name");
+  }
+  const OutputFile can_be_written(output);
+}
+
+void refuse_planning_flags(const Arguments& arguments) {
+  if (!arguments.planning_flags.empty()) {
+    fail_at({arguments.files.front().string()},
+            fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
+                        "the plan's input",
+                        arguments.planning_flags.front()));
+  }
+}
+
+Outcome plan_input(const Inputs& input, const Arguments& arguments) {
+  SearchMonitor monitor;
+  PlanOptions options = arguments.planning;
+  options.on_progress = [&](const Progress& progress) { return monitor.report(progress); };
+  Outcome outcome = plan_or_pack(input, arguments, options);
+  if (SearchMonitor::was_interrupted())
+    print_note("the search was interrupted; this is its best so far");
+  return outcome;
+}
+
+ExitStatus report_no_fit(const Outcome& outcome, const Arguments& arguments) {
+  const std::filesystem::path& hungriest =
+      arguments.files[outcome.peak.graph / arguments.buckets.size()];
+  print_error(located({hungriest.string()},
+                      explain_no_fit(outcome, arguments.planning.capacity.value_or(0))));
+  return outcome.fit == Fit::impossible ? ExitStatus::cannot_fit : ExitStatus::no_fit_found;
+}
+
+void print_summary(const Inputs& input, const Outcome& outcome, const Arguments& arguments) {
+  if (arguments.format == OutputFormat::csv) {
+    print_result(summary_csv(outcome));
+    return;
+  }
+  const auto summary = arguments.format == OutputFormat::json ? summary_json : summary_text;
+  print_result(summary(outcome, bound_in_place(input, arguments.planning)));
+}
+
+}  // namespace memplan::cli

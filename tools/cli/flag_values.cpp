@@ -1,0 +1,83 @@
+#include "cli/flag_values.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <sstream>
+
+#include "model/messages.hpp"
+#include "text/numbers.hpp"
+
+namespace memplan::cli {
+namespace {
+
+/// Empty items are kept.
+std::vector<std::string> split_list(const std::string& list) {
+  std::vector<std::string> items;
+  std::istringstream stream(list + ',');
+  for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
+  return items;
+}
+
+/// Splits NAME=VALUE at the last "=", which a name may hold too.
+std::pair<std::string, std::string> split_binding(const std::string& binding,
+                                                  std::string_view example) {
+  const std::size_t equals = binding.rfind('=');
+  if (equals == std::string::npos || equals == 0) {
+    throw Error(fmt::format("{} is not NAME=N; write it like {}", quote(binding), example));
+  }
+  return {binding.substr(0, equals), binding.substr(equals + 1)};
+}
+
+}  // namespace
+
+Bytes parse_alignment(const std::string& text) {
+  const Bytes alignment = parse_bytes(text);
+  if (!std::has_single_bit(alignment)) {
+    throw Error(fmt::format("{} is not a power of two; use one such as 16 or 256", alignment));
+  }
+  return alignment;
+}
+
+void bind_shape(const std::string& binding, TensorShapes& shapes) {
+  const auto [name, value] = split_binding(binding, "image=1x3x224x224");
+  if (!shapes.emplace(name, parse_shape(value)).second) {
+    throw Error(fmt::format("{} is given twice; give it one shape", quote(name)));
+  }
+}
+
+void add_types(const std::string& list, std::optional<std::vector<std::string>>& types) {
+  if (!types) types.emplace();
+  for (const std::string& type : split_list(list)) {
+    if (!trimmed(type).empty()) types->emplace_back(trimmed(type));
+  }
+}
+
+void add_strategies(const std::string& list, std::vector<std::string>& names) {
+  for (const std::string& name : split_list(list)) names.push_back(lower_case(trimmed(name)));
+}
+
+void bind_dim(const std::string& binding, std::vector<Dims>& buckets) {
+  const auto [name, list] = split_binding(binding, "batch=8");
+  if (buckets.front().contains(name)) {
+    throw Error(
+        fmt::format("{} is bound twice; give buckets as one list, such as 1,2,4", quote(name)));
+  }
+  std::vector<std::uint64_t> values;
+  for (const std::string& value : split_list(list)) {
+    if (value.size() > 1 && value.starts_with('0')) {
+      throw Error(fmt::format("{} looks like it has a thousands separator; commas separate buckets",
+                              quote(list)));
+    }
+    values.push_back(parse_count(value));
+  }
+  if (buckets.size() == 1) buckets.resize(values.size(), Dims(buckets.front()));
+  if (values.size() != 1 && values.size() != buckets.size()) {
+    throw Error(fmt::format(
+        "{} has {} values but an earlier list has {}; lists are zipped, so make them equally long",
+        quote(name), values.size(), buckets.size()));
+  }
+  for (std::size_t i = 0; i < buckets.size(); ++i) buckets[i][name] = values[i % values.size()];
+}
+
+}  // namespace memplan::cli
