@@ -48,8 +48,9 @@ class LayoutBuilder {
     planned.tensors.reserve(slots_.size());
     describe_tensors(planned);
     planned.steps.reserve(order_.size());
-    for (std::size_t position = 0; position < order_.size(); ++position)
+    for (std::size_t position = 0; position < order_.size(); ++position) {
       describe_step(position, planned);
+    }
     for (const InPlace& pair : overwrites_) {
       Placement& output = planned.tensors[placement_of(pair.output)];
       output.alias = AliasKind::in_place;

@@ -31,8 +31,9 @@ class OverwriteJudge {
 
   [[nodiscard]] bool is_safe(const Operator& op, Time tick, InPlace pair) const {
     const Tensor& output = graph_[pair.output];
-    if (output.view_of || output.bytes == 0 || output.bytes > graph_[pair.input].bytes)
+    if (output.view_of || output.bytes == 0 || output.bytes > graph_[pair.input].bytes) {
       return false;
+    }
     if (!storages_.in_arena(pair.input)) return false;
     if (storages_.offset(pair.input) % std::max(alignment_, output.alignment) != 0) return false;
     if (end_of(pair.input) > tick + 1 || is_used_elsewhere(pair.input, tick)) return false;
@@ -58,8 +59,9 @@ class OverwriteJudge {
       const Bytes other_begin = storages_.offset(other);
       const bool overlaps =
           other_begin < begin + bytes && begin < other_begin + graph_[other].bytes;
-      if (other != input && overlaps && (end_of(other) > tick || is_used_elsewhere(other, tick)))
+      if (other != input && overlaps && (end_of(other) > tick || is_used_elsewhere(other, tick))) {
         return true;
+      }
     }
     return false;
   }

@@ -27,8 +27,9 @@ FlatGraph flatten(const Graph& graph, const std::function<Plan(const Graph&)>& p
     for (const Placement& tensor : planned.tensors) {
       result.inner.push_back({tensor.name, tensor.bytes, block, tensor.offset, body.op});
     }
-    for (InnerTensor& tensor : nested.inner)
+    for (InnerTensor& tensor : nested.inner) {
       result.inner.emplace_back(std::move(tensor)).op = body.op;
+    }
   }
   result.graph = with_bodies_as_workspaces(graph, sizes);
   return result;

@@ -1,7 +1,5 @@
 #include "api/input.hpp"
 
-#include <fmt/core.h>
-
 #include "api/load_edits.hpp"
 #include "formats/graph_file.hpp"
 #include "formats/mxnet/reader.hpp"

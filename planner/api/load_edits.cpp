@@ -36,8 +36,9 @@ std::vector<TensorId> match_interface(const detail::GraphData& graph, const std:
     }
   }
   // A dynamic tensor is outside the arena already.
-  if (!matches.empty() || (graph.import && std::ranges::any_of(graph.import->dynamic, is_match)))
+  if (!matches.empty() || (graph.import && std::ranges::any_of(graph.import->dynamic, is_match))) {
     return matches;
+  }
   constexpr std::size_t most_shown = 8;
   throw UnusedOption(
       UnusedOption::Flag::external, pattern,
@@ -53,8 +54,9 @@ void note_unused_types(const detail::GraphData& graph, const LoadOptions& option
   for (const Operator& op : graph.operators) present.insert(lower_case(op.type));
   for (const std::string& type : *options.in_place_ops) {
     if (present.contains(lower_case(type)) ||
-        overwrites_of(type, type, std::nullopt) != Overwrites::nothing)
+        overwrites_of(type, type, std::nullopt) != Overwrites::nothing) {
       continue;
+    }
     options.on_note(
         located({graph.source},
                 fmt::format("no operator has the type {} that --inplace-ops names", quote(type))));

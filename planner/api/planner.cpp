@@ -60,8 +60,9 @@ std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
   std::iota(indices.begin(), indices.end(), 0);
   if (graphs.size() == 1 || strategy.buckets == Buckets::in_order) return indices;
   std::vector<std::pair<Bytes, std::string>> keys;
-  for (const Graph& graph : graphs)
+  for (const Graph& graph : graphs) {
     keys.emplace_back(hunger_of(graph, assumed), fingerprint(graph));
+  }
   std::ranges::stable_sort(indices, std::greater<>(),
                            [&](std::size_t index) -> const auto& { return keys[index]; });
   return indices;
@@ -73,8 +74,9 @@ LoadRecord merged_load_records(std::span<const Graph> graphs) {
     const LoadRecord& own = detail::GraphData::of(graph).loaded_with;
     merged.shapes.insert(own.shapes.begin(), own.shapes.end());
     for (const std::string& pattern : own.external) {
-      if (std::ranges::find(merged.external, pattern) == merged.external.end())
+      if (std::ranges::find(merged.external, pattern) == merged.external.end()) {
         merged.external.push_back(pattern);
+      }
     }
     if (own.in_place_ops) merged.in_place_ops = own.in_place_ops;
   }

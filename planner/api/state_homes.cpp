@@ -57,8 +57,9 @@ void StateHomes::gather(std::span<const Graph> graphs) {
       if (need.state == nullptr || need.state->bytes < tensor.bytes) need = {&graph, &tensor};
 
       Home& home = homes_[key];
-      if (home.pin && tensor.offset && home.pin != tensor.offset)
+      if (home.pin && tensor.offset && home.pin != tensor.offset) {
         fail_state(graph, tensor, "is pinned elsewhere in another graph");
+      }
       if (tensor.offset) home.pin = tensor.offset;
       home.alignment = std::max({home.alignment, tensor.alignment, alignment_});
     }
@@ -158,8 +159,9 @@ Packed StateHomes::pack(const Graph& graph, const Layout& layout, const Packer& 
   const Problem problem(std::move(buffers), layout.problem.name(), layout.problem.source());
   Packed packed =
       is_at_bottom_ ? pack_above(problem, layout, packer) : pack_around(problem, layout, packer);
-  if (bound_cap < max_bytes)
+  if (bound_cap < max_bytes) {
     packed.lower_bound = std::min(packed.lower_bound, bound_cap - own_state + total_);
+  }
   packed.base_alignment = std::max(packed.base_alignment, base_alignment_);
   if (packed.arena) {
     for (const auto& [buffer, offset] : state_offsets) packed.offsets[buffer] = offset;

@@ -1,6 +1,5 @@
 #include "formats/dim_expression.hpp"
 
-#include <algorithm>
 #include <charconv>
 
 #include "text/numbers.hpp"

@@ -114,8 +114,9 @@ Tensor read_tensor(const Node& member, const Directory<TensorId>& tensors, DimBi
   if (const auto alignment = record.find("align")) tensor.alignment = alignment->bytes();
   if (const auto offset = record.find("offset")) tensor.offset = offset->bytes();
   if (const auto base = record.find("view_of")) tensor.view_of = tensors.id_of(*base);
-  if (tensor.view_of && record.find("align"))
+  if (tensor.view_of && record.find("align")) {
     node.fail("a view takes no 'align'; put it on its base");
+  }
   if (const auto offset = record.find("view_offset")) tensor.view_offset = offset->bytes();
   return tensor;
 }

@@ -24,8 +24,9 @@ void separate_results_from_inputs(detail::GraphData& body) {
   std::vector<bool> lies_in_input(body.tensors.size());
   for (const TensorId id : body.inputs) lies_in_input[index_of(id)] = true;
   for (std::size_t i = 0; i < body.tensors.size(); ++i) {
-    if (const auto base = body.tensors[i].view_of)
+    if (const auto base = body.tensors[i].view_of) {
       lies_in_input[i] = lies_in_input[index_of(*base)];
+    }
   }
   for (const TensorId id : body.outputs) {
     if (lies_in_input[index_of(id)]) body.tensors[index_of(id)].view_of.reset();
@@ -181,8 +182,9 @@ void ModelBuilder::add_aliases(const ModelNode& node, const Entry& output, Opera
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     if (i > 0 && overwrites != Overwrites::any_input) return;
     const Entry& input = entry(node.inputs[i]);
-    if (!input.varies || !input.tensor || !are_twins(input.named.value, output.named.value))
+    if (!input.varies || !input.tensor || !are_twins(input.named.value, output.named.value)) {
       continue;
+    }
     // A view of state would change under its readers when the state does.
     const bool is_state = graph_.tensors[index_of(*input.tensor)].kind == TensorKind::state;
     if (i == 0 && node.is_view && !is_state) {

@@ -79,8 +79,9 @@ std::string fingerprint(const Graph& graph) {
     whole.add(set_of(op.inputs)).add(set_of(op.outputs)).add(set_of(op.updates));
     whole.add(permissions).add(waits).add(op.workspace).add(op.stream);
   }
-  for (const Body& body : bodies_of(graph))
+  for (const Body& body : bodies_of(graph)) {
     whole.add(index_of(body.op)).add(fingerprint(body.graph));
+  }
   return spelled(whole.value());
 }
 

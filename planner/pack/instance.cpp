@@ -138,8 +138,9 @@ Instance make_instance(std::vector<Item> items, std::vector<Pin> pins) {
 
 Bytes arena_of(const Instance& instance, std::span<const Bytes> offsets) {
   Bytes arena = instance.least_arena;
-  for (std::size_t i = 0; i < offsets.size(); ++i)
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
     arena = std::max(arena, offsets[i] + instance.items[i].size);
+  }
   return arena;
 }
 

@@ -1,7 +1,6 @@
 #include "pack/largest_first.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "pack/occupancy.hpp"
 #include "pack/rankings.hpp"

@@ -39,11 +39,13 @@ Packing best_skyline(const Instance& instance, std::span<const Ranking> rankings
 PackResult pack_auto(const Instance& instance, const SearchOptions& options) {
   Packing best = best_skyline(instance, all_rankings, options);
   if (wants_more(best, instance, options)) {
-    if (auto classic = try_largest_first(instance, best.arena, largest_first_steps))
+    if (auto classic = try_largest_first(instance, best.arena, largest_first_steps)) {
       best = *std::move(classic);
+    }
   }
-  if (instance.items.size() > most_items_for_exact)
+  if (instance.items.size() > most_items_for_exact) {
     return improve(instance, std::move(best), options, Methods::all);
+  }
 
   // What the quick lanes can close, they close soon. After that, all the effort is best spent on
   // exact search, and spending it just as `exact` does means that `auto` never loses to it.
@@ -54,8 +56,10 @@ PackResult pack_auto(const Instance& instance, const SearchOptions& options) {
   PackResult first = improve(instance, std::move(best), brief, Methods::all);
   const bool is_settled = first.packing.arena <= options.goal(first.lower_bound) ||
                           options.rules_out(first.lower_bound);
-  if (is_settled || !options.may_search() || !options.go_on(first.packing.arena, first.lower_bound))
+  if (is_settled || !options.may_search() ||
+      !options.go_on(first.packing.arena, first.lower_bound)) {
     return first;
+  }
 
   SearchOptions full = options;
   full.on_progress = [&](Bytes arena, Bytes bound) {

@@ -1,7 +1,6 @@
 #include "pack/rankings.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 namespace memplan {

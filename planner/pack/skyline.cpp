@@ -47,8 +47,9 @@ Packing SkylinePacker::pack(std::span<const std::uint32_t> order) {
       packing.offsets[order[choice.rank]] = choice.offset;
       packing.arena = std::max(packing.arena, top.height);
       --left;
-      if (item.span.end < here.span.end)
+      if (item.span.end < here.span.end) {
         ahead.push_back({{item.span.end, here.span.end}, here.height});
+      }
       if (here.span.first < item.span.first) {
         ahead.push_back(top);
         here.span.end = item.span.first;

@@ -41,8 +41,9 @@ Fault find_miscount(const Graph& graph, std::span<const std::uint32_t> order) {
     is_listed[index] = true;
   }
   for (std::size_t i = 0; i < operators.size(); ++i) {
-    if (!is_listed[i])
+    if (!is_listed[i]) {
       return fmt::format("operator {} is not in the order", quote(operators[i].name));
+    }
   }
   return std::nullopt;
 }
@@ -121,8 +122,9 @@ std::vector<std::uint32_t> operators_in_order(const Graph& graph,
   const std::optional<Import>& import = detail::GraphData::of(graph).import;
   if (!import) return planned;
   std::vector<std::optional<std::uint32_t>> operator_of(import->node_count);
-  for (std::uint32_t i = 0; i < import->node_indices.size(); ++i)
+  for (std::uint32_t i = 0; i < import->node_indices.size(); ++i) {
     operator_of[import->node_indices[i]] = i;
+  }
   std::vector<std::uint32_t> order;
   for (const std::uint32_t node : planned) {
     if (node >= import->node_count) {

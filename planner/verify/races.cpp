@@ -20,8 +20,9 @@ RaceDetector::RaceDetector(const Graph& graph, std::span<const std::size_t> root
       last_updates_(roots.size()),
       users_(roots.size() + graph.operators().size()),
       storage_users_(users_.size()) {
-  for (const Operator& op : graph.operators())
+  for (const Operator& op : graph.operators()) {
     stream_numbers_.try_emplace(op.stream, stream_numbers_.size());
+  }
   last_on_stream_.resize(stream_numbers_.size());
 }
 

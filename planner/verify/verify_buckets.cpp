@@ -97,8 +97,9 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
   for (const auto& [key, home] : find_homes(graphs, plan, findings)) {
     if (home.begin < home.end) homes.emplace(home.end, std::pair(key, home));
   }
-  for (std::size_t i = 0; i < graphs.size() && !homes.empty(); ++i)
+  for (std::size_t i = 0; i < graphs.size() && !homes.empty(); ++i) {
     check_homes_are_spared(graphs[i], plan, i, homes, findings);
+  }
   return findings.take();
 }
 

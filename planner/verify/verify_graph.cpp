@@ -78,8 +78,9 @@ class NestedVerifier {
     const Placement* block = find(block_name);
     // A body runs in its listed order, and a loop reads its inputs again after each iteration.
     PlannedGraph part;
-    if (const auto& import = detail::GraphData::of(body.graph).import)
+    if (const auto& import = detail::GraphData::of(body.graph).import) {
       part.order = import->node_indices;
+    }
     VerifyOptions options = options_;
     options.input_policy = InputPolicy::keep;
     check_part(body.graph, std::move(part), options, block == nullptr ? &no_block : block);

@@ -39,8 +39,9 @@ TEST_CASE("twenty buckets need the arena of the largest, in any order") {
   CHECK(plan(buckets).best_arena == alone);
   std::ranges::reverse(buckets);
   CHECK(plan(buckets).best_arena == alone);
-  for (std::size_t i = 0; i < buckets.size(); ++i)
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
     std::swap(buckets[i], buckets[i * 7 % buckets.size()]);
+  }
   CHECK(plan(buckets).best_arena == alone);
 }
 

@@ -109,8 +109,9 @@ TEST_CASE("min-peak: an order is runnable, repeatable, and changed only for the 
       const Order order = min_peak_order(graph, given, options, effort);
       REQUIRE(is_runnable(graph, order));
       CHECK(order == min_peak_order(graph, given, options, effort));
-      if (order != given)
+      if (order != given) {
         CHECK(peak_load(graph, order, options) < peak_load(graph, given, options));
+      }
     }
   }
 }

@@ -44,8 +44,9 @@ Bytes brute_force(std::vector<Buffer> buffers) {
       std::ranges::partition(buffers, [](const Buffer& each) { return each.offset.has_value(); });
   const std::size_t pins = buffers.size() - free.size();
   Bytes arena = 0;
-  for (const Buffer& pin : std::span(buffers).first(pins))
+  for (const Buffer& pin : std::span(buffers).first(pins)) {
     arena = std::max(arena, pin.offset.value_or(0) + pin.bytes);
+  }
   Bytes best = max_bytes;
   try_all_orders(buffers, pins, arena, best);
   return best;
@@ -178,8 +179,9 @@ TEST_CASE("each lane for large instances improves a poor packing, safely") {
     const Packing better = result.packing.value_or(poor);
     CHECK(better.arena < poor.arena);
     std::vector<Buffer> pinned(problem.buffers().begin(), problem.buffers().end());
-    for (std::size_t i = 0; i < better.offsets.size(); ++i)
+    for (std::size_t i = 0; i < better.offsets.size(); ++i) {
       pinned[instance.items[i].buffer].offset = better.offsets[i];
+    }
     CHECK(pack(Problem(pinned)).best_arena == better.arena);
   }
 }

@@ -66,8 +66,9 @@ Outcome plan_input(const Inputs& input, const Arguments& arguments) {
   PlanOptions options = arguments.planning;
   options.on_progress = [&](const Progress& progress) { return monitor.report(progress); };
   Outcome outcome = plan_or_pack(input, arguments, options);
-  if (SearchMonitor::was_interrupted())
+  if (SearchMonitor::was_interrupted()) {
     print_note("the search was interrupted; this is its best so far");
+  }
   return outcome;
 }
 

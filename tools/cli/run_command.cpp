@@ -30,8 +30,9 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
       counted(report.steps, "step"), human_bytes(arena.size()), choice.device.name(),
       counted(report.tensors, "tensor"), human_bytes(report.bytes_written),
       human_bytes(report.bytes_checked)));
-  if (report.interleavings > 1)
+  if (report.interleavings > 1) {
     print_result(fmt::format("The streams ran in {} interleavings.\n", report.interleavings));
+  }
   if (report.state_tensors > 0 && plan.graphs().size() > 1) {
     print_result(fmt::format("State survived all {} graphs: {}, written once.\n",
                              plan.graphs().size(), counted(report.state_tensors, "tensor")));

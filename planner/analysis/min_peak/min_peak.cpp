@@ -98,8 +98,9 @@ std::vector<Order> list_schedules(const Workload& workload, const Order& given) 
 
   std::vector<std::pair<std::int64_t, std::size_t>> ranking;
   ranking.reserve(orders.size());
-  for (const Order& order : orders)
+  for (const Order& order : orders) {
     ranking.emplace_back(peak_of(workload, order).load, ranking.size());
+  }
   std::ranges::sort(ranking);
   std::vector<Order> ranked;
   ranked.reserve(orders.size());

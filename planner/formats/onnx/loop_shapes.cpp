@@ -74,8 +74,9 @@ std::vector<Value> loop_outputs(const Call& call, const BodyRunner& run_body) {
   std::vector<Value> arguments{iteration, condition};
   constexpr std::size_t first_argument = 2;
   constexpr std::size_t first_result = 1;
-  for (std::size_t i = first_argument; i < call.input_count(); ++i)
+  for (std::size_t i = first_argument; i < call.input_count(); ++i) {
     arguments.push_back(changing(call.input(i)));
+  }
   const std::size_t carried = call.input_count() - first_argument;
   const std::vector<Value> results =
       settle(run_body, arguments, first_argument, first_result, carried);

@@ -84,8 +84,9 @@ bool is_one_of(const Operator& op, std::string_view names) {
   for (std::size_t at = names.find(op.builtin); at != std::string_view::npos;
        at = names.find(op.builtin, at + 1)) {
     const std::size_t end = at + op.builtin.size();
-    if ((at == 0 || names[at - 1] == ' ') && (end == names.size() || names[end] == ' '))
+    if ((at == 0 || names[at - 1] == ' ') && (end == names.size() || names[end] == ' ')) {
       return true;
+    }
   }
   return false;
 }

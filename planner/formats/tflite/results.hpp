@@ -1,7 +1,5 @@
 #pragma once
 
-#include <string_view>
-
 #include "formats/tflite/operands.hpp"
 
 // Decides when a recorded shape can be believed, and what holds when it cannot.

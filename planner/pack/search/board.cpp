@@ -111,8 +111,9 @@ std::optional<Board::Failure> Board::backjump() {
        ++twin) {
     if (lows_[twin] < low) raise(twin, low, reason);
   }
-  for (std::uint32_t slice = rising.span.first; slice < rising.span.end; ++slice)
+  for (std::uint32_t slice = rising.span.first; slice < rising.span.end; ++slice) {
     resurvey(slice, 0);
+  }
   return find_failure(low > highest(piece) ? std::optional(piece) : std::nullopt);
 }
 

@@ -69,8 +69,9 @@ class CoreLane final : public Lane {
     core_.clear();
     for (const std::uint32_t item : by_size_) {
       const Span span = instance_.items[item].span;
-      if (span.first <= peak && peak < span.end && core_.size() < largest_core / 2)
+      if (span.first <= peak && peak < span.end && core_.size() < largest_core / 2) {
         core_.push_back(item);
+      }
     }
   }
 

@@ -68,8 +68,9 @@ class Splitter {
     const auto offset_of = [&](std::uint32_t member) { return offsets_[member]; };
     std::ranges::sort(longest, {}, offset_of);
     std::vector<Bytes> bytes_from(longest.size() + 1);
-    for (std::size_t i = longest.size(); i-- > 0;)
+    for (std::size_t i = longest.size(); i-- > 0;) {
       bytes_from[i] = bytes_from[i + 1] + item(longest[i]).size;
+    }
     for (const std::uint32_t member : rest) {
       const auto first_above = std::ranges::upper_bound(longest, offsets_[member], {}, offset_of);
       offsets_[member] += bytes_from[static_cast<std::size_t>(first_above - longest.begin())];

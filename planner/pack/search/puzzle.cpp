@@ -16,8 +16,9 @@ Puzzle::Puzzle(const Instance& instance, Bytes floor)
     pieces_.push_back(
         {item.span, item.size, item.alignment, align_up(floor, item.alignment), false, i});
   }
-  for (const Pin& pin : instance.pins)
+  for (const Pin& pin : instance.pins) {
     pieces_.push_back({pin.item.span, pin.item.size, 1, pin.offset, true});
+  }
   find_twins();
   index_slices();
 }
@@ -60,8 +61,9 @@ void Puzzle::index_slices() {
   first_starting_.assign(loads_.size() + 1, 0);
   for (const Piece& piece : pieces_) {
     ++first_starting_[piece.span.first + 1];
-    for (std::uint32_t slice = piece.span.first; slice < piece.span.end; ++slice)
+    for (std::uint32_t slice = piece.span.first; slice < piece.span.end; ++slice) {
       ++member_starts_[slice + 1];
+    }
   }
   std::partial_sum(member_starts_.begin(), member_starts_.end(), member_starts_.begin());
   std::partial_sum(first_starting_.begin(), first_starting_.end(), first_starting_.begin());

@@ -87,10 +87,12 @@ Race::Race(Part& part, Methods methods, std::uint64_t seed)
   if (methods != Methods::within_core && pieces > few_pieces && pieces <= most_items_for_cores) {
     lanes_.push_back(make_core_lane(instance, next_seed()));
   }
-  if (is_searchable && !is_small)
+  if (is_searchable && !is_small) {
     lanes_.push_back(make_bound_lane(puzzle_.emplace(instance), next_seed()));
-  if (methods != Methods::within_core && !is_small)
+  }
+  if (methods != Methods::within_core && !is_small) {
     lanes_.push_back(make_window_lane(instance, next_seed()));
+  }
 }
 
 std::uint64_t Race::run_round(Bytes& bound, Bytes goal, bool is_head_start, unsigned threads) {

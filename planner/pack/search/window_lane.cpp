@@ -103,8 +103,9 @@ class WindowLane final : public Lane {
     for (std::uint32_t i = 0; i < instance_.items.size() && instance_.items[i].span.first < end;
          ++i) {
       const Span span = instance_.items[i].span;
-      if (only_inside ? span.first >= first && span.end <= end : span.end > first)
+      if (only_inside ? span.first >= first && span.end <= end : span.end > first) {
         chosen.push_back(i);
+      }
     }
     const std::size_t count =
         std::min<std::size_t>(chosen.size(), random_scale(fewest_free_items, most_free_items));

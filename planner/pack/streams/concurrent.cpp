@@ -61,8 +61,9 @@ class StreamPacker {
   /// the streams wait for each other often.
   void try_lengthened_lifetimes() {
     std::vector<Item> items = instance_.items;
-    for (Item& item : items)
+    for (Item& item : items) {
       item.upper = std::ranges::max(conflicts_.lifetimes().known_dead_of(item.buffer));
+    }
     const Instance lengthened = make_instance(std::move(items), {});
     if (lengthened.lower_bound >= result_.packing.arena) return;
 

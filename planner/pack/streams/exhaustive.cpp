@@ -23,8 +23,9 @@ class Exhaustion {
         neighbours_(conflicts.member_count()),
         offsets_(item_count_) {
     for (std::uint32_t a = 0; a < conflicts.member_count(); ++a) {
-      for (std::uint32_t b = 0; b < conflicts.member_count(); ++b)
+      for (std::uint32_t b = 0; b < conflicts.member_count(); ++b) {
         neighbours_[a][b] = conflicts.conflict(a, b);
+      }
     }
     for (const Pin& pin : conflicts.instance().pins) {
       placed_.set(offsets_.size());
@@ -95,8 +96,9 @@ class Exhaustion {
 
 void search_exhaustively(const Conflicts& conflicts, Bytes goal, std::uint64_t steps,
                          PackResult& result) {
-  if (Exhaustion(conflicts, goal, steps, result.packing).extend(0, 0))
+  if (Exhaustion(conflicts, goal, steps, result.packing).extend(0, 0)) {
     result.lower_bound = result.packing.arena;
+  }
 }
 
 }  // namespace memplan

@@ -59,8 +59,9 @@ void numpy_concatenate(Operation& op) {
     return;
   }
   std::int64_t count = 0;
-  for (std::size_t i = 0; i < op.input_count(); ++i)
+  for (std::size_t i = 0; i < op.input_count(); ++i) {
     count = plus(count, element_count(op.shape(i)));
+  }
   op.add_output({count});
 }
 
@@ -127,8 +128,9 @@ void broadcast_to(Operation& op) {
 void broadcast_axes(Operation& op, const Ints& axes, const Ints& extents) {
   require(axes.size() == extents.size(), "it does not have one extent for each axis");
   Shape shape = op.shape(0);
-  for (std::size_t i = 0; i < axes.size(); ++i)
+  for (std::size_t i = 0; i < axes.size(); ++i) {
     shape[axis_index(axes[i], shape.size())] = extents[i];
+  }
   add_broadcast(op, shape);
 }
 

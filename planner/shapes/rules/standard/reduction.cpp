@@ -67,8 +67,9 @@ std::int64_t folded(const Call& call, const Cells& group) {
   const Dtype dtype = call.dtype(0);
   if (group.empty()) return identity_of(operation, dtype);
   std::int64_t result = group.front();
-  for (const std::int64_t cell : std::span(group).subspan(1))
+  for (const std::int64_t cell : std::span(group).subspan(1)) {
     result = operation(dtype, result, cell);
+  }
   return result;
 }
 
