@@ -16,6 +16,7 @@ Result combine(std::string_view op, Result left, Result right) {
   if (op == "-") return __builtin_sub_overflow(*left, *right, &value) ? Result() : value;
   if (op == "*") return __builtin_mul_overflow(*left, *right, &value) ? Result() : value;
   if (*right <= 0 || (op == "/" && *left % *right != 0)) return std::nullopt;
+  // "//" rounds down, where C++ rounds towards zero.
   return (*left / *right) - (*left % *right < 0 ? 1 : 0);
 }
 

@@ -105,9 +105,11 @@ void check_inputs(const Symbol& symbol, std::span<const Output> variables,
     const SymbolNode& node = symbol.nodes[i];
     if (!node.is_variable()) continue;
     const bool is_likely = has_usual_names ? is_named_like_input(node) : &node == &*first_variable;
-    if (variables[i].varies ? !variables[i].value.shape : is_likely && !has_inputs) {
+    const bool is_input = variables[i].varies;
+    const bool needs_flag = is_input ? !variables[i].value.shape : is_likely && !has_inputs;
+    if (needs_flag) {
       binder.demand_flag(node.name, flag_for(node, variables[i]));
-    } else if (!variables[i].varies && is_named_like_input(node) && options.on_note) {
+    } else if (!is_input && is_named_like_input(node) && options.on_note) {
       options.on_note(
           located({symbol.source, node.line},
                   fmt::format("{} is external, like a weight; if it is an input, give {}",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/tflite/builtins.hpp"
+#include "formats/tflite/micro_graph.hpp"
 #include "formats/tflite/walker.hpp"
 #include "model/messages.hpp"
 #include "model/unused_option.hpp"
@@ -14,9 +15,6 @@
 namespace memplan {
 namespace tflite {
 namespace {
-
-/// As TFLite Micro aligns its tensors.
-constexpr Bytes default_alignment = 16;
 
 void note(const Context& context, std::string_view message) {
   if (context.options.on_note) context.options.on_note(located({context.source}, message));
@@ -130,7 +128,7 @@ detail::GraphData read_model(const Model& model, const std::filesystem::path& pa
   note_what_is_left_out(context);
 
   detail::GraphData graph = walker.builder().finish();
-  graph.defaults.alignment = default_alignment;
+  graph.defaults.alignment = micro_alignment;
   graph.defaults.input_policy = InputPolicy::reuse;
   return graph;
 }
