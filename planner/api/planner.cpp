@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "api/pack_graph.hpp"
 #include "api/peak.hpp"
 #include "api/planning.hpp"
 #include "model/fingerprint.hpp"
@@ -41,6 +42,16 @@ Outcome conclude(Outcome outcome, const Input& input, detail::PlanData data,
               ErrorKind::wrong_plan);
 }
 
+/// 0 if pins collide in the given order. Packing will say so, or find an order in which they do
+/// not.
+Bytes hunger_of(const Graph& graph, const AnalysisOptions& assumed) {
+  try {
+    return lower_bound_of(graph, assumed);
+  } catch (const Error&) {
+    return 0;
+  }
+}
+
 /// The hungriest goes first if it may: the others need only fit under it, which saves them most of
 /// their search.
 std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
@@ -49,8 +60,9 @@ std::vector<std::size_t> packing_order(std::span<const Graph> graphs,
   std::iota(indices.begin(), indices.end(), 0);
   if (graphs.size() == 1 || strategy.buckets == Buckets::in_order) return indices;
   std::vector<std::pair<Bytes, std::string>> keys;
-  for (const Graph& graph : graphs)
-    keys.emplace_back(lower_bound_of(graph, assumed), fingerprint(graph));
+  for (const Graph& graph : graphs) {
+    keys.emplace_back(hunger_of(graph, assumed), fingerprint(graph));
+  }
   std::ranges::stable_sort(indices, std::greater<>(),
                            [&](std::size_t index) -> const auto& { return keys[index]; });
   return indices;
@@ -62,8 +74,9 @@ LoadRecord merged_load_records(std::span<const Graph> graphs) {
     const LoadRecord& own = detail::GraphData::of(graph).loaded_with;
     merged.shapes.insert(own.shapes.begin(), own.shapes.end());
     for (const std::string& pattern : own.external) {
-      if (std::ranges::find(merged.external, pattern) == merged.external.end())
+      if (std::ranges::find(merged.external, pattern) == merged.external.end()) {
         merged.external.push_back(pattern);
+      }
     }
     if (own.in_place_ops) merged.in_place_ops = own.in_place_ops;
   }
