@@ -15,6 +15,7 @@ planner_support = declare_dependency(
   dependencies: [doctest, planner],
 )
 
+subdir('fuzz')
 subdir('planner')
 subdir('runtime')
 subdir('cli')

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/arithmetic.hpp"
+#include "model/limits.hpp"
 #include "text/files.hpp"
 #include "text/numbers.hpp"
 
@@ -28,6 +29,11 @@ Field field_titled(std::string_view cell) {
   // `other` follows the standard fields, so it stands for "not found".
   return id_at<Field>(static_cast<std::size_t>(std::ranges::find(standard_titles, title) -
                                                standard_titles.begin()));
+}
+
+std::size_t end_of_line(std::string_view text, std::size_t start) {
+  text = text.substr(0, text.find('\n', start));
+  return std::min(text.find('\r', start), text.size());
 }
 
 std::vector<std::string> cells_of(std::string_view line, char separator) {
@@ -57,6 +63,7 @@ std::vector<std::string_view> missing_titles(const std::vector<std::string>& cel
 BufferTable::BufferTable(const std::filesystem::path& path, std::span<const Field> required)
     : source_(path.string()), text_(read_text(path, max_csv_bytes)) {
   find_header(required);
+  count_rows();
 }
 
 void BufferTable::find_header(std::span<const Field> required) {
@@ -65,7 +72,7 @@ void BufferTable::find_header(std::span<const Field> required) {
   std::uint32_t closest_line = 1;
 
   for (; header_line_ <= last_header_line && body_start_ < text_.size(); ++header_line_) {
-    const std::size_t end = std::min(text_.find_first_of("\r\n", body_start_), text_.size());
+    const std::size_t end = end_of_line(text_, body_start_);
     const auto line = std::string_view(text_).substr(body_start_, end - body_start_);
     body_start_ = std::min(end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1), text_.size());
     for (const char separator : {',', ';', '\t', '|'}) {
@@ -114,10 +121,17 @@ void BufferTable::adopt_header(const std::vector<std::string>& titles) {
   }
 }
 
-std::size_t BufferTable::most_rows() const {
-  // No row is shorter than "a,0,0,0", which keeps a file of blank lines from claiming much.
-  const auto lines = static_cast<std::size_t>(std::ranges::count(text_, '\n'));
-  return std::min(lines, text_.size() / 8) + 1;
+/// Every row has a number, so this counts the lines with a digit: far quicker than parsing.
+void BufferTable::count_rows() {
+  bool is_counted = false;
+  for (const char c : std::string_view(text_).substr(body_start_)) {
+    if (c == '\n' || c == '\r') is_counted = false;
+    if (is_counted || c < '0' || c > '9') continue;
+    is_counted = true;
+    if (++most_rows_ <= max_items) continue;
+    fail_at({source_},
+            fmt::format("the table passes the limit of {} buffers; split it", max_items));
+  }
 }
 
 void BufferTable::for_each_row(const std::function<void(const Row&)>& on_row) const {

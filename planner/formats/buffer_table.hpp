@@ -14,8 +14,6 @@
 
 namespace memplan {
 
-inline constexpr Bytes max_csv_bytes = Bytes{512} << 20U;
-
 /// What a column of a table of buffers means.
 enum class Field : std::uint8_t { id, lower, upper, size, alignment, offset, other };
 
@@ -35,6 +33,7 @@ class BufferTable {
     Row(const BufferTable& table, const CsvRow& row) : table_(table), row_(row) {}
 
     [[nodiscard]] std::uint32_t line() const { return row_.line; }
+    [[nodiscard]] std::size_t cell_count() const { return row_.cells.size(); }
     /// Empty where the row is short.
     [[nodiscard]] std::string_view cell(std::size_t column) const;
     [[nodiscard]] bool has(Field field) const { return !text(field).empty(); }
@@ -57,18 +56,20 @@ class BufferTable {
   [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
   /// Whether `upper` was titled "end", which MiniMalloc reads as inclusive. `Row` allows for it.
   [[nodiscard]] bool has_inclusive_end() const { return has_inclusive_end_; }
-  [[nodiscard]] std::size_t most_rows() const;
+  [[nodiscard]] std::size_t most_rows() const { return most_rows_; }
   void for_each_row(const std::function<void(const Row&)>& on_row) const;
 
  private:
   void find_header(std::span<const Field> required);
   void adopt_header(const std::vector<std::string>& titles);
+  void count_rows();
 
   std::string source_;
   std::string text_;
   char separator_ = ',';
   std::uint32_t header_line_ = 1;
   std::size_t body_start_ = 0;
+  std::size_t most_rows_ = 0;
   std::vector<Column> columns_;
   std::array<std::optional<std::size_t>, static_cast<std::size_t>(Field::other)> column_of_;
   bool has_inclusive_end_ = false;

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/yaml_limits.hpp"
 #include "model/graph_data.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "model/spellings.hpp"
 #include "text/files.hpp"
@@ -122,8 +124,10 @@ class GraphWriter {
 
 void write_graph_file(const Graph& graph, std::string_view comment,
                       const std::filesystem::path& path) {
-  OutputFile file(path);
-  file.write(GraphWriter(graph).write(comment));
+  OutputFile file(path, max_yaml_bytes);
+  const std::string text = GraphWriter(graph).write(comment);
+  file.write(text);
+  check_yaml_limits(text, path.string());
   file.commit();
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/limits.hpp"
 #include "model/name_index.hpp"
 #include "model/plan_data.hpp"
 #include "text/files.hpp"
@@ -83,12 +84,14 @@ LifetimeCsv read_lifetime_csv(const std::filesystem::path& path, const LoadOptio
 
   std::vector<Buffer> buffers;
   buffers.reserve(table.most_rows());
-  std::vector<std::string> other_cells;
+  std::vector<OtherCell> other_cells;
+  const std::vector<Column>& columns = table.columns();
   table.for_each_row([&](const BufferTable::Row& row) {
-    buffers.push_back(read_buffer(row));
-    for (std::size_t i = 0; i < table.columns().size(); ++i) {
-      if (table.columns()[i].field == Field::other) other_cells.emplace_back(row.cell(i));
+    for (std::size_t i = 0; i < std::min(columns.size(), row.cell_count()); ++i) {
+      if (columns[i].field != Field::other || row.cell(i).empty()) continue;
+      other_cells.push_back({(buffers.size() * columns.size()) + i, std::string(row.cell(i))});
     }
+    buffers.push_back(read_buffer(row));
   });
   refuse_totals_row(buffers, path.string());
   return {Problem(std::move(buffers), bare_name(path), path.string()), table.columns(),
@@ -102,26 +105,31 @@ void write_offset_csv(const LifetimeCsv& table, const Plan& plan,
     columns.push_back({Field::offset, "offset"});
   }
 
-  OutputFile file(path);
+  OutputFile file(path, max_csv_bytes);
   std::string line;
   const auto write_row = [&](const auto& cell_of) {
     line.clear();
-    for (const Column& column : columns) {
-      line += cell_of(column);
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      line += cell_of(i);
       line += ',';
     }
     line.back() = '\n';
+    if (line.size() > max_row_bytes)
+      file.fail_unreadable(human_bytes(max_row_bytes) + " for a row");
     file.write(line);
   };
 
-  write_row([](const Column& column) { return csv_cell(column.title); });
-  auto other_cell = table.other_cells.begin();
-  auto placement = plan.graphs().front().tensors.begin();
-  for (const Buffer& buffer : table.problem.buffers()) {
-    const Bytes offset = (placement++)->offset;
-    write_row([&](const Column& column) {
-      return column.field == Field::other ? csv_cell(*other_cell++)
-                                          : known_cell(column.field, buffer, offset);
+  write_row([&](std::size_t column) { return csv_cell(columns[column].title); });
+  auto other = table.other_cells.begin();
+  const std::span<const Buffer> buffers = table.problem.buffers();
+  for (std::size_t row = 0; row < buffers.size(); ++row) {
+    const Bytes offset = plan.graphs().front().tensors[row].offset;
+    write_row([&](std::size_t column) {
+      const Field field = columns[column].field;
+      if (field != Field::other) return known_cell(field, buffers[row], offset);
+      const std::size_t position = (row * table.columns.size()) + column;
+      const bool has_text = other != table.other_cells.end() && other->position == position;
+      return has_text ? csv_cell((other++)->text) : std::string();
     });
   }
   file.commit();

@@ -9,12 +9,19 @@
 
 namespace memplan {
 
+/// A cell of a `Field::other` column.
+struct OtherCell {
+  /// Among all of the table's cells.
+  std::size_t position = 0;
+  std::string text;
+};
+
 /// A lifetime CSV: its problem, and what else it takes to write its rows back.
 struct LifetimeCsv {
   Problem problem;
   std::vector<Column> columns;
-  /// The cells of the `Field::other` columns, row after row.
-  std::vector<std::string> other_cells;
+  /// Row after row. Empty ones are left out: a long header over short rows implies billions.
+  std::vector<OtherCell> other_cells;
 };
 
 /// Throws `Error` for a load option that only a graph can heed.

@@ -11,6 +11,7 @@ format_sources = files(
   'profiler_trace.cpp',
   'shape_overrides.cpp',
   'yaml.cpp',
+  'yaml_limits.cpp',
 )
 
 subdir('mxnet')

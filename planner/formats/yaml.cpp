@@ -9,6 +9,8 @@
 #include <sstream>
 #include <unordered_map>
 
+#include "formats/yaml_limits.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
@@ -69,22 +71,6 @@ class DocumentFiller final : public YAML::EventHandler {
   bool is_complete_ = false;
 };
 
-/// yaml-cpp buffers an open bracket's tokens before it reports any, so its own guard comes too
-/// late. This count also sees brackets in names and comments, hence the generous limit.
-void refuse_runaway_brackets(std::string_view text, std::string_view source) {
-  constexpr std::size_t limit = 100'000;
-  std::size_t open = 0;
-  for (const char c : text) {
-    if (c == '[' || c == '{') ++open;
-    if ((c == ']' || c == '}') && open > 0) --open;
-    if (open > limit) {
-      fail_at({source}, fmt::format("more than the limit of {} brackets are open at once; check "
-                                    "that this is a graph",
-                                    limit));
-    }
-  }
-}
-
 [[noreturn]] void fail_syntax(const YAML::Exception& error, std::string_view source,
                               std::uint32_t line_count) {
   const Place place{source, std::min(line_of(error.mark), line_count)};
@@ -105,7 +91,7 @@ Document read_yaml(const std::filesystem::path& path) {
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
-  refuse_runaway_brackets(text, document.source());
+  check_yaml_limits(text, document.source());
   const auto line_count =
       static_cast<std::uint32_t>(std::ranges::count(text, '\n')) + (text.ends_with('\n') ? 0U : 1U);
 

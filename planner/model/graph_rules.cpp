@@ -6,6 +6,7 @@
 
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "model/name_index.hpp"
 #include "model/stream_lifetimes.hpp"
@@ -225,6 +226,14 @@ class RuleChecker {
 
 }  // namespace
 
-void check_rules(const detail::GraphData& graph) { RuleChecker(graph).check(); }
+void check_rules(const detail::GraphData& graph) {
+  if (std::max(graph.tensors.size(), graph.operators.size()) > max_items) {
+    fail_at(
+        {graph.source},
+        fmt::format("there are more than the limit of {} tensors or operators; plan a smaller part",
+                    max_items));
+  }
+  RuleChecker(graph).check();
+}
 
 }  // namespace memplan

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/arithmetic.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "model/name_index.hpp"
 
@@ -41,6 +42,11 @@ void check_buffer(const Buffer& buffer, std::string_view source) {
 }
 
 void check_buffers(std::span<const Buffer> buffers, std::string_view source) {
+  if (buffers.size() > max_items) {
+    fail_at(
+        {source},
+        fmt::format("there are more than the limit of {} buffers; plan a smaller part", max_items));
+  }
   NameIndex names(buffers.size());
   Bytes total = 0;
   for (std::size_t i = 0; i < buffers.size(); ++i) {

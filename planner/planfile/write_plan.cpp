@@ -3,6 +3,7 @@
 #include <concepts>
 #include <utility>
 
+#include "model/limits.hpp"
 #include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "planfile/plan_file.hpp"
@@ -39,7 +40,17 @@ class PlanWriter {
 
  private:
   void append(std::string_view text) { pending_ += text; }
-  void append(Quoted quoted) { append_json_string(pending_, quoted.text); }
+
+  void append(Quoted quoted) {
+    const std::size_t start = pending_.size();
+    append_json_string(pending_, quoted.text);
+    if (pending_.size() - start - 2 <= max_scalar_bytes) return;
+    file_.fail_unreadable(human_bytes(max_scalar_bytes) + " for a name");
+  }
+
+  void check_length(std::size_t items) const {
+    if (items > max_items) file_.fail_unreadable(fmt::format("{} items in a list", max_items));
+  }
 
   template <std::integral Number>
   void append(Number number) {
@@ -49,6 +60,7 @@ class PlanWriter {
 
   template <class Item>
   void append(const std::vector<Item>& items) {
+    check_length(items.size());
     put("[");
     std::string_view separator;
     for (const Item& item : items) {
@@ -68,6 +80,7 @@ class PlanWriter {
 
   template <class Map, class Spell>
   void write_map(const Map& map, Spell spell) {
+    check_length(map.size());
     put("{");
     std::string_view separator;
     for (const auto& [key, value] : map)
@@ -79,6 +92,7 @@ class PlanWriter {
   void write_lines(std::string_view key, const Items& items, std::string_view indent,
                    WriteItem write_item) {
     constexpr std::size_t most_pending = std::size_t{1} << 16U;
+    check_length(items.size());
     put(key, ": [");
     std::string_view separator;
     for (const auto& item : items) {
@@ -162,7 +176,7 @@ class PlanWriter {
 }  // namespace
 
 void save_plan(const Plan& plan, const std::filesystem::path& path) {
-  OutputFile file(path);
+  OutputFile file(path, max_json_bytes);
   PlanWriter(file).write(plan);
   file.commit();
 }

@@ -2,26 +2,35 @@
 
 #include <fmt/core.h>
 
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 
 namespace memplan {
+
+void fail_too_deep(Place place) {
+  fail_at(place, fmt::format("lists and maps nest deeper than the limit of {}; check the brackets",
+                             max_document_depth));
+}
+
+void fail_long_scalar(Place place) {
+  fail_at(place, fmt::format("a name or value is longer than the limit of {}; shorten it, or check "
+                             "for a quote that is never closed",
+                             human_bytes(max_scalar_bytes)));
+}
 
 std::uint32_t Document::add_null(std::uint32_t line) {
   return append({NodeKind::null, line, 0, 0});
 }
 
 std::uint32_t Document::add_scalar(std::string_view text, std::uint32_t line) {
+  if (text.size() > max_scalar_bytes) fail_long_scalar({source_, line});
   const auto begin = static_cast<std::uint32_t>(text_.size());
   text_ += text;
   return append({NodeKind::scalar, line, begin, static_cast<std::uint32_t>(text_.size())});
 }
 
 std::uint32_t Document::open(NodeKind kind, std::uint32_t line) {
-  if (open_.size() == max_depth) {
-    fail_at({source_, line},
-            fmt::format("lists and maps nest deeper than the limit of {}; check the brackets",
-                        max_depth));
-  }
+  if (open_.size() == max_document_depth) fail_too_deep({source_, line});
   open_.push_back({static_cast<std::uint32_t>(entries_.size()), total_weight_});
   return append({kind, line, 1, 0});
 }

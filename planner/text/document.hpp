@@ -6,7 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "model/messages.hpp"
+
 namespace memplan {
+
+// A document's limits, for those who count before they parse.
+[[noreturn]] void fail_too_deep(Place place);
+[[noreturn]] void fail_long_scalar(Place place);
 
 enum class NodeKind : std::uint8_t { null, scalar, list, map, alias };
 
@@ -14,9 +20,6 @@ enum class NodeKind : std::uint8_t { null, scalar, list, map, alias };
 /// fraction of what either library's own tree takes. Read it through `Node`.
 class Document {
  public:
-  static constexpr std::size_t max_depth = 64;
-  static constexpr std::uint64_t max_alias_nodes = 10'000'000;
-
   explicit Document(std::string source) : source_(std::move(source)) {}
 
   [[nodiscard]] const std::string& source() const noexcept { return source_; }

@@ -24,10 +24,10 @@ fs::path without_gz(const fs::path& path) {
   return is_gzipped(path) ? path.stem() : path.filename();
 }
 
-[[noreturn]] void fail_too_long(const fs::path& path, Bytes limit) {
+[[noreturn]] void fail_too_long(const fs::path& path, Bytes limit, std::string_view remedy) {
   fail_at({path.string()},
-          fmt::format("the file is longer than the limit of {} for this format; split it",
-                      human_bytes(limit)));
+          fmt::format("the file{} is longer than the limit of {} for this format; {}",
+                      is_gzipped(path) ? ", unpacked," : "", human_bytes(limit), remedy));
 }
 
 }  // namespace
@@ -47,10 +47,10 @@ void refuse_placeholder(std::string_view bytes, const fs::path& path) {
   }
 }
 
-std::string read_bytes(const fs::path& path, Bytes limit) {
+std::string read_bytes(const fs::path& path, Bytes limit, std::string_view remedy) {
   std::error_code unknown_size;
   const Bytes size = fs::file_size(path, unknown_size);
-  if (!unknown_size && size > limit) fail_too_long(path, limit);
+  if (!unknown_size && size > limit) fail_too_long(path, limit, remedy);
 
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rbe"), gzclose);
   if (!file) {
@@ -61,7 +61,10 @@ std::string read_bytes(const fs::path& path, Bytes limit) {
   std::string chunk(std::size_t{1} << 16U, '\0');
   int count = 0;
   while ((count = gzread(file.get(), chunk.data(), static_cast<unsigned>(chunk.size()))) > 0) {
-    if (bytes.size() + static_cast<std::size_t>(count) > limit) fail_too_long(path, limit);
+    const std::size_t needed = bytes.size() + static_cast<std::size_t>(count);
+    if (needed > limit) fail_too_long(path, limit, remedy);
+    // Doubling all the way would take thrice the limit. Pages that stay untouched cost nothing.
+    if (needed > bytes.capacity() && needed > limit / 8) bytes.reserve(limit);
     bytes.append(chunk, 0, static_cast<std::size_t>(count));
   }
   const int read_error = errno;
@@ -84,7 +87,7 @@ std::string format_extension(const fs::path& path) {
 std::string bare_name(const fs::path& path) { return without_gz(path).stem().string(); }
 
 std::string read_text(const fs::path& path, Bytes limit) {
-  std::string text = read_bytes(path, limit);
+  std::string text = read_bytes(path, limit, "split it");
   refuse_placeholder(text, path);
   // A zero byte is valid UTF-8, but only UTF-16 and binary files have one.
   const auto first_zero = std::ranges::find(text, '\0');
@@ -97,7 +100,7 @@ std::string read_text(const fs::path& path, Bytes limit) {
   return text;
 }
 
-OutputFile::OutputFile(fs::path path) : path_(std::move(path)) {
+OutputFile::OutputFile(fs::path path, Bytes limit) : path_(std::move(path)), limit_(limit) {
   // Renaming onto a symbolic link would replace the link rather than its file.
   std::error_code error;
   target_ = fs::weakly_canonical(path_, error);
@@ -121,6 +124,8 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  written_ += bytes.size();
+  if (written_ > limit_) fail_unreadable(human_bytes(limit_) + " for this format");
   if (std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail(errno);
 }
 
@@ -128,6 +133,12 @@ void OutputFile::commit() {
   if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0) fail(errno);
   if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(errno);
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail(errno);
+}
+
+void OutputFile::fail_unreadable(std::string_view limit) const {
+  fail_at({path_.string()}, fmt::format("it would pass the limit of {}, so memplan could not read "
+                                        "it back; plan a smaller part, or shorten the names",
+                                        limit));
 }
 
 void OutputFile::fail(int error) const {

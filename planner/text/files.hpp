@@ -17,8 +17,9 @@ namespace memplan {
 
 [[nodiscard]] bool is_gzipped(const std::filesystem::path& path);
 
-/// Reads a whole file, plain or gzipped. Throws `Error` if it is longer than `limit`.
-[[nodiscard]] std::string read_bytes(const std::filesystem::path& path, Bytes limit);
+/// Reads a whole file, plain or gzipped. Throws `Error` with `remedy` if it is longer than `limit`.
+[[nodiscard]] std::string read_bytes(const std::filesystem::path& path, Bytes limit,
+                                     std::string_view remedy);
 
 /// Throws `Error` for what a failed download leaves in a file's place.
 void refuse_placeholder(std::string_view bytes, const std::filesystem::path& path);
@@ -30,13 +31,16 @@ void refuse_placeholder(std::string_view bytes, const std::filesystem::path& pat
 /// A file that is written whole or not at all: the old one stays until `commit` succeeds.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// `limit` is the most that its reader takes.
+  explicit OutputFile(std::filesystem::path path, Bytes limit = ~Bytes{0});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
   void write(std::string_view bytes);
   void commit();
+  /// Throws `Error`, since the file would pass this limit of its reader.
+  [[noreturn]] void fail_unreadable(std::string_view limit) const;
 
  private:
   [[noreturn]] void fail(int error) const;
@@ -44,6 +48,8 @@ class OutputFile {
   std::filesystem::path path_;
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  Bytes limit_;
+  Bytes written_ = 0;
   std::FILE* file_ = nullptr;
 };
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <sstream>
+#include <utility>
 
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
@@ -89,11 +91,61 @@ class DocumentFiller final : public nlohmann::json_sax<Json> {
   TextCursor& cursor_;
 };
 
+/// The position of the quote that closes a string, or the end of the text.
+std::size_t end_of_string(std::string_view text, std::size_t opening) {
+  std::size_t at = opening + 1;
+  while (at < text.size() && text[at] != '"') at += text[at] == '\\' ? 2 : 1;
+  return std::min(at, text.size());
+}
+
+/// Parsing would take many seconds and gigabytes to come to a limit, and this count one second.
+void check_limits(std::string_view text, std::string_view source) {
+  if (text.size() <= 2 * max_items) return;
+  Place place{source, 1};
+  std::vector<std::size_t> commas;  // In each list or map that is open.
+  std::size_t scalar_bytes = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+      case '[':
+      case '{':
+        if (commas.size() == max_document_depth) fail_too_deep(place);
+        commas.push_back(0);
+        break;
+      case ']':
+      case '}':
+        if (!commas.empty()) commas.pop_back();
+        break;
+      case ',':
+        if (!commas.empty() && ++commas.back() == max_items) {
+          fail_at(place, fmt::format("a list or map passes the limit of {} tensors, operators or "
+                                     "other items; plan a smaller part",
+                                     max_items));
+        }
+        [[fallthrough]];
+      case ':':
+        scalar_bytes = 0;
+        break;
+      case '\n':
+        ++place.line;
+        break;
+      case '"': {
+        const std::size_t opening = std::exchange(at, end_of_string(text, at));
+        scalar_bytes = at - opening - 1;
+        break;
+      }
+      default:
+        if (text[at] > ' ') ++scalar_bytes;
+    }
+    if (scalar_bytes > max_scalar_bytes) fail_long_scalar(place);
+  }
+}
+
 }  // namespace
 
 Document read_json(const std::filesystem::path& path) {
   std::string text = read_text(path, max_json_bytes);
   Document document(path.string());
+  check_limits(text, document.source());
   TextCursor cursor(text);
   std::istream stream(&cursor);
   DocumentFiller filler(document, cursor);

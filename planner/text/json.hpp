@@ -4,12 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "memplan/basics.hpp"
 #include "text/document.hpp"
 
 namespace memplan {
-
-inline constexpr Bytes max_json_bytes = Bytes{512} << 20U;
 
 /// Numbers keep their spelling, so that none is rounded on the way.
 [[nodiscard]] Document read_json(const std::filesystem::path& path);

@@ -8,14 +8,12 @@
 #include <cerrno>
 #include <system_error>
 
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
 namespace memplan {
 namespace {
-
-/// Neither Protocol Buffers nor FlatBuffers can be larger.
-constexpr Bytes max_unpacked_bytes = Bytes{2} << 30U;
 
 std::shared_ptr<const void> map_file(const std::filesystem::path& path, std::size_t size) {
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -24,8 +22,9 @@ std::shared_ptr<const void> map_file(const std::filesystem::path& path, std::siz
   const int error = errno;
   if (descriptor >= 0) close(descriptor);
   if (address == MAP_FAILED) {
-    fail_at({path.string()}, fmt::format("cannot read it: {}; check the path",
-                                         std::generic_category().message(error)));
+    fail_at({path.string()},
+            fmt::format("cannot read it: {}; {}", std::generic_category().message(error),
+                        error == ENOMEM ? "raise 'ulimit -v' above its size" : "check the path"));
   }
   return {address, [size](void* mapped) { munmap(mapped, size); }};
 }
@@ -36,7 +35,8 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   std::error_code no_size;
   const std::size_t size = std::filesystem::file_size(path, no_size);
   if (no_size || size == 0 || is_gzipped(path)) {
-    const auto unpacked = std::make_shared<const std::string>(read_bytes(path, max_unpacked_bytes));
+    const auto unpacked = std::make_shared<const std::string>(
+        read_bytes(path, max_unpacked_model_bytes, "give it as a plain file, which has no limit"));
     owner_ = unpacked;
     bytes_ = *unpacked;
   } else {

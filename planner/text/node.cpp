@@ -6,6 +6,7 @@
 #include <limits>
 #include <unordered_set>
 
+#include "model/limits.hpp"
 #include "text/numbers.hpp"
 
 namespace memplan {
@@ -109,7 +110,7 @@ std::vector<Node> Node::members() const {
 void Node::collect_members(std::vector<Node>& found, std::size_t depth) const {
   if (kind() == NodeKind::null) return;
   if (kind() != NodeKind::map) fail("expected a map such as {key: value}");
-  if (depth == Document::max_depth) {
+  if (depth == max_document_depth) {
     fail(fmt::format("merges nest deeper than the limit of {}; flatten them", depth));
   }
   const std::vector<Node> keys_and_values = children();

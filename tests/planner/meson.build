@@ -4,6 +4,7 @@ planner_test = executable(
     'analysis_test.cpp',
     'buckets_test.cpp',
     'classic_test.cpp',
+    'fuzz_targets_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
     'microsoft_rules_test.cpp',
@@ -22,7 +23,7 @@ planner_test = executable(
     'search_test.cpp',
     'verify_test.cpp',
   ),
-  dependencies: [planner_support, exercise],
+  dependencies: [planner_support, fuzz_targets, exercise],
   override_options: quick_to_compile,
 )
 test('planner', planner_test, suite: 'planner', timeout: 1800)

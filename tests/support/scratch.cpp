@@ -15,6 +15,8 @@ Scratch::Scratch() {
 }
 
 Scratch::~Scratch() {
+  // The fuzzers take the tests' inputs as their seeds.
+  if (std::getenv("MEMPLAN_KEEP_SCRATCH") != nullptr) return;
   std::error_code ignored;
   std::filesystem::remove_all(folder_, ignored);
 }

@@ -5,13 +5,13 @@
 #include <algorithm>
 
 #include "formats/mxnet/operators.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 
 namespace memplan::mxnet {
 namespace {
 
 /// Of outputs after a node's first, over the whole file: a few bytes can ask for any number.
-constexpr std::size_t max_further_outputs = 500'000;
 
 using Reads = std::vector<std::uint32_t>;
 

@@ -98,6 +98,7 @@ NodeResult infer_repetition(const Site& site, const shapes::Call& call) {
   bool is_in_body = false;
   const BodyRunner run_body = [&](std::span<const Value> arguments) {
     is_in_body = true;
+    if (last.walker) site.walker.context().expansion.repeat(graph);
     last = walk_subgraph(site, graph, inner_frame(site), arguments);
     is_in_body = false;
     return last.outputs;

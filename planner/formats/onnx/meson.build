@@ -1,5 +1,6 @@
 format_sources += files(
   'bodies.cpp',
+  'expansion.cpp',
   'loop_shapes.cpp',
   'node_inference.cpp',
   'parser.cpp',

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "shapes/call.hpp"
@@ -90,7 +91,14 @@ struct Model {
   std::vector<Function> functions;
 };
 
-/// How deep subgraphs and function calls may nest.
-inline constexpr std::size_t max_nesting = 32;
+/// By domain, name and overload.
+using Functions =
+    std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const Function*>;
+
+/// The function that a node calls, or null.
+inline const Function* find_function(const Functions& functions, const Node& node) {
+  const auto found = functions.find({node.domain, node.type, node.overload});
+  return found == functions.end() ? nullptr : found->second;
+}
 
 }  // namespace memplan::onnx

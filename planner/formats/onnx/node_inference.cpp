@@ -13,11 +13,6 @@
 namespace memplan::onnx {
 namespace {
 
-const Function* find_function(const Context& context, const Node& node) {
-  const auto found = context.functions.find({node.domain, node.type, node.overload});
-  return found == context.functions.end() ? nullptr : found->second;
-}
-
 /// The node's attributes, with those that refer to the enclosing call's filled in.
 std::vector<shapes::Attribute> resolved_attributes(const Site& site) {
   std::vector<shapes::Attribute> attributes = site.node.attributes;
@@ -66,7 +61,7 @@ NodeResult infer_node(const Site& site) {
   if (!node.references.empty()) resolved = resolved_attributes(site);
   const std::span attributes(node.references.empty() ? node.attributes : std::as_const(resolved));
 
-  if (const Function* function = find_function(site.walker.context(), node)) {
+  if (const Function* function = find_function(site.walker.context().functions, node)) {
     return infer_call(site, *function, attributes);
   }
   std::vector<const shapes::Value*> inputs;
@@ -100,7 +95,7 @@ NodeResult infer_node(const Site& site) {
 }
 
 bool is_known(const Context& context, const Node& node) {
-  return find_function(context, node) != nullptr || has_control_flow(node) ||
+  return find_function(context.functions, node) != nullptr || has_control_flow(node) ||
          shapes::find_rule(node.domain, node.type) != nullptr;
 }
 

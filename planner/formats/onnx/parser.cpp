@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <stdexcept>
 #include <unordered_set>
 
 #include "formats/onnx/tensor_reader.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 
 namespace memplan::onnx {
@@ -111,6 +113,23 @@ void find_captures(Graph& graph) {
   for (const Declaration& output : graph.outputs) use(output.name);
 }
 
+/// A sound model that is too large, which downloading again would not mend.
+struct PastLimit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Two bytes of a file can stand for a hundred times as many in memory.
+struct Quota {
+  std::size_t limit = 0;
+  std::string_view what;
+  std::size_t used = 0;
+
+  void take_one() {
+    if (++used <= limit) return;
+    throw PastLimit(fmt::format("the model passes the limit of {} {}", limit, what));
+  }
+};
+
 class Parser {
  public:
   Parser(const MappedFile& file, const std::filesystem::path& path)
@@ -142,14 +161,18 @@ class Parser {
 
  private:
   Graph read_graph(Message message, std::size_t depth) {
-    if (depth > max_nesting) {
-      throw Error(fmt::format("subgraphs nest deeper than the limit of {}", max_nesting));
+    if (depth > max_body_depth) {
+      throw PastLimit(fmt::format("subgraphs nest deeper than the limit of {}", max_body_depth));
     }
+    parts_.take_one();
     Graph graph;
     // Counting visits every weight's header, so is left out where there are many weights.
     constexpr std::size_t most_bytes_to_count = std::size_t{16} << 20U;
-    if (message.length() <= most_bytes_to_count) graph.nodes.reserve(count_field(message, 1));
+    if (message.length() <= most_bytes_to_count) {
+      graph.nodes.reserve(std::min(count_field(message, 1), max_model_nodes));
+    }
     while (message.next()) {
+      if (message.tag_and_type() != bytes_field(1)) parts_.take_one();
       switch (message.tag_and_type()) {
         case bytes_field(1):
           graph.nodes.push_back(read_node(message.get_message(), depth));
@@ -177,6 +200,7 @@ class Parser {
   }
 
   Node read_node(Message message, std::size_t depth) {
+    nodes_.take_one();
     Node node;
     node.inputs.reserve(count_field(message, 1));
     while (message.next()) {
@@ -214,6 +238,7 @@ class Parser {
   }
 
   void read_attribute(Message message, std::size_t depth, Node& node) {
+    parts_.take_one();
     shapes::Attribute attribute;
     std::string_view reference;
     std::vector<Graph> graphs;
@@ -280,6 +305,7 @@ class Parser {
   }
 
   Function read_function(Message message) {
+    parts_.take_one();
     Function function;
     Node defaults;
     while (message.next()) {
@@ -318,6 +344,8 @@ class Parser {
   }
 
   TensorReader tensors_;
+  Quota nodes_{max_model_nodes, "nodes"};
+  Quota parts_{max_onnx_parts, "attributes, weights, declarations and subgraphs"};
 };
 
 }  // namespace
@@ -330,6 +358,8 @@ Model parse_model(const MappedFile& file, const std::filesystem::path& path) {
     cause = "it is truncated or corrupt, as a field runs past its end";
   } catch (const protozero::exception&) {
     cause = "it is corrupt, or in another format";
+  } catch (const PastLimit& error) {
+    fail_at({path.string()}, fmt::format("{}; plan a smaller part of it", error.what()));
   } catch (const Error& error) {
     cause = fmt::format("{}, so it may be truncated or corrupt", error.what());
   }

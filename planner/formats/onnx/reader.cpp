@@ -146,10 +146,15 @@ detail::GraphData read_onnx(const std::filesystem::path& path, const LoadOptions
   }
 
   ShapeOverrides overrides(path.string(), options);
-  onnx::Context context{.source = path.string(), .options = options, .overrides = overrides};
+  onnx::Functions functions;
   for (const onnx::Function& function : model.functions) {
-    context.functions[{function.domain, function.name, function.overload}] = &function;
+    functions[{function.domain, function.name, function.overload}] = &function;
   }
+  onnx::Context context{.source = path.string(),
+                        .options = options,
+                        .overrides = overrides,
+                        .functions = functions,
+                        .expansion = onnx::Expansion(model, functions, path.string())};
   const std::vector<const onnx::Declaration*> inputs = onnx::real_inputs(model.graph);
 
   context.dims = onnx::bind_dims(model.graph, inputs, context, planned_dims);

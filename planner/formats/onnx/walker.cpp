@@ -12,8 +12,6 @@
 namespace memplan::onnx {
 namespace {
 
-constexpr std::size_t max_nodes_walked = 2'000'000;
-
 std::string numbered_name(const Node& node, std::size_t index) {
   return fmt::format("{}#{}", node.type, index);
 }
@@ -26,13 +24,6 @@ Walker::Walker(Context& context, const Graph& graph, Frame frame, std::string gr
       frame_(std::move(frame)),
       builder_(std::move(graph_name), context.source, graph.nodes.size(), context.options),
       ids_(graph.nodes.size() + graph.initializers.size()) {
-  context.nodes_walked += graph.nodes.size() + 1;
-  if (frame_.depth > max_nesting || context.nodes_walked > max_nodes_walked) {
-    fail_at({context.source},
-            fmt::format("functions and subgraphs pass the limit of {} levels or {} nodes; check "
-                        "whether a function calls itself",
-                        max_nesting, max_nodes_walked));
-  }
   if (const Graph* sibling = frame_.sibling) {
     for (std::size_t i = 0; i < sibling->nodes.size(); ++i) {
       const Node& node = sibling->nodes[i];

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
-#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "formats/model_builder.hpp"
+#include "formats/onnx/expansion.hpp"
 #include "formats/onnx/model.hpp"
 #include "formats/shape_overrides.hpp"
 #include "model/name_index.hpp"
@@ -19,12 +18,9 @@ struct Context {
   std::string source;
   const LoadOptions& options;
   ShapeOverrides& overrides;
+  const Functions& functions;
+  Expansion expansion;
   Dims dims;
-  /// By domain, name and overload.
-  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, const Function*>
-      functions;
-  /// Calls and loops can multiply the nodes of a small file without end.
-  std::size_t nodes_walked = 0;
   std::set<std::string_view> types_sized_by_record;
   /// Those of the outermost graph that look like an inner tensor's. Filled if there is a body.
   std::unordered_set<std::string_view> names_with_slash;

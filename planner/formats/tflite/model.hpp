@@ -66,7 +66,7 @@ struct Model {
   bool marks_ranks = false;
 };
 
-/// Throws `Damage`. An operator's options are verified later, as they are read.
-[[nodiscard]] Model parse_model(std::string_view file);
+/// Throws `Damage`, or `Error` past a limit. An operator's options are verified as they are read.
+[[nodiscard]] Model parse_model(std::string_view file, std::string_view source);
 
 }  // namespace memplan::tflite

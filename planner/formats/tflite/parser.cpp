@@ -5,6 +5,7 @@
 
 #include "formats/tflite/builtins.hpp"
 #include "formats/tflite/model.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "shapes/value.hpp"
 
@@ -77,7 +78,7 @@ std::string_view parse_buffer(const Table& table, std::string_view file) {
 
 class Parser {
  public:
-  explicit Parser(std::string_view file) : file_(file), tables_left_(file.size() / 4) {}
+  Parser(std::string_view file, std::string_view source) : file_(file), source_(source) {}
 
   Model parse() && {
     const Table root = Table::root(file_);
@@ -104,10 +105,14 @@ class Parser {
  private:
   /// Tables can share their lists, so a small file could otherwise describe a vast model.
   std::vector<Table> tables(const Table& parent, Table::Slot slot) {
-    std::vector<Table> found = parent.tables(slot);
-    if (found.size() > tables_left_) throw Damage("it lists more tables than it has room for");
-    tables_left_ -= found.size();
-    return found;
+    table_count_ += parent.ints(slot).size();
+    if (table_count_ > file_.size() / 4) throw Damage("it lists more tables than it has room for");
+    if (table_count_ > max_model_nodes) {
+      fail_at({source_}, fmt::format("the model passes the limit of {} operators, tensors and "
+                                     "buffers; plan a smaller part of it",
+                                     max_model_nodes));
+    }
+    return parent.tables(slot);
   }
 
   Subgraph parse_subgraph(const Table& table) {
@@ -169,7 +174,8 @@ class Parser {
   }
 
   std::string_view file_;
-  std::size_t tables_left_;
+  std::string_view source_;
+  std::size_t table_count_ = 0;
   std::vector<Operator> codes_;
   std::vector<std::string_view> buffers_;
   Model model_;
@@ -177,6 +183,8 @@ class Parser {
 
 }  // namespace
 
-Model parse_model(std::string_view file) { return Parser(file).parse(); }
+Model parse_model(std::string_view file, std::string_view source) {
+  return Parser(file, source).parse();
+}
 
 }  // namespace memplan::tflite

@@ -152,7 +152,7 @@ detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptio
             "file is whole and has the right extension");
   }
   try {
-    return tflite::read_model(tflite::parse_model(file.bytes()), path, options);
+    return tflite::read_model(tflite::parse_model(file.bytes(), source), path, options);
   } catch (const tflite::Damage& damage) {
     fail_at({source},
             fmt::format("the model is truncated or corrupt: {}; download or convert it again",

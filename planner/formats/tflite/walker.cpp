@@ -8,16 +8,11 @@
 #include "formats/tflite/bodies.hpp"
 #include "formats/tflite/builtins.hpp"
 #include "formats/tflite/evaluator.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 
 namespace memplan::tflite {
 namespace {
-
-constexpr std::size_t max_nesting = 32;
-
-/// In bytes of names, with `work_per_item` for each tensor or operator that is listed.
-constexpr std::size_t max_work = std::size_t{1} << 28U;
-constexpr std::size_t work_per_item = 64;
 
 std::size_t checked_subgraph(const Walker& outer, std::int32_t subgraph) {
   if (subgraph < 0 || subgraph >= std::ssize(outer.context().model.subgraphs)) {
@@ -43,13 +38,13 @@ Walker::Walker(Walker& outer, std::int32_t subgraph, std::string prefix)
       prefix_(std::move(prefix)),
       builder_({}, context_.source, subgraph_.operators.size(), context_.options),
       ids_(subgraph_.tensors.size()) {
-  if (depth_ > max_nesting) {
+  if (depth_ > max_body_depth) {
     fail_at({context_.source}, fmt::format("subgraphs nest deeper than the limit of {}; check "
                                            "whether subgraph {} calls itself",
-                                           max_nesting, subgraph));
+                                           max_body_depth, subgraph));
   }
-  // A body is planned on its own, which costs about as much as sixteen more tensors.
-  charge(work_per_item * (16 + ids_.size() + subgraph_.inputs.size() + subgraph_.outputs.size()));
+  charge(work_per_body +
+         (work_per_item * (ids_.size() + subgraph_.inputs.size() + subgraph_.outputs.size())));
 }
 
 const Tensor& Walker::record(std::int32_t tensor) const {
@@ -103,11 +98,11 @@ std::vector<shapes::Value> Walker::walk() {
 
 void Walker::charge(std::size_t work) const {
   context_.work += work;
-  if (context_.work <= max_work) return;
+  if (context_.work <= max_tflite_work) return;
   fail_at({context_.source},
           fmt::format("with each call of a subgraph written out, the model passes the limit of "
                       "about {} tensors and uses of them; plan a smaller part of it",
-                      max_work / work_per_item));
+                      max_tflite_work / work_per_item));
 }
 
 std::optional<ValueId>& Walker::slot(std::int32_t tensor) {

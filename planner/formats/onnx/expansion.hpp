@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <unordered_map>
+
+#include "formats/onnx/model.hpp"
+
+namespace memplan::onnx {
+
+/// Refuses a model that calls and loops would multiply past the limits. It measures each graph
+/// once, however often that is called, so it refuses long before a walk would get there.
+class Expansion {
+ public:
+  /// Throws `Error` if the model is too deep or too large with every call written out.
+  Expansion(const Model& model, const Functions& functions, std::string source);
+
+  /// Counts one more walk of a loop's body. Throws `Error` once there have been too many.
+  void repeat(const Graph& body);
+
+ private:
+  struct Size {
+    std::size_t levels = 0;
+    std::size_t nodes = 0;
+    /// Each grows by the name of every node that it lies in.
+    std::size_t names = 0;
+    std::size_t work = 0;
+  };
+
+  const Size& measure(const Graph& graph, std::size_t depth);
+  void add_body(Size& size, const Node& node, const Graph& body, std::size_t depth);
+  void check(const Size& size, std::size_t depth) const;
+
+  const Functions& functions_;
+  std::string source_;
+  std::unordered_map<const Graph*, Size> sizes_;
+  std::size_t repeated_work_ = 0;
+};
+
+}  // namespace memplan::onnx
