@@ -64,6 +64,13 @@ def onnx(graph: bytes, functions: bytes = b"") -> Pieces:
     return [field(7, graph), field(8, field(2, 18)), functions]
 
 
+def vast_shape() -> Pieces:
+    """A tensor of a million million elements is to be the shape of another."""
+    extents = field(5, field(1, 1) + field(2, 7) + field(7, 10**12) + field(8, b"extents"))
+    nodes = [node(b"ConstantOfShape", [b"extents"], [b"s"]), node(b"Reshape", [b"x", b"s"], [b"y"])]
+    return onnx(extents + b"".join(field(1, each) for each in nodes))
+
+
 def calls(levels: int, calls_each: int, name: bytes = b"") -> Pieces:
     functions = b""
     for level in range(levels):
@@ -182,6 +189,8 @@ def cases() -> Iterator[Case]:
     relu = field(1, node(b"Relu", [b"x"], [b"y"]))
     yield Case("Nodes", "a.onnx", "2000000", lambda: onnx(relu * 2_000_001))
     yield Case("Weights", "a.onnx", "4000000", lambda: onnx(field(5, field(1, 4096)) * 4_000_001))
+    yield Case("Rank", "a.onnx", "64", lambda: onnx(field(5, field(1, b"\1" * 100 * MIB))))
+    yield Case("Evaluated elements", "a.onnx", "1024", vast_shape)
     yield Case("Nesting", "a.onnx", "32", lambda: calls(33, 1))
     yield Case("Calls", "a.onnx", "2000000", lambda: calls(30, 2))
     yield Case("Calls with long names", "a.onnx", "16000000", lambda: calls(16, 2, b"n" * MIB))

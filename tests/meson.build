@@ -18,5 +18,10 @@ planner_support = declare_dependency(
 subdir('fuzz')
 subdir('planner')
 subdir('runtime')
+subdir('c_api')
 subdir('cli')
 subdir('page')
+subdir('packaging')
+if has_module
+  subdir('python')
+endif

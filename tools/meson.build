@@ -1,5 +1,9 @@
+subdir('c_api')
 if not is_wheel
   subdir('packaging')
+endif
+if has_module
+  subdir('python')
 endif
 if not has_program
   subdir_done()
@@ -22,6 +26,7 @@ memplan = executable(
     'cli/devices_command.cpp',
     'cli/main.cpp',
     'cli/plan_command.cpp',
+    'cli/plan_into_tflite.cpp',
     'cli/report_command.cpp',
     'cli/run_command.cpp',
     'cli/search_monitor.cpp',

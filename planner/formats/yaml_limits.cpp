@@ -38,7 +38,7 @@ class Census {
     if (ends_key) add(keys_, "keys");
     if (starts_item) add(items_, "list items");
     if (is_bracket) add(brackets_, "bracketed lists and maps");
-    if (ends_key || starts_item || is_bracket || c == '\n') {
+    if (ends_key || starts_item || is_bracket) {
       scalar_bytes_ = 0;
     } else if (!is_space(c) && ++scalar_bytes_ > max_scalar_bytes) {
       fail_long_scalar(place_);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "model/arithmetic.hpp"
 
@@ -29,6 +30,10 @@ Value constant_ints(Ints values) {
   return value;
 }
 
-std::string to_text(const Ints& shape) { return fmt::format("[{}]", fmt::join(shape, ", ")); }
+std::string to_text(const Ints& shape) {
+  // An attribute's list can be as long as its file.
+  const auto shown = std::span(shape).first(std::min(shape.size(), max_rank));
+  return fmt::format("[{}{}]", fmt::join(shown, ", "), shown.size() < shape.size() ? ", ..." : "");
+}
 
 }  // namespace memplan::shapes

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <map>
 #include <optional>
 #include <stdexcept>
 
 #include "api/convert.hpp"
 #include "api/input.hpp"
+#include "api/micro_model.hpp"
 #include "exercise/exercise.hpp"
 #include "model/messages.hpp"
 #include "report/html.hpp"
@@ -156,8 +158,10 @@ bool use(const Plan& plan, const fs::path& /*file*/) {
   return true;
 }
 
+void ignore_note(const std::string& /*note*/) {}
+
 bool accepts_with(const fs::path& file, LoadOptions options) {
-  options.on_note = [](const std::string& /*note*/) {};
+  options.on_note = ignore_note;
   const Dims usual_dims{{"N", 2}, {"batch", 2}, {"sequence", 3}};
   std::optional<Input> input;
   if (!succeeds([&] { input = load_input(file, options, usual_dims); }) || !input) return false;
@@ -175,7 +179,25 @@ bool accepts_with_shape(const fs::path& file, const std::string& input) {
 }
 
 bool accepts_mxnet(const fs::path& file) { return accepts_with_shape(file, "data"); }
-bool accepts_tflite(const fs::path& file) { return accepts_with_shape(file, "0:x"); }
+
+/// A model that has taken a plan must take another.
+void embed_plan(const fs::path& file) {
+  const PlanOptions options{.aliasing = Aliasing::views, .effort = 0};
+  const auto with_plan = [&](const fs::path& path) {
+    const MicroModel model(path, {.on_note = ignore_note}, options);
+    return model.with_plan(plan(model.graph(), options).plan.value());
+  };
+  std::string planned;
+  if (!succeeds([&] { planned = with_plan(file); })) return;
+  const fs::path written = file.parent_path() / "written.tflite.gz";
+  std::ofstream(written, std::ios::binary) << planned;
+  if (with_plan(written) != planned) throw std::logic_error("planning again changes the model");
+}
+
+bool accepts_tflite(const fs::path& file) {
+  embed_plan(file);
+  return accepts_with_shape(file, "0:x");
+}
 
 bool accepts_offsets(const fs::path& file) {
   static const Problem problem({{.name = "a", .lower = 0, .upper = 2, .bytes = 8},

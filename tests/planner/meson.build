@@ -4,9 +4,11 @@ planner_test = executable(
     'analysis_test.cpp',
     'buckets_test.cpp',
     'classic_test.cpp',
+    'fixtures_test.cpp',
     'fuzz_targets_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
+    'limits_test.cpp',
     'microsoft_rules_test.cpp',
     'min_peak_test.cpp',
     'mxnet_test.cpp',
@@ -19,11 +21,12 @@ planner_test = executable(
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
     'streams_test.cpp',
+    'tflite_micro_test.cpp',
     'tflite_test.cpp',
     'search_test.cpp',
     'verify_test.cpp',
   ),
-  dependencies: [planner_support, fuzz_targets, exercise],
+  dependencies: [planner_support, fuzz_targets, exercise, zlib],
   override_options: quick_to_compile,
 )
-test('planner', planner_test, suite: 'planner', timeout: 1800)
+test('planner', planner_test, workdir: meson.current_source_dir() / '..', suite: 'planner', timeout: 1800)

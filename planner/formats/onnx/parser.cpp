@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 #include <unordered_set>
 
 #include "formats/onnx/tensor_reader.hpp"
@@ -65,6 +64,7 @@ void read_tensor_type(Message message, Declaration& declaration) {
       Message shape = message.get_message();
       while (shape.next(1, protozero::pbf_wire_type::length_delimited)) {
         extents.push_back(read_extent(shape.get_message()));
+        check_rank(extents.size());
       }
     } else {
       message.skip();
@@ -112,11 +112,6 @@ void find_captures(Graph& graph) {
   }
   for (const Declaration& output : graph.outputs) use(output.name);
 }
-
-/// A sound model that is too large, which downloading again would not mend.
-struct PastLimit : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// Two bytes of a file can stand for a hundred times as many in memory.
 struct Quota {
@@ -359,7 +354,7 @@ Model parse_model(const MappedFile& file, const std::filesystem::path& path) {
   } catch (const protozero::exception&) {
     cause = "it is corrupt, or in another format";
   } catch (const PastLimit& error) {
-    fail_at({path.string()}, fmt::format("{}; plan a smaller part of it", error.what()));
+    fail_at({path.string()}, fmt::format("{}; export a smaller one", error.what()));
   } catch (const Error& error) {
     cause = fmt::format("{}, so it may be truncated or corrupt", error.what());
   }

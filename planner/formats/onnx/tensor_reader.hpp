@@ -11,6 +11,9 @@
 
 namespace memplan::onnx {
 
+/// Throws `PastLimit` for too many dimensions.
+void check_rank(std::size_t rank);
+
 /// Reads a constant's type and shape, and its elements only if it is small. Weights are never
 /// touched.
 class TensorReader {

@@ -220,7 +220,7 @@ const Declaration* Walker::declaration_of(std::string_view name) {
 }
 
 std::optional<shapes::Shape> declared_shape(const Declaration& declaration, const Dims& dims) {
-  if (!declaration.shape || declaration.shape->size() > shapes::max_rank) return std::nullopt;
+  if (!declaration.shape) return std::nullopt;
   const auto bound = [&](std::string_view symbol) -> std::optional<std::int64_t> {
     const auto found = dims.find(symbol);
     if (found == dims.end()) return std::nullopt;

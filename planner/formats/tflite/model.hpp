@@ -67,6 +67,6 @@ struct Model {
 };
 
 /// Throws `Damage`, or `Error` past a limit. An operator's options are verified as they are read.
-[[nodiscard]] Model parse_model(std::string_view file, std::string_view source);
+[[nodiscard]] Model parse_model(std::string_view file, std::string_view source = {});
 
 }  // namespace memplan::tflite
