@@ -38,7 +38,7 @@ tflite::MicroGraph read_graph(std::string_view file, const std::string& source,
                               const LoadOptions& load, const PlanOptions& planning) {
   refuse_options(load, planning);
   try {
-    const tflite::Model model = tflite::parse_model(file);
+    const tflite::Model model = tflite::parse_model(file, source);
     tflite::check_can_take_plan(file, source);
     return tflite::micro_graph(model, {.source = source,
                                        .has_views = planning.aliasing != Aliasing::none,

@@ -5,8 +5,10 @@ planner_test = executable(
     'buckets_test.cpp',
     'classic_test.cpp',
     'fixtures_test.cpp',
+    'fuzz_targets_test.cpp',
     'graph_file_test.cpp',
     'lifetime_csv_test.cpp',
+    'limits_test.cpp',
     'microsoft_rules_test.cpp',
     'min_peak_test.cpp',
     'mxnet_test.cpp',
@@ -24,7 +26,7 @@ planner_test = executable(
     'search_test.cpp',
     'verify_test.cpp',
   ),
-  dependencies: [planner_support, exercise],
+  dependencies: [planner_support, fuzz_targets, exercise, zlib],
   override_options: quick_to_compile,
 )
 test('planner', planner_test, workdir: meson.current_source_dir() / '..', suite: 'planner', timeout: 1800)

@@ -1,5 +1,7 @@
 #include "formats/onnx/tensor_reader.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -68,7 +70,21 @@ std::pair<std::string_view, std::string_view> read_entry(Message entry) {
   return key_and_value;
 }
 
+void append_extents(Message& message, shapes::Shape& shape) {
+  if (message.wire_type() != protozero::pbf_wire_type::varint) {
+    check_rank(static_cast<std::size_t>(Message(message).get_packed_int64().size()));
+  }
+  append_ints(message, shape);
+  check_rank(shape.size());
+}
+
 }  // namespace
+
+void check_rank(std::size_t rank) {
+  if (rank <= shapes::max_rank) return;
+  throw PastLimit(
+      fmt::format("a tensor has more than the limit of {} dimensions", shapes::max_rank));
+}
 
 Initializer TensorReader::read(Message tensor) {
   const Message whole = tensor;
@@ -78,7 +94,7 @@ Initializer TensorReader::read(Message tensor) {
     switch (tensor.tag_and_type()) {
       case varint_field(1):
       case bytes_field(1):
-        append_ints(tensor, shape);
+        append_extents(tensor, shape);
         break;
       case varint_field(2):
         result.value.dtype = shapes::dtype_numbered(tensor.get_int64());
@@ -110,7 +126,7 @@ Initializer TensorReader::read_sparse(Message sparse) {
       result = read(sparse.get_message());
     } else if (sparse.tag_and_type() == varint_field(3) ||
                sparse.tag_and_type() == bytes_field(3)) {
-      append_ints(sparse, shape);
+      append_extents(sparse, shape);
     } else {
       sparse.skip();
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <protozero/pbf_reader.hpp>
+#include <stdexcept>
 #include <string_view>
 #include <vector>
 
@@ -9,6 +10,11 @@
 namespace memplan::onnx {
 
 using Message = protozero::pbf_reader;
+
+/// A sound model that is too large, which downloading again would not mend.
+struct PastLimit : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 constexpr std::uint32_t varint_field(std::uint32_t number) {
   return protozero::tag_and_type(number, protozero::pbf_wire_type::varint);

@@ -160,7 +160,7 @@ detail::GraphData read_tflite(const std::filesystem::path& path, const LoadOptio
   }
   const MappedFile file = tflite::open_model(path);
   try {
-    return tflite::read_model(tflite::parse_model(file.bytes()), path, options);
+    return tflite::read_model(tflite::parse_model(file.bytes(), source), path, options);
   } catch (const tflite::Damage& damage) {
     tflite::fail_damaged(source, damage);
   }
