@@ -43,7 +43,7 @@ decoder (float[batch, 1, 16] token, float[batch, past, 16] past_keys)
 draw = np.random.default_rng(0)
 
 
-def weights(*shape: int) -> NDArray[np.float32]:
+def weights(*shape: int) -> NDArray[Any]:
     return draw.standard_normal(shape, dtype=np.float32) / 4
 
 

@@ -1,9 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <concepts>
 #include <utility>
 
 #include "model/limits.hpp"
+#include "model/messages.hpp"
 #include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 #include "planfile/plan_file.hpp"
@@ -22,9 +25,11 @@ struct Quoted {
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
 class PlanWriter {
  public:
-  explicit PlanWriter(OutputFile& file) : file_(file) {}
+  /// Without a file, all of the text stays pending.
+  explicit PlanWriter(OutputFile* file) : file_(file) {}
 
-  void write(const Plan& plan) {
+  /// Returns the text that is still to be written.
+  std::string write(const Plan& plan) {
     put(R"({"format": )", Quoted{plan_format_name}, R"(, "version": )", plan_format_version);
     put(R"(, "strategy": )", Quoted{plan.strategy()});
     put(R"(, "status": )", Quoted{plan.is_optimal() ? "optimal" : "feasible"}, ",\n");
@@ -35,7 +40,7 @@ class PlanWriter {
     write_lines(R"( "graphs")", plan.graphs(), "  ",
                 [&](const auto& graph) { write_graph(graph); });
     put("}\n");
-    file_.write(pending_);
+    return std::move(pending_);
   }
 
  private:
@@ -44,12 +49,13 @@ class PlanWriter {
   void append(Quoted quoted) {
     const std::size_t start = pending_.size();
     append_json_string(pending_, quoted.text);
-    if (pending_.size() - start - 2 <= max_scalar_bytes) return;
-    file_.fail_unreadable(human_bytes(max_scalar_bytes) + " for a name");
+    if (file_ == nullptr || pending_.size() - start - 2 <= max_scalar_bytes) return;
+    file_->fail_unreadable(human_bytes(max_scalar_bytes) + " for a name");
   }
 
   void check_length(std::size_t items) const {
-    if (items > max_items) file_.fail_unreadable(fmt::format("{} items in a list", max_items));
+    if (file_ == nullptr || items <= max_items) return;
+    file_->fail_unreadable(fmt::format("{} items in a list", max_items));
   }
 
   template <std::integral Number>
@@ -98,8 +104,8 @@ class PlanWriter {
     for (const auto& item : items) {
       put(std::exchange(separator, ","), "\n", indent);
       write_item(item);
-      if (pending_.size() < most_pending) continue;
-      file_.write(pending_);
+      if (file_ == nullptr || pending_.size() < most_pending) continue;
+      file_->write(pending_);
       pending_.clear();
     }
     put("]");
@@ -169,15 +175,26 @@ class PlanWriter {
     put("}");
   }
 
-  OutputFile& file_;
+  OutputFile* file_;
   std::string pending_;
 };
 
+/// JSON under one of these names would be taken for something else.
+void refuse_other_formats(const std::filesystem::path& path) {
+  constexpr auto others =
+      std::to_array<std::string_view>({".csv", ".gz", ".h", ".html", ".svg", ".tflite"});
+  if (std::ranges::count(others, lower_case(path.extension().string())) == 0) return;
+  fail_at({path.string()}, "this call writes JSON; end the name in .json");
+}
+
 }  // namespace
 
+std::string plan_json(const Plan& plan) { return PlanWriter(nullptr).write(plan); }
+
 void save_plan(const Plan& plan, const std::filesystem::path& path) {
+  refuse_other_formats(path);
   OutputFile file(path, max_json_bytes);
-  PlanWriter(file).write(plan);
+  file.write(PlanWriter(&file).write(plan));
   file.commit();
 }
 

@@ -62,4 +62,19 @@ TEST_CASE("a file is replaced whole or not at all") {
   CHECK(scratch.read("plan.json") == "new");
 }
 
+TEST_CASE("JSON is not saved under another format's name") {
+  const Scratch scratch;
+  const Plan plan = plan_of(pack(Problem({{.upper = 1, .bytes = 8}})));
+  check_mentions(error_of([&] { save_plan(plan, scratch.path("plan.H")); }), {"JSON", ".json"});
+}
+
+TEST_CASE("a tensor's id comes from its name or its index, in any graph") {
+  const Graph graph = graph_from_yaml("inputs: [a, b]\ntensors: {a: 1, b: 2}\nops: []");
+  const Plan both = plan_of(plan(std::vector{graph, graph}));
+  CHECK(both.id_of("b", 1) == PlacementId{3});
+  CHECK(both.id_of(1, 1) == PlacementId{3});
+  check_mentions(error_of([&] { static_cast<void>(both.id_of("c")); }), {"no tensor 'c'"});
+  check_mentions(error_of([&] { static_cast<void>(both.id_of(2)); }), {"no such"});
+}
+
 }  // namespace memplan::testing

@@ -24,7 +24,7 @@ class ArenaTest(unittest.TestCase):
 
     def test_numpy_shares_the_bytes(self):
         h = np.from_dlpack(self.arena.tensor("h", np.float32, (8, 32)))
-        y = np.from_dlpack(self.arena.tensor("y", "f32"))
+        y = np.asarray(self.arena.tensor("y", "f32"))
         h[1, 0] = 7
         self.assertEqual((y.shape, y[32]), ((256,), 7))
         self.assertEqual(h.ctypes.data, self.arena.address + self.plan.tensors["h"].offset)
@@ -55,6 +55,8 @@ class ArenaTest(unittest.TestCase):
         for dtype in ["i4", np.dtype(">f4")]:
             with self.assertRaises(memplan.BadInputError):
                 self.arena.tensor("x", dtype)
+        with self.assertRaisesRegex(memplan.BadInputError, "extents"):
+            self.arena.tensor("x", "u8", (1024, *[1] * 128))
         with self.assertRaisesRegex(KeyError, "no tensor 'w'"):
             self.arena.tensor("w")
 
@@ -69,7 +71,7 @@ class ArenaTest(unittest.TestCase):
         with self.assertRaisesRegex(memplan.BadInputError, "cuda:N"):
             memplan.Arena(self.plan, "gpu")
         found = memplan.devices()
-        self.assertEqual(found.why_none is None, bool(found.gpus))
+        self.assertEqual(found.why_none is None, bool(found))
 
 
 class GpuTest(unittest.TestCase):

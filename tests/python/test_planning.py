@@ -1,17 +1,16 @@
 import doctest
 import json
+import pickle
 import xml.dom.minidom
 
 import numpy as np
 from support import GRAPHS, ScratchTest, layer
 
 import memplan
-from memplan import _inputs
 
 
 def load_tests(loader, tests, pattern):
     tests.addTests(doctest.DocTestSuite(memplan))
-    tests.addTests(doctest.DocTestSuite(_inputs))
     return tests
 
 
@@ -23,9 +22,9 @@ class PlanTest(ScratchTest):
         self.assertEqual((y.alias, y.alias_of, y.role), ("inplace", "h", "output"))
         self.assertEqual(y.offset, plan.tensors["h"].offset)
         self.assertEqual(plan.graphs[0].order, (0, 1))
-        self.assertEqual(
-            plan.graphs[0].steps[0], memplan.Step("linear", "Gemm", ("x",), ("h",), (), 0, ())
-        )
+        step = plan.graphs[0].steps[0]
+        self.assertEqual((step.type, step.inputs, step.outputs), ("Gemm", ("x",), ("h",)))
+        self.assertEqual((plan.alias, plan.inputs), ("all", "keep"))
 
     def test_keywords_are_the_flags(self):
         self.assertEqual(memplan.plan(layer(), alias="none").arena_bytes, 3072)
@@ -69,6 +68,20 @@ class PlanTest(ScratchTest):
         layer().save(self.folder / "layer.yaml")
         self.assertEqual(memplan.verify(self.folder / "layer.yaml", plan), [])
 
+    def test_results_cross_processes(self):
+        plan = memplan.plan(GRAPHS / "two_streams.yaml")
+        copy = pickle.loads(pickle.dumps(plan))
+        self.assertEqual((copy.tensors, copy.graphs[0].steps), (plan.tensors, plan.graphs[0].steps))
+        comparison = memplan.compare(layer())
+        self.assertEqual(str(pickle.loads(pickle.dumps(comparison))), str(comparison))
+
+    def test_no_header_is_written_for_a_plan_that_overruns(self):
+        memplan.plan(layer()).save(self.folder / "plan.json")
+        text = (self.folder / "plan.json").read_text()
+        path = self.write("small.json", text.replace('"arena_bytes": 2048', '"arena_bytes": 1024'))
+        with self.assertRaisesRegex(memplan.WrongPlanError, "outside the arena"):
+            memplan.load_plan(path).save(self.folder / "plan.h")
+
     def test_a_notebook_gets_the_map(self):
         picture = xml.dom.minidom.parseString(memplan.plan(layer())._repr_svg_())
         self.assertEqual(picture.documentElement.tagName, "svg")
@@ -80,7 +93,7 @@ class PlanTest(ScratchTest):
         for tensor in stored["graphs"][0]["tensors"]:
             tensor["offset"] = 0
         path.write_text(json.dumps(stored))
-        self.assertRegex(memplan.verify(layer(), path)[0], "'h'.*'x'|'x'.*'h'")
+        self.assertRegex(memplan.verify(layer(), path)[0].message, "'h'.*'x'|'x'.*'h'")
         self.assertNotEqual(memplan.verify(layer(), memplan.plan(layer()), alias="none"), [])
 
     def test_compare(self):
@@ -139,6 +152,7 @@ class BadInputTest(ScratchTest):
         self.check("dims applies to reading a file", memplan.plan, layer(), dims={"n": 1})
         self.check("zipped", memplan.plan, GRAPHS / "block.yaml", dims={"a": [1, 2], "b": [1] * 3})
         self.check("did you mean 'auto'", memplan.compare, layer(), strategies=["autp"])
+        self.check("power of two", memplan.compare, layer(), align=3)
         with self.assertRaisesRegex(TypeError, "did you mean 'dims'"):
             memplan.plan(layer(), dim={})
 
@@ -152,6 +166,14 @@ class BadInputTest(ScratchTest):
         endless = []
         endless.append(endless)
         self.check("64", memplan.Graph, tensors={"x": {"shape": endless}}, ops=[])
+
+    def test_an_object_of_the_wrong_kind(self):
+        for call, argument in [
+            (memplan.plan, {"ops": []}),
+            (memplan.Plan, "plan.json"),
+            (memplan.Arena, memplan.plan(layer(), capacity=1)),
+        ]:
+            self.assertRaises(TypeError, call, argument)
 
     def test_a_file_of_the_wrong_kind(self):
         self.check("load_graph", memplan.load_problem, GRAPHS / "block.yaml")

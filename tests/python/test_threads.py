@@ -1,14 +1,26 @@
 import os
 import signal
+import subprocess
+import sys
 import threading
 import unittest
 
-from support import hard_problem
+from support import ROOT, hard_problem
 
 import memplan
 
 # Far longer than the test runner waits, so a search that is not stopped fails the test.
 ENDLESS = {"time_limit": "10h"}
+
+DAEMON = """
+import threading, time, memplan
+from support import hard_problem
+def work():
+    while True:
+        memplan.{call}
+threading.Thread(target=work, daemon=True).start()
+time.sleep(0.3)
+"""
 
 
 def wait_for_workers():
@@ -19,18 +31,19 @@ def wait_for_workers():
 
 class ThreadTest(unittest.TestCase):
     def test_ctrl_c_ends_a_search(self):
-        is_sent = threading.Event()
-
-        def interrupt_once(best_arena, lower_bound):
-            if not is_sent.is_set():
-                is_sent.set()
-                os.kill(os.getpid(), signal.SIGINT)
-
+        problem = hard_problem()
         for call in (memplan.plan, memplan.compare):
-            is_sent.clear()
-            with self.assertRaises(KeyboardInterrupt):
-                call(hard_problem(), on_progress=interrupt_once, **ENDLESS)
-            wait_for_workers()
+            for on_progress in (None, max):
+                with self.assertRaises(KeyboardInterrupt):
+                    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+                    call(problem, on_progress=on_progress, **ENDLESS)
+                wait_for_workers()
+
+    def test_a_daemon_thread_may_be_in_a_call_at_exit(self):
+        for call in ("pack([0], [1], [8])", "plan(hard_problem(), time_limit=100)"):
+            script = DAEMON.format(call=call)
+            done = subprocess.run([sys.executable, "-Bc", script], cwd=ROOT / "tests/python")
+            self.assertEqual(done.returncode, 0)
 
     def test_progress_can_take_the_best_so_far(self):
         seen = []

@@ -1,7 +1,7 @@
 """Models of one `com.microsoft` node each, for the forms that the whole models do not reach."""
 
 from collections.abc import Iterator
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import onnx
@@ -36,7 +36,7 @@ def quantized(*shape: int) -> list[Operand]:
 
 
 def model(
-    op: str, operands: list[Operand], outputs: int = 1, /, **attributes: object
+    op: str, operands: list[Operand], outputs: int = 1, /, **attributes: Any
 ) -> onnx.ModelProto:
     graph = onnx.GraphProto(name=op)
     names = ["" if operand is None else f"in{i}" for i, operand in enumerate(operands)]
@@ -82,13 +82,13 @@ def attention_cases() -> Iterator[Case]:
     heads = {"num_heads": 4, "kv_num_heads": 2}
     lengths = [constant([7, 7], "int32"), constant(8, "int32")]
     token = [real(2, 1, 64), real(2, 1, 32), real(2, 1, 32)]
-    grown = [*token, *[real(2, 2, 7, 16)] * 2, *lengths]
+    grown: list[Operand] = [*token, *[real(2, 2, 7, 16)] * 2, *lengths]
     yield "grouped_past", model("GroupQueryAttention", grown, 4, qk_output=1, **heads)
-    roomy = [*token, *[real(2, 2, 32, 16)] * 2, *lengths]
+    roomy: list[Operand] = [*token, *[real(2, 2, 32, 16)] * 2, *lengths]
     yield "grouped_shared", model("GroupQueryAttention", roomy, 4, qk_output=1, **heads)
     packed = [real(2, 8, 128), None, None, None, None, *lengths]
     yield "grouped_packed", model("GroupQueryAttention", packed, 3, **heads)
-    window = [*token, *[real(2, 2, 4, 16)] * 2, *lengths]
+    window: list[Operand] = [*token, *[real(2, 2, 4, 16)] * 2, *lengths]
     sliding = {**heads, "sliding_window_cache": 1, "local_window_size": 4}
     yield "grouped_window", model("GroupQueryAttention", window, 3, **sliding)
 

@@ -13,7 +13,17 @@ from memplan._arena import Arena, ArenaTensor, Devices, Gpu, devices
 from memplan._errors import BadInputError, DeviceError, Error, Note, WrongPlanError
 from memplan._inputs import Graph, Problem, load_graph, load_problem
 from memplan._plan import Placement, Plan, PlannedGraph, Step, load_plan
-from memplan._planning import Comparison, NoFit, Trial, compare, pack, plan, strategies, verify
+from memplan._planning import (
+    Comparison,
+    NoFit,
+    Trial,
+    Violation,
+    compare,
+    pack,
+    plan,
+    strategies,
+    verify,
+)
 
 __version__: str = _native.version
 
@@ -35,6 +45,7 @@ __all__ = [
     "Problem",
     "Step",
     "Trial",
+    "Violation",
     "WrongPlanError",
     "compare",
     "devices",
@@ -46,3 +57,7 @@ __all__ = [
     "strategies",
     "verify",
 ]
+
+# Tracebacks and pickles should not name the private modules, which may move.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -3,27 +3,30 @@
 import math
 import operator
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memplan import _native
 from memplan._errors import BadInputError
-from memplan._plan import Plan
+from memplan._plan import Plan, native_of
+from memplan._wrapper import Wrapper
+
+# NumPy's own limit.
+_MOST_EXTENTS = 64
 
 
-class ArenaTensor:
+class ArenaTensor(Wrapper[Any]):
     """A tensor's bytes in an arena, which it keeps alive.
 
     `numpy.from_dlpack`, `torch.from_dlpack` and `cupy.from_dlpack` take it without a copy. The
     array that they return keeps the arena alive too.
     """
 
-    def __init__(self, view: Any, address: int) -> None:
-        self._view = view
-        self._address = address
+    _address: int
 
     @property
     def address(self) -> int:
@@ -31,11 +34,15 @@ class ArenaTensor:
         return self._address
 
     def __dlpack__(self, **request: Any) -> Any:
-        return self._view.__dlpack__(**request)
+        return self._native.__dlpack__(**request)
 
     def __dlpack_device__(self) -> tuple[int, int]:
-        device_type, index = self._view.__dlpack_device__()
+        device_type, index = self._native.__dlpack_device__()
         return device_type, index
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        shared = np.from_dlpack(self)
+        return np.array(shared, dtype) if copy else np.asarray(shared, dtype)
 
 
 class Arena:
@@ -46,7 +53,7 @@ class Arena:
 
     def __init__(self, plan: Plan, device: str = "host") -> None:
         self._plan = plan
-        self._native = _native.make_arena(plan._native, gpu_index(device))
+        self._native = _native.make_arena(native_of(plan), gpu_index(device))
 
     @property
     def plan(self) -> Plan:
@@ -64,17 +71,24 @@ class Arena:
         return self._native.address
 
     def tensor(
-        self, name: str, dtype: object = "u8", shape: Sequence[int] | None = None, *, graph: int = 0
+        self, name: str, dtype: object = None, shape: Sequence[int] | None = None, *, graph: int = 0
     ) -> ArenaTensor:
         """The tensor `name` of one of the plan's graphs, as a dense row-major array.
 
         A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
-        object. `shape` must cover the tensor exactly; without one the array is flat.
+        object; the default is bytes. Names count bits, unlike NumPy's codes: "i8" is int8. `shape`
+        must cover the tensor exactly; without one the array is flat.
         """
+        if not 0 <= graph < len(self._plan.graphs):
+            raise IndexError(f"there is no graph {graph}; the plan has {len(self._plan.graphs)}")
         placement = self._plan.graphs[graph]._placement(name)
-        type_name = _dtype_name(dtype)
+        type_name = "u8" if dtype is None else _dtype_name(dtype)
         element = _native.element_bytes(type_name)
         extents = [placement.bytes // element] if shape is None else [*map(operator.index, shape)]
+        if len(extents) > _MOST_EXTENTS:
+            raise BadInputError(
+                f"the shape has {len(extents)} extents; use {_MOST_EXTENTS} at most"
+            )
         if min(extents, default=0) < 0 or math.prod(extents) * element != placement.bytes:
             raise BadInputError(
                 f"{name!r} has {placement.bytes} bytes, which is not {type_name} of shape "
@@ -88,7 +102,9 @@ class Arena:
                 f"{name!r} is at offset {offset}, which is misaligned for {type_name}; "
                 f"plan with align={element} or more"
             )
-        return ArenaTensor(self._native.view(offset, type_name, extents), self.address + offset)
+        tensor = ArenaTensor._wrap(self._native.view(offset, type_name, extents))
+        tensor._address = self.address + offset
+        return tensor
 
     def __repr__(self) -> str:
         return f"<Arena of {self._plan.arena_bytes} bytes on {self.device}>"
@@ -110,7 +126,7 @@ def _dtype_name(dtype: Any) -> str:
     return str(described.name if described.isnative else described)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Gpu:
     """A GPU that the driver shows. `device` is what `Arena` takes, and `name` is the product's."""
 
@@ -120,16 +136,29 @@ class Gpu:
     compute_capability: tuple[int, int]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Devices:
-    """The usable `gpus`, the reason for each one that `failed`, and `why_none` if there is none."""
+    """The usable `gpus`, the reason for each one that `failed`, and `why_none` if there is none.
+
+    Iterating gives the `gpus`, and it is false without any.
+    """
 
     gpus: tuple[Gpu, ...]
     failed: Mapping[str, str]
     why_none: str | None
 
+    def __iter__(self) -> Iterator[Gpu]:
+        return iter(self.gpus)
+
+    def __len__(self) -> int:
+        return len(self.gpus)
+
 
 def devices() -> Devices:
     """Lists the GPUs. The first call starts the CUDA driver, if there is one."""
-    gpus, failed, why_none = _native.describe_gpus()
-    return Devices(tuple(Gpu(*row) for row in gpus), failed, why_none or None)
+    rows, failed, why_none = _native.describe_gpus()
+    gpus = tuple(
+        Gpu(device=device, name=name, memory_bytes=memory, compute_capability=capability)
+        for device, name, memory, capability in rows
+    )
+    return Devices(gpus=gpus, failed=failed, why_none=why_none or None)

@@ -21,14 +21,26 @@ _KEYWORDS = {
 }
 
 
+def keyword_hints(message: str) -> list[str]:
+    flags = dict.fromkeys(re.findall(r"--[a-z-]+", message))
+    return [
+        f"In Python, {flag} is the keyword '{_KEYWORDS[flag]}'."
+        for flag in flags
+        if flag in _KEYWORDS
+    ]
+
+
+def with_hints(message: str) -> str:
+    return "\n".join([message.rstrip(), *keyword_hints(message)])
+
+
 class Error(Exception):
     """Every fault that memplan raises. The message names the place and the remedy."""
 
     def __init__(self, message: str) -> None:
         super().__init__(message)
-        for flag in dict.fromkeys(re.findall(r"--[a-z-]+", message)):
-            if flag in _KEYWORDS:
-                self.add_note(f"In Python, {flag} is the keyword '{_KEYWORDS[flag]}'.")
+        for hint in keyword_hints(message):
+            self.add_note(hint)
 
 
 class BadInputError(Error, ValueError):

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, TypeAlias, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,11 +11,12 @@ from memplan import _native
 from memplan._errors import BadInputError
 from memplan._options import LoadOptions, as_list, buckets_of, for_loading, refuse_unknown
 from memplan._worker import Worker
+from memplan._wrapper import Wrapper
 
 Path: TypeAlias = str | os.PathLike[str]
 
 
-class Graph:
+class Graph(Wrapper[_native.Graph]):
     """A validated, immutable computation graph.
 
     The arguments are the keys of the graph format, with the values that a file would hold:
@@ -51,12 +52,6 @@ class Graph:
             }
         )
 
-    @classmethod
-    def _wrap(cls, native: _native.Graph) -> Self:
-        graph = cls.__new__(cls)
-        graph._native = native
-        return graph
-
     @property
     def name(self) -> str:
         """For a graph from a file that gives none, the file's."""
@@ -79,13 +74,13 @@ class Graph:
 
     def save(self, path: Path) -> None:
         """Writes a `.yaml` graph file, as `memplan convert` does."""
-        self._native.save(path)
+        self._native.save(os.fspath(path))
 
     def __repr__(self) -> str:
         return f"<Graph {self.name!r}>"
 
 
-class Problem:
+class Problem(Wrapper[_native.Problem]):
     """Validated, immutable lifetimes: buffer i takes `size[i]` bytes in [`lower[i]`, `upper[i]`).
 
     `alignment[i]` divides that buffer's offset. `offset[i]` pins it, unless it is -1. Without
@@ -100,12 +95,12 @@ class Problem:
         *,
         alignment: ArrayLike | None = None,
         offset: ArrayLike | None = None,
-        names: Iterable[object] | None = None,
+        names: Iterable[str] | None = None,
         name: str = "lifetimes",
     ) -> None:
         sizes = _column("size", size, least=0)
         count = len(sizes)
-        texts = [] if names is None else [str(each) for each in names]
+        texts = [] if names is None else as_list(names)
         if names is not None:
             _check_length("names", len(texts), count)
         self._native = _native.make_problem(
@@ -115,14 +110,8 @@ class Problem:
             None if alignment is None else _column("alignment", alignment, count, least=1),
             None if offset is None else _column("offset", offset, count, least=-1),
             texts,
-            name,
+            str(name),
         )
-
-    @classmethod
-    def _wrap(cls, native: _native.Problem) -> Self:
-        problem = cls.__new__(cls)
-        problem._native = native
-        return problem
 
     @property
     def name(self) -> str:
@@ -149,6 +138,9 @@ class Problem:
         """Each buffer's bytes."""
         return self._native.size()
 
+    def __len__(self) -> int:
+        return self._native.count()
+
     def _footnote(self) -> str:
         """What `compare` prints below its table."""
         return ""
@@ -160,6 +152,12 @@ class Problem:
 def _check_length(name: str, length: int, count: int) -> None:
     if length != count:
         raise BadInputError(f"{name} has {length} values, but size has {count}; give one a buffer")
+
+
+def _refuse_any(name: str, given: NDArray[Any], is_wrong: NDArray[np.bool_], remedy: str) -> None:
+    if is_wrong.any():
+        index = int(is_wrong.argmax())
+        raise BadInputError(f"{name}[{index}] is {given[index]}; {remedy}")
 
 
 def _column(
@@ -176,23 +174,21 @@ def _column(
 
     with np.errstate(invalid="ignore"):
         column = np.ascontiguousarray(given, dtype=np.int64)
-    is_wrong = (column != given) | (column < least)
+    _refuse_any(name, given, column != given, "use a whole number that fits 63 bits")
+    _refuse_any(name, given, column < least, f"use {least} or more")
     if given.dtype.kind == "f":
-        # From here on a float cannot hold every whole number, so it may have been rounded.
-        is_wrong |= np.abs(given) >= 2.0 ** (np.finfo(given.dtype).nmant + 1)
-    if is_wrong.any():
-        index = int(is_wrong.argmax())
-        raise BadInputError(f"{name}[{index}] is {given[index]}; use an integer from {least} up")
+        may_be_rounded = np.abs(given) >= 2.0 ** (np.finfo(given.dtype).nmant + 1)
+        _refuse_any(name, given, may_be_rounded, f"{given.dtype} may have rounded it; use int64")
     return column
 
 
-Source: TypeAlias = Path | Graph | Problem | Sequence[Path] | Sequence[Graph]
+Source: TypeAlias = Path | Graph | Problem | Sequence[Path | Graph]
 Subject: TypeAlias = list[_native.Graph] | _native.Problem
 
 
 def subject_of(source: Source, options: LoadOptions, plan: _native.Plan | None = None) -> Subject:
     """Loads a source if it names files. A `plan` of them fills in the options that are left out."""
-    items = [source] if isinstance(source, str) or not isinstance(source, Iterable) else [*source]
+    items = [*source] if isinstance(source, list | tuple) else [source]
     paths = [item for item in items if isinstance(item, str | os.PathLike)]
     if paths and len(paths) == len(items):
         worker = Worker()

@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal, SupportsIndex, TypedDict
 
+import numpy as np
+
 from memplan import _native
 from memplan._errors import BadInputError
 from memplan._worker import Worker
 
 
 class LoadOptions(TypedDict, total=False):
-    dims: Mapping[str, int | Sequence[int]] | None
-    shapes: Mapping[str, Sequence[int] | str] | None
+    dims: Mapping[str, SupportsIndex | Sequence[SupportsIndex]] | None
+    shapes: Mapping[str, Sequence[SupportsIndex] | str] | None
     external: Sequence[str] | None
     inplace_ops: Sequence[str] | None
     trace_device: str | None
@@ -30,7 +32,7 @@ class SearchOptions(Assumptions, total=False):
     time_limit: float | str | None
     threads: int | None
     seed: int | None
-    on_progress: Callable[[int, int], bool | None] | None
+    on_progress: Callable[[int, int], object] | None
 
 
 class PlanOptions(SearchOptions, total=False):
@@ -62,15 +64,15 @@ def read_count(keyword: str, value: object) -> int:
 
 def as_list(names: Iterable[str]) -> list[str]:
     """One name alone is not a list of its letters."""
-    return [names] if isinstance(names, str) else list(names)
+    return [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def buckets_of(options: LoadOptions) -> list[dict[str, int]]:
     """Lists are zipped, and a single value holds in every bucket."""
     lists = {}
     for name, given in (options.get("dims") or {}).items():
-        values = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        lists[name] = [read_count(f"dims[{name!r}]", value) for value in values]
+        values = np.ravel(np.asarray(given, dtype=object))
+        lists[str(name)] = [read_count(f"dims[{name!r}]", value) for value in values]
     lengths = {len(values) for values in lists.values()} - {1}
     if len(lengths) > 1 or 0 in lengths:
         raise BadInputError("dims: lists are zipped, so make them equally long and not empty")
@@ -123,12 +125,15 @@ def for_planning(
                 setters[keyword](str(value))
 
     on_progress = options.get("on_progress")
+    if on_progress is not None and not callable(on_progress):
+        raise TypeError("on_progress must be a function of the best arena and the lower bound")
+    worker.has_callback = on_progress is not None
 
     def may_go_on(best_arena: int, lower_bound: int) -> bool:
         if worker.is_abandoned:
             return False
         answer = on_progress(best_arena, lower_bound) if on_progress else None
-        return answer is None or bool(answer)
+        return answer is not False and answer is not np.False_
 
     native.set_on_progress(may_go_on)
     native.on_note = worker.notes.append

@@ -1,10 +1,12 @@
 """A finished plan, and its parts."""
 
 import difflib
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from types import MappingProxyType
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,15 +14,15 @@ from numpy.typing import NDArray
 from memplan import _native
 from memplan._inputs import Path
 from memplan._worker import Worker
+from memplan._wrapper import Wrapper
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Placement:
     """Where one tensor lies, and when.
 
     `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
-    `role` is "intermediate", "input", "output", "input-output", "state", "workspace" or "inner".
-    A tensor that shares the bytes of `alias_of` has the `alias` "view" or "inplace".
+    A tensor with an `alias` shares the bytes of `alias_of`.
     """
 
     name: str
@@ -28,12 +30,12 @@ class Placement:
     offset: int
     lower: int
     upper: int
-    role: str
-    alias: str | None
+    role: Literal["intermediate", "input", "output", "input-output", "state", "workspace", "inner"]
+    alias: Literal["view", "inplace"] | None
     alias_of: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
     """One operator as it runs, with the names of those of its tensors that are in the arena.
 
@@ -50,11 +52,8 @@ class Step:
     waits: tuple[int, ...]
 
 
-class PlannedGraph:
+class PlannedGraph(Wrapper[_native.PlannedGraph]):
     """One graph or bucket of a plan."""
-
-    def __init__(self, native: _native.PlannedGraph) -> None:
-        self._native = native
 
     @property
     def name(self) -> str:
@@ -74,12 +73,13 @@ class PlannedGraph:
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The operators of `order`."""
-        return tuple(Step(*row) for row in self._native.step_rows())
+        return tuple(Step(**row) for row in self._native.step_rows())
 
     @cached_property
     def tensors(self) -> Mapping[str, Placement]:
         """Everything in the arena, by name. External and dynamic tensors are not."""
-        return MappingProxyType({row[0]: Placement(*row) for row in self._native.tensor_rows()})
+        rows = self._native.tensor_rows()
+        return MappingProxyType({row["name"]: Placement(**row) for row in rows})
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
@@ -109,14 +109,11 @@ class PlannedGraph:
         return f"<PlannedGraph {self.name!r} at {self.dims}>"
 
 
-class Plan:
-    """An offset for every tensor. It is immutable, and a notebook shows its map.
+class Plan(Wrapper[_native.Plan]):
+    """An offset for every tensor. It is immutable and can be pickled. A notebook shows its map.
 
     `plan` and `pack` return verified plans. One from `load_plan` is as safe as its file.
     """
-
-    def __init__(self, native: _native.Plan) -> None:
-        self._native = native
 
     @property
     def arena_bytes(self) -> int:
@@ -148,11 +145,21 @@ class Plan:
         """What packed it."""
         return self._native.strategy
 
+    @property
+    def alias(self) -> Literal["all", "views", "none"]:
+        """The aliasing that the executor must allow."""
+        return self._native.alias
+
+    @property
+    def inputs(self) -> Literal["keep", "reuse"]:
+        """Whether the inputs survive a run."""
+        return self._native.inputs
+
     @cached_property
     def graphs(self) -> tuple[PlannedGraph, ...]:
         """One for each input and, within it, each bucket."""
         count = self._native.graph_count
-        return tuple(PlannedGraph(self._native.graph(index)) for index in range(count))
+        return tuple(PlannedGraph._wrap(self._native.graph(index)) for index in range(count))
 
     @property
     def tensors(self) -> Mapping[str, Placement]:
@@ -166,7 +173,7 @@ class Plan:
 
     def save(self, path: Path) -> None:
         """Writes the plan as `.json` or as a C header (`.h`), or draws it as `.html` or `.svg`."""
-        self._native.save(path)
+        self._native.save(os.fspath(path))
 
     def _only_graph(self, wanted: str) -> PlannedGraph:
         if len(self.graphs) > 1:
@@ -177,10 +184,25 @@ class Plan:
         quality = "optimal" if self.is_optimal else f"lower bound {self.lower_bound}"
         return f"<Plan of {self.graphs[0].name!r}: {self.arena_bytes} bytes, {quality}>"
 
+    def __reduce__(self) -> tuple[Callable[[str], "Plan"], tuple[str]]:
+        return _parse_plan, (self._native.json(),)
+
     def _repr_svg_(self) -> str:
         return self._native.svg()
 
 
 def load_plan(path: Path) -> Plan:
     """Reads a plan's JSON. Call `verify` before trusting a file from elsewhere."""
-    return Plan(Worker().run(lambda: _native.load_plan(path)))
+    file = os.fspath(path)
+    return Plan._wrap(Worker().run(lambda: _native.load_plan(file)))
+
+
+def _parse_plan(json: str) -> Plan:
+    """Pickles name this function, so it stays."""
+    return Plan._wrap(_native.parse_plan(json))
+
+
+def native_of(plan: object) -> _native.Plan:
+    if not isinstance(plan, Plan):
+        raise TypeError(f"a Plan from plan, pack or load_plan is needed, not {plan!r}")
+    return plan._native

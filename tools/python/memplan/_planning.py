@@ -8,6 +8,7 @@ from typing import Literal, Unpack, cast, overload
 from numpy.typing import ArrayLike
 
 from memplan import _native
+from memplan._errors import with_hints
 from memplan._inputs import Path, Problem, Source, Subject, subject_of
 from memplan._options import (
     Assumptions,
@@ -17,11 +18,11 @@ from memplan._options import (
     for_planning,
     refuse_unknown,
 )
-from memplan._plan import Plan, load_plan
+from memplan._plan import Plan, load_plan, native_of
 from memplan._worker import Worker
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class NoFit:
     """No plan within the capacity. It is false, and its text says what is live at the peak.
 
@@ -79,20 +80,22 @@ def plan(
         threads: 1, or 0 for each core. The plan is the same for any number.
         seed: Varies the search.
         on_progress: Takes the best arena (0 before the first) and the lower bound, several times a
-            second and possibly on another thread. Returning False takes the best plan so far.
+            second. Returning False takes the best plan so far.
     """
     refuse_unknown(options, PlanOptions.__optional_keys__)
     worker = Worker()
     planning = for_planning(options, worker, capacity)
     subject = subject_of(source, options)
+    if isinstance(source, Problem) and options.keys() & {"alias", "inputs", "order"}:
+        worker.notes.append("alias, inputs and order have no effect on lifetimes")
     outcome = worker.run(lambda: _native.plan(subject, planning))
     if (found := outcome.plan) is not None:
-        return Plan(found)
+        return Plan._wrap(found)
     return NoFit(
-        outcome.is_impossible,
-        outcome.lower_bound,
-        None if outcome.is_impossible else outcome.best_arena,
-        outcome.explain_no_fit(planning),
+        is_proved=outcome.is_impossible,
+        lower_bound=outcome.lower_bound,
+        best_arena=None if outcome.is_impossible else outcome.best_arena,
+        _text=with_hints(outcome.explain_no_fit(planning)),
     )
 
 
@@ -135,7 +138,7 @@ def strategies() -> list[str]:
     return _native.strategy_names()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Trial:
     """What one strategy made of the input: a verified `plan`, or else an `error`."""
 
@@ -144,7 +147,7 @@ class Trial:
     seconds: float
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Comparison:
     """The `trials` by strategy, and a `lower_bound` that holds for all. It prints as a table."""
 
@@ -188,12 +191,13 @@ def compare(
     trials = {trial.strategy: _trial_from(trial) for trial in done.trials}
     table = done.text((baseline or "").lower()).rstrip()
     footnote = source._footnote() if isinstance(source, Problem) else ""
-    return Comparison(trials, done.lower_bound, f"{table}\n{footnote}".rstrip())
+    text = f"{table}\n{footnote}".rstrip()
+    return Comparison(trials=trials, lower_bound=done.lower_bound, _text=text)
 
 
 def _trial_from(native: _native.Trial) -> Trial:
-    found = native.plan
-    return Trial(None if found is None else Plan(found), native.error or None, native.seconds)
+    found = None if native.plan is None else Plan._wrap(native.plan)
+    return Trial(plan=found, error=native.error or None, seconds=native.seconds)
 
 
 def _label_of(subject: Subject) -> str:
@@ -202,15 +206,23 @@ def _label_of(subject: Subject) -> str:
     return " + ".join(dict.fromkeys(graph.name for graph in subject))
 
 
-def verify(source: Source, plan: Plan | Path, **options: Unpack[Assumptions]) -> list[str]:
+@dataclass(frozen=True, kw_only=True)
+class Violation:
+    """One way in which a plan is wrong. The `message` names the tensors and the operator."""
+
+    message: str
+
+
+def verify(source: Source, plan: Plan | Path, **options: Unpack[Assumptions]) -> list[Violation]:
     """Judges any tool's plan of `source`. Returns the first violations, and none if it is safe.
 
     It takes the keywords of `plan` for reading a file, and `align`, `alias` and `inputs`. Each one
     that is left out takes the plan's word for it.
     """
     refuse_unknown(options, Assumptions.__optional_keys__)
-    judged = (load_plan(plan) if isinstance(plan, str | os.PathLike) else plan)._native
+    judged = native_of(load_plan(plan) if isinstance(plan, str | os.PathLike) else plan)
     worker = Worker()
     guarantees = for_planning(cast(PlanOptions, options), worker)
     subject = subject_of(source, options, judged)
-    return worker.run(lambda: _native.verify(subject, judged, guarantees))
+    messages = worker.run(lambda: _native.verify(subject, judged, guarantees))
+    return [Violation(message=message) for message in messages]

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from types import FrameType
 from typing import TypeVar
 
-from memplan._errors import Note
+from memplan._errors import Note, with_hints
 
 _Result = TypeVar("_Result")
 
@@ -18,14 +18,17 @@ class Worker:
 
     def __init__(self) -> None:
         self.is_abandoned = False
+        # A caller's callback must run on the caller's thread, and signals are seen when it does.
+        self.has_callback = False
         self.notes: list[str] = []
 
     def run(self, call: Callable[[], _Result]) -> _Result:
         """Returns what `call` does, after turning its notes into warnings."""
-        is_main = threading.current_thread() is threading.main_thread()
-        result = self._run_aside(call) if is_main and threading.main_thread().is_alive() else call()
+        main = threading.main_thread()
+        gets_signals = threading.current_thread() is main and main.is_alive()
+        result = self._run_aside(call) if gets_signals and not self.has_callback else call()
         while self.notes:
-            warnings.warn(self.notes.pop(0), Note, stacklevel=_depth_of_caller())
+            warnings.warn(with_hints(self.notes.pop(0)), Note, stacklevel=_depth_of_caller())
         return result
 
     def _run_aside(self, call: Callable[[], _Result]) -> _Result:

@@ -8,6 +8,7 @@ package_files = files(
   '_plan.py',
   '_planning.py',
   '_worker.py',
+  '_wrapper.py',
   'py.typed',
 )
 

@@ -46,7 +46,7 @@ nb::ndarray<nb::array_api> view(const Arena& arena, Bytes offset, std::string_vi
 nb::tuple describe_gpus() {
   const VisibleGpus* visible = nullptr;
   {
-    const nb::gil_scoped_release unlocked;
+    const Unlocked unlocked;
     visible = &visible_gpus();
   }
   nb::list gpus;

@@ -20,7 +20,19 @@ namespace memplan::python {
 
 namespace nb = nanobind;
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+/// Releases the GIL while it lives. Unlike nanobind's, it lets a daemon thread outlast Python.
+class Unlocked {
+ public:
+  Unlocked() : thread_(PyEval_SaveThread()) {}
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+  ~Unlocked();
+
+ private:
+  PyThreadState* thread_;
+};
+
+using WithoutGil = nb::call_guard<Unlocked>;
 
 /// What can be planned: graphs that share an arena, or lifetimes.
 using Subject = std::variant<std::vector<Graph>, Problem>;

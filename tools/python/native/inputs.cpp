@@ -21,19 +21,20 @@ void add_value(nb::handle value, Document& document) {
       add_value(item[1], document);
     }
     document.close();
-  } else if (nb::isinstance<nb::list>(value) || nb::isinstance<nb::tuple>(value)) {
+  } else if (!nb::isinstance<nb::str>(value) && nb::isinstance<nb::iterable>(value)) {
     document.open(NodeKind::list, 0);
     for (const nb::handle item : value) add_value(item, document);
     document.close();
   } else {
-    document.add_scalar(nb::cast<std::string_view>(nb::str(value)), 0);
+    const nb::bytes text(nb::str(value).attr("encode")());
+    document.add_scalar({text.c_str(), text.size()}, 0);
   }
 }
 
 Graph describe_graph(nb::handle description) {
   Document document("");
   add_value(description, document);
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   return finish_loading(read_graph_file(document, {}, {}), {});
 }
 
@@ -47,7 +48,7 @@ std::vector<std::string_view> names_of(const Graph& graph, std::span<const Tenso
 Problem make_problem(const Column& lower, const Column& upper, const Column& size,
                      const std::optional<Column>& alignment, const std::optional<Column>& pins,
                      std::vector<std::string> names, std::string name) {
-  const nb::gil_scoped_release unlocked;
+  const Unlocked unlocked;
   std::vector<Buffer> buffers(size.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     Buffer& buffer = buffers[i];
@@ -104,6 +105,7 @@ void bind_inputs(nb::module_& module) {
 
   nb::class_<Problem>(module, "Problem")
       .def_prop_ro("name", &Problem::name)
+      .def("count", [](const Problem& of) { return of.buffers().size(); })
       .def("names", buffer_names)
       .def("lower", [](const Problem& of) { return column_of(of.buffers(), &Buffer::lower); })
       .def("upper", [](const Problem& of) { return column_of(of.buffers(), &Buffer::upper); })

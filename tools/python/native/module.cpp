@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <cstring>
 #include <exception>
 
@@ -23,6 +25,15 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 }  // namespace
+
+Unlocked::~Unlocked() {
+  try {
+    PyEval_RestoreThread(thread_);
+  } catch (...) {
+    // An exiting Python ends the thread by unwinding it, which would abort the process here.
+    for (;;) pause();
+  }
+}
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro declares it.
 NB_MODULE(_native, module) {

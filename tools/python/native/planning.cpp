@@ -1,4 +1,5 @@
 #include "api/compare.hpp"
+#include "api/packing.hpp"
 #include "bindings.hpp"
 #include "pack/strategies.hpp"
 #include "report/comparison.hpp"
@@ -17,7 +18,8 @@ Outcome plan_subject(const Subject& subject, const PlanOptions& options) {
 Comparison compare_subject(const Subject& subject, std::string label,
                            std::vector<std::string> strategies, const PlanOptions& options,
                            std::function<void(const std::string&)> on_start) {
-  // An unknown name is the caller's fault, not a failed trial.
+  // A bad option is the caller's fault, not a failed trial.
+  static_cast<void>(checked_alignment(options.alignment.value_or(1)));
   for (std::string& name : strategies) name = find_strategy(name).name;
   return compare(std::move(label), std::bind_front(plan_subject, std::cref(subject)),
                  {.strategies = std::move(strategies),

@@ -2,24 +2,29 @@
 #include "columns.hpp"
 #include "common/plan_files.hpp"
 #include "model/spellings.hpp"
+#include "planfile/plan_file.hpp"
 #include "report/svg.hpp"
+#include "text/json.hpp"
 
 namespace memplan::python {
 namespace {
 
-// Rows are tuples in the order of the fields of the package's classes.
+// A row holds the fields of the package's class `Placement` or `Step`.
 
 nb::list tensor_rows(const PlannedGraph& graph) {
   nb::list rows;
   for (const Placement& tensor : graph.tensors) {
-    std::optional<std::string_view> alias;
-    std::optional<std::string_view> base;
-    if (tensor.alias != AliasKind::none) {
-      alias = spelling(tensor.alias);
-      base = graph.tensors[tensor.alias_of].name;
-    }
-    rows.append(nb::make_tuple(tensor.name, tensor.bytes, tensor.offset, tensor.lower, tensor.upper,
-                               spelling(tensor.role), alias, base));
+    nb::dict row;
+    row["name"] = tensor.name;
+    row["bytes"] = tensor.bytes;
+    row["offset"] = tensor.offset;
+    row["lower"] = tensor.lower;
+    row["upper"] = tensor.upper;
+    row["role"] = spelling(tensor.role);
+    const bool is_alias = tensor.alias != AliasKind::none;
+    row["alias"] = is_alias ? nb::cast(spelling(tensor.alias)) : nb::none();
+    row["alias_of"] = is_alias ? nb::cast(graph.tensors[tensor.alias_of].name) : nb::none();
+    rows.append(row);
   }
   return rows;
 }
@@ -33,9 +38,15 @@ nb::tuple names_at(const PlannedGraph& graph, const std::vector<std::uint32_t>& 
 nb::list step_rows(const PlannedGraph& graph) {
   nb::list rows;
   for (const Step& step : graph.steps) {
-    rows.append(nb::make_tuple(step.name, step.type, names_at(graph, step.inputs),
-                               names_at(graph, step.outputs), names_at(graph, step.updates),
-                               step.stream, nb::tuple(nb::cast(step.waits))));
+    nb::dict row;
+    row["name"] = step.name;
+    row["type"] = step.type;
+    row["inputs"] = names_at(graph, step.inputs);
+    row["outputs"] = names_at(graph, step.outputs);
+    row["updates"] = names_at(graph, step.updates);
+    row["stream"] = step.stream;
+    row["waits"] = nb::tuple(nb::cast(step.waits));
+    rows.append(row);
   }
   return rows;
 }
@@ -60,14 +71,20 @@ void bind_plans(nb::module_& module) {
       .def_prop_ro("alignment", &Plan::alignment)
       .def_prop_ro("base_alignment", &Plan::base_alignment)
       .def_prop_ro("strategy", &Plan::strategy)
+      .def_prop_ro("alias", [](const Plan& plan) { return spelling(plan.aliasing()); })
+      .def_prop_ro("inputs", [](const Plan& plan) { return spelling(plan.input_policy()); })
       .def_prop_ro("graph_count", [](const Plan& plan) { return plan.graphs().size(); })
       .def(
           "graph", [](const Plan& plan, std::size_t index) { return &plan.graphs()[index]; },
           nb::rv_policy::reference_internal)
+      .def("json", plan_json, WithoutGil())
       .def("svg", report_svg, WithoutGil())
       .def("save", save_as_named, WithoutGil());
 
   module.def("load_plan", load_plan, WithoutGil());
+  module.def(
+      "parse_plan", [](std::string json) { return read_plan(parse_json(std::move(json), "")); },
+      WithoutGil());
 }
 
 }  // namespace memplan::python
