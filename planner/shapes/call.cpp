@@ -87,8 +87,9 @@ const Cells& Call::cells(std::size_t input) const {
   if (value.shape && element_count(*value.shape) == 0) return none;
   if (value.depends_on_data || !value.shape) throw DependsOnData();
   throw Error(fmt::format(
-      "the elements of input {} decide the shape, but could not be worked out: they are more than "
-      "{}, lie in an absent data file, or come from an operator that memplan does not evaluate",
+      "the elements of input {} decide the shape, but could not be worked out: they pass the "
+      "limit of {}, lie in an absent data file, or come from an operator that memplan does not "
+      "evaluate",
       input, max_cells));
 }
 

@@ -32,7 +32,7 @@ std::vector<Stored> stored_plans() {
           {"mxnet.plan.json", {"layers-symbol.json"}}};
 }
 
-std::string text_of(const fs::path& path) { return read_bytes(path, Bytes{1} << 20U); }
+std::string text_of(const fs::path& path) { return read_text(path, Bytes{1} << 20U); }
 
 }  // namespace
 
