@@ -39,8 +39,9 @@ TEST_CASE("twenty buckets need the arena of the largest, in any order") {
   CHECK(plan(buckets).best_arena == alone);
   std::ranges::reverse(buckets);
   CHECK(plan(buckets).best_arena == alone);
-  for (std::size_t i = 0; i < buckets.size(); ++i)
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
     std::swap(buckets[i], buckets[i * 7 % buckets.size()]);
+  }
   CHECK(plan(buckets).best_arena == alone);
 }
 
@@ -68,6 +69,23 @@ TEST_CASE("state keeps clear of any graph's pins") {
   const Plan made = plan_of(plan(graphs));
   CHECK(placement(made, "kv").offset == 512);
   CHECK(made.base_alignment() == 512);
+}
+
+TEST_CASE("a bad pin among several graphs is named as its file has it") {
+  const auto refusal = [](const std::string& state, const std::string& work) {
+    const std::vector<Graph> graphs{
+        step_with_state("kv: {bytes: 512, kind: state, offset: 256}", "8"),
+        step_with_state(state, work)};
+    return error_of([&] { static_cast<void>(plan(graphs)); });
+  };
+  const std::string loose = "rng: {bytes: 8, kind: state}";
+  check_mentions(refusal(loose, "{bytes: 8, offset: 512}"), {":1: 'work'", "state 'kv' at 256"});
+  check_mentions(refusal(loose, "{bytes: 8, offset: 4}"), {":1: 'work'", "alignment 256"});
+  check_mentions(refusal("rng: {bytes: 300, kind: state, offset: 0}", "8"), {"'rng'", "'kv'"});
+  check_mentions(refusal("kv: {bytes: 512, kind: state, align: 512}", "8"),
+                 {"'kv'", "alignment 512"});
+  CHECK(refusal("kv: {bytes: 512, kind: state, offset: 256}", "{bytes: 8, offset: 768}") ==
+        "no error");
 }
 
 TEST_CASE("an in-place block does not carry a pin onto state") {

@@ -92,6 +92,12 @@ TEST_CASE("an unknown operator takes the recorded shape, or the given one") {
                  {"'image'"});
 }
 
+TEST_CASE("the first unknown operator names the other unknown types") {
+  const std::string graph = input("x", {"8"}) + node("acme::Warp", {"x"}, {"y"}) +
+                            node("Relu", {"y"}, {"z"}) + node("acme::Blend", {"z"}, {"out"});
+  check_mentions(refusal(model(graph)), {"--shape y=", "types: 'acme.Blend', 'acme.Warp'"});
+}
+
 TEST_CASE("a stale recorded shape is not believed") {
   const Plan plan = plan_graph(layer() + recorded("h", {"1", "128"}), {}, batch_of_two());
   CHECK(placement(plan, "h").bytes == 2 * 128 * 4);
@@ -112,6 +118,15 @@ TEST_CASE("a bound on a dynamic tensor is never taken for its true shape") {
                             node("Shape", {"where"}, {"shape"}) +
                             node("ConstantOfShape", {"shape"}, {"y"}) + output("y");
   CHECK(plan_graph(graph, {}, {.shapes = {{"where", {{1, 8}}}}}).graphs()[0].dynamic == Names{"y"});
+}
+
+TEST_CASE("a note says what it has to say straight after its file") {
+  std::string notes;
+  const NoteHandler keep = [&](const std::string& note) { notes += note; };
+  const std::string graph =
+      input("x", {"8"}) + node("Neg", {"x"}, {"y"}) + node("NonZero", {"y"}, {"where"});
+  plan_graph(graph, {.on_note = keep}, {.shapes = {{"y", {{4}}}}, .on_note = keep});
+  check_mentions(notes, {".onnx: --shape makes 'y' smaller", ".onnx: the arena leaves out"});
 }
 
 TEST_CASE("nodes out of order are sorted") {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
+#include "cli/common_steps.hpp"
 #include "cli/console.hpp"
 #include "exercise/exercise.hpp"
 #include "model/messages.hpp"
@@ -29,8 +30,9 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
       counted(report.steps, "step"), human_bytes(arena.size()), choice.device.name(),
       counted(report.tensors, "tensor"), human_bytes(report.bytes_written),
       human_bytes(report.bytes_checked)));
-  if (report.interleavings > 1)
+  if (report.interleavings > 1) {
     print_result(fmt::format("The streams ran in {} interleavings.\n", report.interleavings));
+  }
   if (report.state_tensors > 0 && plan.graphs().size() > 1) {
     print_result(fmt::format("State survived all {} graphs: {}, written once.\n",
                              plan.graphs().size(), counted(report.state_tensors, "tensor")));
@@ -38,15 +40,6 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
 }
 
 }  // namespace
-
-void refuse_planning_flags(const Arguments& arguments) {
-  if (!arguments.planning_flags.empty()) {
-    fail_at({arguments.files.front().string()},
-            fmt::format("this is a finished plan, which {} cannot change; drop the flag, or give "
-                        "the plan's input",
-                        arguments.planning_flags.front()));
-  }
-}
 
 ExitStatus run_command(const Arguments& arguments) {
   const Inputs input = load_inputs(arguments.files, arguments.load, arguments.buckets);

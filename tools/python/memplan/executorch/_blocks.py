@@ -1,0 +1,139 @@
+"""What there is to pack in an ExecuTorch graph: its tensors, and its control-flow bodies.
+
+Bodies are planned first, each from offset 0. ExecuTorch's own algorithms leave them all there, on
+top of each other. But a `cond` does not copy its results: they stay where the branch left them, and
+the next body would overwrite them. So here each node's bodies are a block with a lifetime.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import torch
+from executorch.exir import memory
+from executorch.exir.control_flow import while_loop
+from executorch.exir.memory_planning import get_node_tensor_specs
+from executorch.exir.tensor import TensorSpec
+from torch.fx import GraphModule, Node
+
+from memplan._errors import BadInputError
+
+DEFAULT_MEMORY = 1
+
+_COPYING_RESULTS = (torch.ops.higher_order.map_impl, torch.ops.higher_order.scan)
+_WITH_BODIES = (torch.ops.higher_order.cond, while_loop, *_COPYING_RESULTS)
+
+
+@dataclass
+class Block:
+    """Bytes that are live from node `first` through `last`, and the offset of each spec in them."""
+
+    memory: int
+    bytes: int
+    first: int
+    last: int
+    insets: dict[TensorSpec, int] = field(default_factory=dict)
+
+
+def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
+    planned = set(specs)
+    _refuse_views_of_branch_results(module, planned)
+    # It is empty in the call for a device other than the one that runs the bodies.
+    has_bodies = bool(getattr(module, "input_mem_buffer_sizes", None))
+    bodies = _body_blocks(module) if has_bodies else []
+
+    blocks: dict[TensorSpec, Block] = {}
+    for spec in specs:
+        owner, inset = _home_of(spec, planned)
+        if owner not in blocks:
+            first, last = owner.lifetime
+            blocks[owner] = Block(_memory_of(owner), owner.allocated_memory, first, last)
+        block = blocks[owner]
+        block.first = min(block.first, spec.lifetime[0])
+        block.last = max(block.last, spec.lifetime[1])
+        block.insets[spec] = inset
+    return [*bodies, *blocks.values()]
+
+
+def _refuse_views_of_branch_results(module: GraphModule, planned: set[TensorSpec]) -> None:
+    """ExecuTorch points such a view at the `cond` node's own place, which no branch writes."""
+    conds = module.graph.find_nodes(op="call_function", target=torch.ops.higher_order.cond)
+    results = planned.intersection(spec for node in conds for spec in get_node_tensor_specs(node))
+    for view in module.graph.find_nodes(op="call_function", target=memory.view):
+        is_fixed = view.meta["spec"].is_static_shape_tensor
+        if is_fixed and results.intersection(get_node_tensor_specs(view)):
+            raise BadInputError(
+                f"{view.name} is a view of a result of cond, which ExecuTorch would read from the "
+                "wrong place; set remove_view_copy=False in ExecutorchBackendConfig"
+            )
+
+
+def _memory_of(spec: TensorSpec) -> int:
+    if spec.mem_id is not None and spec.mem_id < 1:
+        raise BadInputError(f"{spec} has mem_id {spec.mem_id}; use 1 or more: 0 is for constants")
+    return int(spec.mem_id or DEFAULT_MEMORY)
+
+
+def _home_of(spec: TensorSpec, planned: set[TensorSpec]) -> tuple[TensorSpec, int]:
+    """The spec that owns the bytes of `spec`, and how far into them it lies."""
+    inset = 0
+    seen = {spec}
+    while (base := spec.storage_base) is not None:
+        step = spec.storage_base_offset
+        if base in seen:
+            raise BadInputError(f"{spec} lies inside itself; end its chain of storage_base")
+        if base not in planned:
+            raise BadInputError(
+                f"{spec} lies inside {base}, which is not planned; let MemoryPlanningPass "
+                "allocate graph inputs, outputs and mutable buffers"
+            )
+        if step % spec.alignment or not 0 <= step <= base.allocated_memory - spec.allocated_memory:
+            raise BadInputError(
+                f"{spec} has storage_base_offset {step}; use a multiple of {spec.alignment} "
+                f"that keeps it inside {base}"
+            )
+        seen.add(base)
+        spec, inset = base, inset + step
+    return spec, inset
+
+
+def _body_blocks(module: GraphModule) -> list[Block]:
+    blocks: list[Block] = []
+    owned: set[GraphModule] = set()
+    for index, node in enumerate(module.graph.nodes):
+        if not (bodies := _bodies_of(module, node)):
+            continue
+        if owned.intersection(bodies):
+            raise BadInputError(f"{node.name} shares a body with another node; give it a copy")
+        owned.update(bodies)
+
+        left_inside = [] if node.target in _COPYING_RESULTS else get_node_tensor_specs(node)
+        last = max((spec.lifetime[1] for spec in left_inside), default=index)
+        blocks += _blocks_of_bodies(bodies, index, last)
+    return blocks
+
+
+def _blocks_of_bodies(bodies: list[GraphModule], first: int, last: int) -> list[Block]:
+    """One for each memory. Only one branch runs, so they share it."""
+    blocks: dict[int, Block] = {}
+    for body in bodies:
+        sizes = body.meta["non_const_buffer_sizes"]
+        for spec in _placed_specs(body):
+            block = blocks.setdefault(spec.mem_id, Block(spec.mem_id, 0, first, last))
+            block.bytes = max(block.bytes, sizes[spec.mem_id])
+            block.insets[spec] = spec.mem_offset
+    return list(blocks.values())
+
+
+def _bodies_of(module: GraphModule, node: Node) -> list[GraphModule]:
+    if node.target not in _WITH_BODIES:
+        return []
+    attributes = [arg for arg in node.args if isinstance(arg, Node) and arg.op == "get_attr"]
+    values = [getattr(module, attribute.target) for attribute in attributes]
+    return [value for value in values if isinstance(value, GraphModule)]
+
+
+def _placed_specs(body: GraphModule) -> Iterator[TensorSpec]:
+    for node in body.graph.nodes:
+        yield from (spec for spec in get_node_tensor_specs(node) if spec.mem_offset is not None)
+        for inner in _bodies_of(body, node):
+            yield from _placed_specs(inner)
