@@ -71,8 +71,9 @@ std::string known_cell(Field field, const Buffer& buffer, Bytes offset) {
 
 void refuse_graph_options(const std::filesystem::path& path, const LoadOptions& options) {
   if (options.dims.empty() && options.shapes.empty() && options.external.empty() &&
-      !options.in_place_ops)
+      !options.in_place_ops) {
     return;
+  }
   fail_at({path.string()},
           "this holds lifetimes, not a graph; drop --dim, --shape, --external and --inplace-ops");
 }
@@ -114,8 +115,9 @@ void write_offset_csv(const LifetimeCsv& table, const Plan& plan,
       line += ',';
     }
     line.back() = '\n';
-    if (line.size() > max_row_bytes)
+    if (line.size() > max_row_bytes) {
       file.fail_unreadable(human_bytes(max_row_bytes) + " for a row");
+    }
     file.write(line);
   };
 

@@ -125,8 +125,9 @@ void read_waits(const std::vector<Node>& items, PlannedGraph& graph) {
   for (std::uint32_t i = 0; i < graph.order.size(); ++i) positions[graph.order[i]] = i;
   const auto position_of = [&](const Node& op) {
     const auto found = positions.find(op.small_count());
-    if (found == positions.end())
+    if (found == positions.end()) {
       op.fail("that operator is not in the order; plan the graph again");
+    }
     return found->second;
   };
   for (const Node& item : items) {
@@ -147,11 +148,13 @@ void read_options(const Record& options, detail::PlanData& plan) {
   if (const auto inputs = options.find("inputs")) plan.input_policy = inputs->choice<InputPolicy>();
   if (const auto order = options.find("order")) plan.order = order->choice<OrderPolicy>();
   LoadRecord& loaded = plan.loaded_with;
-  for (const Node& shape : options.members("shapes"))
+  for (const Node& shape : options.members("shapes")) {
     loaded.shapes.emplace(shape.key(), shape.shape());
+  }
   loaded.external = texts_of(options.items("external"));
-  if (const auto types = options.find("inplace_ops"))
+  if (const auto types = options.find("inplace_ops")) {
     loaded.in_place_ops = texts_of(types->items());
+  }
 }
 
 PlannedGraph read_graph(const Record& record) {

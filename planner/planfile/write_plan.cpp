@@ -83,8 +83,9 @@ class PlanWriter {
     check_length(map.size());
     put("{");
     std::string_view separator;
-    for (const auto& [key, value] : map)
+    for (const auto& [key, value] : map) {
       put(std::exchange(separator, ", "), Quoted{key}, ": ", spell(value));
+    }
     put("}");
   }
 
@@ -139,8 +140,9 @@ class PlanWriter {
   void write_waits(const PlannedGraph& graph) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> waits;
     for (std::size_t position = 0; position < graph.steps.size(); ++position) {
-      for (const std::uint32_t other : graph.steps[position].waits)
+      for (const std::uint32_t other : graph.steps[position].waits) {
         waits.emplace_back(graph.order[position], graph.order[other]);
+      }
     }
     put(",\n");
     write_lines(R"(   "waits")", waits, "    ", [&](const auto& wait) {

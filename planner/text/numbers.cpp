@@ -131,8 +131,9 @@ std::chrono::duration<double> parse_duration(std::string_view text) {
   constexpr auto units = std::to_array<std::pair<std::string_view, double>>(
       {{"", 1}, {"ms", 0.001}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
   for (const auto& [name, seconds] : units) {
-    if (name == unit)
+    if (name == unit) {
       return std::chrono::duration<double>(seconds * parse_amount(text.substr(0, unit_start)));
+    }
   }
   refuse(text, "is not a duration; write it like 500ms, 10s, 2m or 1h");
 }

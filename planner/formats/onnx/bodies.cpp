@@ -38,8 +38,9 @@ struct Walked {
 /// The arguments lie in the body's own block: its operator copies them in.
 Walked walk_subgraph(const Site& site, const Graph& graph, Frame frame,
                      std::span<const Value> arguments) {
-  if (graph.inputs.size() != arguments.size())
+  if (graph.inputs.size() != arguments.size()) {
     fail(site, "its body has the wrong number of inputs");
+  }
   auto walker = std::make_unique<Walker>(site.walker.context(), graph, std::move(frame));
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     walker->define_input(graph.inputs[i].name, arguments[i]);
@@ -80,8 +81,9 @@ NodeResult infer_if(const Site& site, const shapes::Call& call) {
     branches.push_back(walk_subgraph(site, subgraph(site, "else_branch"), std::move(frame), {}));
   }
   for (const Walked& branch : branches) {
-    if (branch.outputs.size() != call.output_count())
+    if (branch.outputs.size() != call.output_count()) {
       fail(site, "a branch has too few or too many outputs");
+    }
   }
 
   NodeResult result{.outputs = branches.front().outputs};

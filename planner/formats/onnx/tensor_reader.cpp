@@ -188,8 +188,9 @@ std::string_view TensorReader::external_bytes(std::string_view location, std::st
     const bool is_inside = relative.is_relative() && !relative.empty() && *relative.begin() != "..";
     std::error_code absent;
     try {
-      if (is_inside && is_regular_file(folder_ / relative, absent))
+      if (is_inside && is_regular_file(folder_ / relative, absent)) {
         file.emplace(folder_ / relative);
+      }
     } catch (const Error&) {
       return {};  // Such as a Git LFS pointer: as good as absent.
     }

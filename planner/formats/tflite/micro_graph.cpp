@@ -12,13 +12,13 @@
 #include "formats/tflite/results.hpp"
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
 namespace memplan::tflite {
 namespace {
 
-constexpr std::size_t max_nesting = 32;
 /// Tables can share their lists and names, so a small file could otherwise describe a vast model.
 constexpr std::size_t max_work = std::size_t{1} << 26U;
 constexpr std::size_t work_per_use = 16;
@@ -171,11 +171,11 @@ class Flattener {
   }
 
   void add_operators(std::size_t subgraph, std::size_t depth) {
-    if (depth > max_nesting) {
+    if (depth > max_body_depth) {
       fail_at({options_.source},
               fmt::format("subgraphs nest deeper than the limit of {}; flatten the model's control "
                           "flow",
-                          max_nesting));
+                          max_body_depth));
     }
     std::size_t index = 0;
     for (const Operator& op : model_.subgraphs[subgraph].operators) {
