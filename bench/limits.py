@@ -8,7 +8,6 @@ import argparse
 import gzip
 import os
 import resource
-import struct
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
@@ -18,11 +17,13 @@ from itertools import chain, repeat
 from pathlib import Path
 
 from measure import DEFAULT_PROGRAM, print_header, print_row
+from model_files import FlatBuffer, field, node, onnx
 
 MIB = 1 << 20
 MEMORY_CAP = 2048 * MIB
 MOST_SECONDS = 5
 MAX_ITEMS = 5_000_000
+CALL_ONCE = 129
 
 Pieces = Iterable[bytes]
 
@@ -39,36 +40,6 @@ def aliases() -> Iterator[bytes]:
     yield b"a0: &a0 [x, x]\n"
     for i in range(64):
         yield b"a%d: &a%d [*a%d, *a%d]\n" % (i + 1, i + 1, i, i)
-
-
-def varint(value: int) -> bytes:
-    return bytes([value]) if value < 128 else bytes([value & 127 | 128]) + varint(value >> 7)
-
-
-def field(number: int, content: bytes | int) -> bytes:
-    """One field of a Protocol Buffers message. The numbers below are those of onnx.proto."""
-    if isinstance(content, int):
-        return varint(number << 3) + varint(content)
-    return varint(number << 3 | 2) + varint(len(content)) + content
-
-
-def node(kind: bytes, inputs: list[bytes], outputs: list[bytes], more: bytes = b"") -> bytes:
-    names = [field(1, name) for name in inputs] + [field(2, name) for name in outputs]
-    return b"".join(names) + field(4, kind) + more
-
-
-def onnx(graph: bytes, functions: bytes = b"") -> Pieces:
-    """Its input `x` is a vector of four floats."""
-    vector = field(1, field(1, 1) + field(2, field(1, field(1, 4))))
-    graph += field(11, field(1, b"x") + field(2, vector))
-    return [field(7, graph), field(8, field(2, 18)), functions]
-
-
-def vast_shape() -> Pieces:
-    """A tensor of a million million elements is to be the shape of another."""
-    extents = field(5, field(1, 1) + field(2, 7) + field(7, 10**12) + field(8, b"extents"))
-    nodes = [node(b"ConstantOfShape", [b"extents"], [b"s"]), node(b"Reshape", [b"x", b"s"], [b"y"])]
-    return onnx(extents + b"".join(field(1, each) for each in nodes))
 
 
 def calls(levels: int, calls_each: int, name: bytes = b"") -> Pieces:
@@ -96,32 +67,6 @@ def unsettled_loops(levels: int) -> Pieces:
     return onnx(loop)
 
 
-class FlatBuffer:
-    """Grows from its end, so a thing's place is its distance from there."""
-
-    def __init__(self) -> None:
-        self.data = b""
-
-    def add(self, data: bytes) -> int:
-        self.data = data + self.data
-        return len(self.data)
-
-    def links(self, places: list[int]) -> int:
-        first = len(self.data) + 4 * len(places)
-        offsets = [first - 4 * i - place for i, place in enumerate(places)]
-        return self.add(struct.pack(f"<{1 + len(places)}I", len(places), *offsets))
-
-    def table(self, numbers: dict[int, int], links: dict[int, int]) -> int:
-        slots = 6
-        words = [numbers.get(slot, 0) for slot in range(slots)]
-        for slot, place in links.items():
-            words[slot] = len(self.data) + 4 * (slots - slot) - place
-        offsets = [4 + 4 * slot if slot in numbers | links else 0 for slot in range(slots)]
-        table = self.add(struct.pack(f"<{1 + slots}I", 4 + 2 * slots, *words))
-        self.add(struct.pack(f"<{2 + slots}H", 4 + 2 * slots, 4 + 4 * slots, *offsets))
-        return table
-
-
 def tflite(levels: int, calls_each: int) -> Pieces:
     """Each subgraph calls the next. The numbers are those of TFLite's schema."""
     file = FlatBuffer()
@@ -130,9 +75,7 @@ def tflite(levels: int, calls_each: int) -> Pieces:
         call = file.table({}, {4: file.table({0: level + 1}, {})})
         subgraphs.append(file.table({}, {3: file.links([call] * calls_each)}))
     subgraphs.append(file.table({}, {}))
-    call_once = file.table({3: 129}, {})
-    root = file.table({0: 3}, {1: file.links([call_once]), 2: file.links(subgraphs)})
-    return [struct.pack("<I4s", len(file.data) + 8 - root, b"TFL3"), file.data]
+    return file.as_tflite(CALL_ONCE, subgraphs)
 
 
 @dataclass(frozen=True)

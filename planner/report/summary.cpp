@@ -63,8 +63,9 @@ std::string row(std::string_view label, Bytes bytes, std::string_view remark) {
 
 std::string title(const PlannedGraph& graph) {
   std::string text = printable(graph.name);
-  for (const auto& [name, value] : graph.dims)
+  for (const auto& [name, value] : graph.dims) {
     text += fmt::format(" {}={}", printable(name), value);
+  }
   return text;
 }
 
@@ -77,8 +78,9 @@ std::string headline(const PlannedGraph& graph) {
     if (tensor.alias == AliasKind::in_place) ++in_place;
     is_graph = is_graph || tensor.role != Role::intermediate;
   }
-  if (!is_graph)
+  if (!is_graph) {
     return fmt::format("{}: {}\n", title(graph), counted(graph.tensors.size(), "buffer"));
+  }
   return fmt::format("{}: {}, {} ({}, {} in place)\n", title(graph),
                      counted(graph.order.size(), "operator"),
                      counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place);
@@ -87,8 +89,9 @@ std::string headline(const PlannedGraph& graph) {
 std::string headlines(const Plan& plan, std::size_t hungriest) {
   const std::span<const PlannedGraph> graphs = plan.graphs();
   std::string text;
-  for (const PlannedGraph& graph : graphs.first(std::min(graphs.size(), graphs_shown)))
+  for (const PlannedGraph& graph : graphs.first(std::min(graphs.size(), graphs_shown))) {
     text += headline(graph);
+  }
   if (graphs.size() > 1) {
     text += fmt::format("{} graphs share the arena. The hungriest is {}.\n", graphs.size(),
                         title(graphs[hungriest]));
@@ -198,8 +201,9 @@ std::string explain_no_fit(const Outcome& outcome, Bytes capacity) {
       outcome.peak.bytes > capacity
           ? "shrink what is live at the peak"
           : "loosen what leaves gaps: pins, alignments, streams, or lifetimes that interlock";
-  if (!outcome.peak.operator_name.empty() && !outcome.given_order_bound)
+  if (!outcome.peak.operator_name.empty() && !outcome.given_order_bound) {
     remedy += ", or try --order min-peak";
+  }
   return fmt::format(
              "it cannot fit in {} bytes: with these lifetimes and aliases it needs at least {} "
              "({}). Raise --capacity, or {}.\n",

@@ -72,8 +72,9 @@ std::string in_place_sign(double x, double y) {
 
 std::string tick_label(Bytes bytes) {
   std::string label = human_bytes(bytes);
-  if (const std::size_t zeros = label.find(".00"); zeros != std::string::npos)
+  if (const std::size_t zeros = label.find(".00"); zeros != std::string::npos) {
     label.erase(zeros, 3);
+  }
   return label;
 }
 

@@ -109,7 +109,7 @@ struct Outcome {
   /// The smallest arena that was reached, fitting or not. 0 when `fit` is `impossible`.
   Bytes best_arena = 0;
   Peak peak;
-  /// With `OrderPolicy::min_peak`: what the given order would need at least.
+  /// With `OrderPolicy::min_peak`: what the given order would need at least, if its pins allow it.
   std::optional<Bytes> given_order_bound;
 };
 
