@@ -42,6 +42,13 @@ def aliases() -> Iterator[bytes]:
         yield b"a%d: &a%d [*a%d, *a%d]\n" % (i + 1, i + 1, i, i)
 
 
+def vast_shape() -> Pieces:
+    """A tensor of a million million elements is to be the shape of another."""
+    extents = field(5, field(1, 1) + field(2, 7) + field(7, 10**12) + field(8, b"extents"))
+    nodes = [node(b"ConstantOfShape", [b"extents"], [b"s"]), node(b"Reshape", [b"x", b"s"], [b"y"])]
+    return onnx(extents + b"".join(field(1, each) for each in nodes))
+
+
 def calls(levels: int, calls_each: int, name: bytes = b"") -> Pieces:
     functions = b""
     for level in range(levels):
