@@ -156,6 +156,39 @@ class ExportTest(unittest.TestCase):
             self.check_every_branch(viewing)
         self.check_every_branch(viewing, remove_view_copy=False)
 
+    def test_a_view_of_a_loops_operand_or_carry_needs_a_copy(self):
+        def operand(x, y):
+            return control_flow.map(lambda row, w: row + w.view(16, 4).sum(1), x, y.exp())
+
+        def carry(x, y):
+            return control_flow.scan(lambda c, row: (c.view(4, 4).sum() + row, c * 2), y[0], x)[1]
+
+        def closure(x, y):
+            w = y.exp()
+            return control_flow.scan(lambda c, row: (c + w.view(16, 4).sum(1), c * row), y[0], x)[1]
+
+        for function in operand, carry, closure:
+            with self.subTest(function.__name__):
+                with self.assertRaisesRegex(Exception, "operand or carry.*remove_view_copy=False"):
+                    self.check_every_branch(function)
+                self.check_every_branch(function, remove_view_copy=False)
+
+    def test_views_of_rows_and_of_operands_of_cond_need_no_copy(self):
+        def fold(t):
+            return t.view(-1, 4).sum(0)
+
+        def viewing(x, y):
+            rows = control_flow.map(fold, x.exp())
+            _, sums = control_flow.scan(lambda c, row: (c + fold(row), c * 2), rows[0], y)
+            return sums + torch.cond(x.sum() > 0, fold, lambda t: -fold(t), (y.exp(),))
+
+        self.check_every_branch(viewing)
+
+    def test_the_suite_is_required(self):
+        config = ExecutorchBackendConfig(memory_planning_pass=MemoryPlanningPass(plan_memory))
+        with self.assertRaisesRegex(Exception, "needs a suite"):
+            edge_of(Function(torch.sin), (torch.rand(4),)).to_executorch(config)
+
     def test_mutable_buffer_lasts_between_runs(self):
         class Total(torch.nn.Module):
             def __init__(self):

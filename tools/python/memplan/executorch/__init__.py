@@ -1,7 +1,7 @@
 """A memory-planning algorithm for ExecuTorch. It needs the extra `memplan[executorch]`."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NoReturn
 
 from memplan._errors import needing_extra
 from memplan._planning import pack
@@ -18,6 +18,16 @@ __all__ = ["plan_memory"]
 _OBJECT = 0
 
 
+class _ResultForSuite(MemoryAlgoResult):
+    """A suite applies a result. The pass itself would take it for a list of sizes."""
+
+    def __getitem__(self, _index: object) -> NoReturn:
+        raise TypeError(
+            "plan_memory needs a suite; write "
+            "MemoryPlanningPass(MemoryPlanningAlgorithmSuite([plan_memory]))"
+        )
+
+
 def plan_memory(
     alignment: int,
     specs: Iterable[TensorSpec],
@@ -31,6 +41,8 @@ def plan_memory(
     seed: int | None = None,
 ) -> MemoryAlgoResult:
     """Packs each memory id's tensors. ExecuTorch calls it for each graph and control-flow body.
+
+    Like ExecuTorch's own algorithms, it works only inside a suite:
 
         MemoryPlanningPass(MemoryPlanningAlgorithmSuite([plan_memory]))
 
@@ -61,4 +73,4 @@ def plan_memory(
         for block, offset in zip(packed, plan.offsets.tolist(), strict=True):
             for spec, inset in block.insets.items():
                 placed[spec] = SpecAllocResult(memory, _OBJECT, offset * alignment + inset)
-    return MemoryAlgoResult(placed, sizes)
+    return _ResultForSuite(placed, sizes)

@@ -37,6 +37,7 @@ class Block:
 def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
     planned = set(specs)
     _refuse_views_of_branch_results(module, planned)
+    _refuse_views_of_operands(module)
     # It is empty in the call for a device other than the one that runs the bodies.
     has_bodies = bool(getattr(module, "input_mem_buffer_sizes", None))
     bodies = _body_blocks(module) if has_bodies else []
@@ -58,11 +59,36 @@ def _refuse_views_of_branch_results(module: GraphModule, planned: set[TensorSpec
     """ExecuTorch points such a view at the `cond` node's own place, which no branch writes."""
     conds = module.graph.find_nodes(op="call_function", target=torch.ops.higher_order.cond)
     results = planned.intersection(spec for node in conds for spec in get_node_tensor_specs(node))
+    _refuse_views(module, results, "a result of cond")
+
+
+def _refuse_views_of_operands(module: GraphModule) -> None:
+    """Likewise at a placeholder's own place, if it has one. Only a loop's rows are put there."""
+    for node in module.graph.nodes:
+        for body in _bodies_of(module, node):
+            operands = list(body.graph.find_nodes(op="placeholder"))
+            del operands[_rows_of(node)]
+            specs = (spec for operand in operands for spec in get_node_tensor_specs(operand))
+            placed = {spec for spec in specs if spec.mem_offset is not None}
+            _refuse_views(body, placed, f"an operand or carry of {node.name}")
+
+
+def _rows_of(node: Node) -> slice:
+    """Which placeholders of its body take the slices that a loop runs over."""
+    if node.target is torch.ops.higher_order.map_impl:
+        return slice(len(node.args[1]))
+    if node.target is torch.ops.higher_order.scan:
+        _, carries, scanned, _ = node.args
+        return slice(len(carries), len(carries) + len(scanned))
+    return slice(0)
+
+
+def _refuse_views(module: GraphModule, bases: set[TensorSpec], what: str) -> None:
     for view in module.graph.find_nodes(op="call_function", target=memory.view):
         is_fixed = view.meta["spec"].is_static_shape_tensor
-        if is_fixed and results.intersection(get_node_tensor_specs(view)):
+        if is_fixed and bases.intersection(get_node_tensor_specs(view)):
             raise BadInputError(
-                f"{view.name} is a view of a result of cond, which ExecuTorch would read from the "
+                f"{view.name} is a view of {what}, which ExecuTorch would read from the "
                 "wrong place; set remove_view_copy=False in ExecutorchBackendConfig"
             )
 
