@@ -4,7 +4,8 @@
     python run_onnx.py model.onnx plan.json
 
 The kernels are ONNX Runtime's, bound straight to the arena. The result is compared with that of an
-ordinary session. The model may have no operators with bodies and no dynamic tensors.
+ordinary session. The model may have no operators with bodies, no dynamic tensors, and no types that
+NumPy lacks, such as the 4-bit ones and bfloat16.
 """
 
 import argparse
@@ -88,16 +89,22 @@ class Executor:
 
 
 def random_inputs(session: onnxruntime.InferenceSession, dims: dict[str, int], seed: int) -> Arrays:
-    """Integers are 0 or 1, which suits token ids and masks."""
+    """Integers and booleans are 0 or 1, which suits token ids and masks."""
     draw = np.random.default_rng(seed)
     feeds: Arrays = {}
     for each in session.get_inputs():
         shape = [dims.get(extent, extent) for extent in each.shape]
-        if each.type == "tensor(float)":
-            feeds[each.name] = draw.standard_normal(shape, dtype=np.float32)
-        else:
-            feeds[each.name] = draw.integers(0, 2, shape)
+        element = each.type.removeprefix("tensor(").removesuffix(")").upper()
+        dtype = onnx.helper.tensor_dtype_to_np_dtype(onnx.TensorProto.DataType.Value(element))
+        values = draw.standard_normal(shape) if dtype.kind == "f" else draw.integers(0, 2, shape)
+        feeds[each.name] = values.astype(dtype)
     return feeds
+
+
+def is_close(got: NDArray[Any], wanted: NDArray[Any], is_half: bool) -> bool:
+    """An ordinary session may skip the rounding to float16 between two operators."""
+    tolerance = 1e-2 if is_half else 1e-4
+    return bool(np.allclose(got, wanted, rtol=tolerance, atol=tolerance / 10, equal_nan=True))
 
 
 def main() -> int:
@@ -109,9 +116,10 @@ def main() -> int:
 
     ordinary = open_session(model)
     samples, feeds = (random_inputs(ordinary, plan.graphs[0].dims, seed) for seed in (0, 1))
-    results = Executor(model, plan, samples).run(feeds)
-    pairs = zip(results, ordinary.run(None, feeds), strict=True)
-    matches = all(np.allclose(got, wanted, rtol=1e-4, atol=1e-5) for got, wanted in pairs)
+    executor = Executor(model, plan, samples)
+    is_half = any(executor.arrays[name].dtype == np.float16 for name in plan.tensors)
+    pairs = zip(executor.run(feeds), ordinary.run(None, feeds), strict=True)
+    matches = all(is_close(got, wanted, is_half) for got, wanted in pairs)
 
     verdict = "match" if matches else "DO NOT match"
     print(f"{len(plan.tensors)} tensors in {plan.arena_bytes} bytes {verdict} ONNX Runtime")

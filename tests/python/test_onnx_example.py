@@ -2,6 +2,8 @@ import numpy as np
 import onnx
 import onnx_example
 
+import memplan
+
 CNN = """
 <ir_version: 9, opset_import: ["": 20]>
 cnn (float[batch, 4, 8, 8] x) => (float[batch, 10] y) {
@@ -35,6 +37,18 @@ attention (int64[batch, 6] ids) => (float[batch, 96] y) {
 }
 """
 
+TYPES = """
+<ir_version: 9, opset_import: ["": 20]>
+types (float16[64] h, double[64] d, int32[4] i, bool[4] b)
+    => (float16[64] curve, double[64] some_nan, int32[4] picked) {
+    grown = Exp(h)
+    curve = Sin(grown)
+    some_nan = Sqrt(d)
+    twice = Add(i, i)
+    picked = Where(b, twice, i)
+}
+"""
+
 
 class SmallModelTest(onnx_example.OnnxExampleTest):
     def make_model(self, text, **weights):
@@ -53,3 +67,8 @@ class SmallModelTest(onnx_example.OnnxExampleTest):
     def test_attention(self):
         model = self.make_model(ATTENTION, table=(2, 16), wq=(16, 16), wk=(16, 16))
         self.check_model(model, {"batch": 3})
+
+    def test_other_types_and_nan(self):
+        model, plan = self.make_model(TYPES), self.folder / "plan.json"
+        memplan.plan(model, alias="all").save(plan)
+        self.assertIn("bytes match", self.run_example(model, plan))
