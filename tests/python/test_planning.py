@@ -179,3 +179,5 @@ class BadInputTest(ScratchTest):
         self.check("load_graph", memplan.load_problem, GRAPHS / "block.yaml")
         self.check("missing.onnx", memplan.plan, self.folder / "missing.onnx")
         self.check("extension", memplan.plan(layer()).save, self.folder / "plan.txt")
+        for name in "plan.tflite", "plan.csv":
+            self.check("memplan plan INPUT -o", memplan.plan(layer()).save, self.folder / name)

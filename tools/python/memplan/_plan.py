@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 from types import MappingProxyType
 from typing import Literal
 
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memplan import _native
+from memplan._errors import BadInputError
 from memplan._inputs import Path
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
@@ -173,6 +175,11 @@ class Plan(Wrapper[_native.Plan]):
 
     def save(self, path: Path) -> None:
         """Writes the plan as `.json` or as a C header (`.h`), or draws it as `.html` or `.svg`."""
+        if PurePath(path).suffix.lower() in (".csv", ".tflite"):
+            raise BadInputError(
+                f"{path}: this format holds the input as well as its plan; write it from the "
+                f"command line, with 'memplan plan INPUT -o {path}'"
+            )
         self._native.save(os.fspath(path))
 
     def _only_graph(self, wanted: str) -> PlannedGraph:
