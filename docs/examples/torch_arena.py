@@ -23,8 +23,13 @@ def run(
         if value is None or name not in plan.tensors:
             return value
         place = graph.tensor(arena, name)
-        # A view or an in-place result is there already.
-        return value if value.data_ptr() == place.data_ptr() else place.copy_(value)
+        if value.data_ptr() == place.data_ptr():
+            return value  # A view or an in-place result is there already.
+        # An expanded tensor repeats its elements, and PyTorch refuses to write one twice.
+        strides = zip(value.stride(), place.stride(), strict=True)
+        once = tuple(slice(1) if pair == (0, 0) else slice(None) for pair in strides)
+        place[once].copy_(value[once])
+        return place
 
     def settle_all(node: torch.fx.Node, result: Any) -> Any:
         if isinstance(result, torch.Tensor):

@@ -165,7 +165,7 @@ class ExecutionTest(TorchTest):
 
         state = dict(model.named_parameters()) | dict(model.named_buffers())
         module = make_fx(step)(copy.deepcopy(state), *args)
-        graph = to_graph(module, external="state*")
+        graph = to_graph(module, (state, *args), external="state*")
         self.assertEqual(graph.inputs, ("x_1",))
         values = [*state.values(), *args]
         arenas = self.check(module, values, graph, lambda: step(copy.deepcopy(state), *args))
@@ -216,6 +216,21 @@ class ExecutionTest(TorchTest):
     def test_buffers_that_share_storage(self):
         program = export(shared_weights(), (self.x,))
         self.check_exported(program, shared_weights(), (self.x,))
+
+    def test_expanded_input_and_tensor_literal(self):
+        def shifted(x):
+            return x + torch.tensor([1.0] * 8)
+
+        x = self.x[0].expand(4, 8)
+        self.check_exported(export(Function(shifted), (x,)), shifted, (x,))
+
+    def test_conjugate_and_negative_views(self):
+        program = export(Function(lambda x: torch.complex(x, x).conj().imag), (self.x,))
+        graph = to_graph(program)
+        arena = memplan.Arena(memplan.plan(graph))
+        graph.tensor(arena, "complex_1").fill_(1 + 2j)
+        self.assertEqual(graph.tensor(arena, "_conj")[0, 0].item(), 1 - 2j)
+        self.assertEqual(graph.tensor(arena, "imag")[0, 0].item(), -2)
 
     def test_mode_switches_stay_in_place(self):
         def mixed(x):
@@ -273,7 +288,74 @@ class ExecutionTest(TorchTest):
         self.assertIn("main", example("torch_arena", run_name="__main__"))
 
 
+def writes_first(x, y):
+    """The peak is lower if `y` is read after the write."""
+    wanted_late = y.repeat(9, 1)
+    x.add_(1)
+    return x.repeat(50, 1).sum(), wanted_late
+
+
+class SharingTest(TorchTest):
+    def reads_before_writing(self, program, args=None):
+        plan = memplan.plan(to_graph(program, args, external="*"), order="min-peak")
+        order = [step.name for step in plan.graphs[0].steps]
+        return order.index("repeat") < order.index("add_")
+
+    def test_only_arguments_prove_externals_apart(self):
+        apart = self.x, self.x.clone()
+        exported, file = export(Function(writes_first), apart), io.BytesIO()
+        torch.export.save(exported, file)
+        for program in make_fx(writes_first)(*apart), exported, torch.export.load(file):
+            with self.assertWarnsRegex(memplan.Note, "give args"):
+                self.assertTrue(self.reads_before_writing(program))
+            self.assertFalse(self.reads_before_writing(program, apart))
+            for twin in self.x[:], torch.from_dlpack(self.x):
+                self.assertTrue(self.reads_before_writing(program, (self.x, twin)))
+
+    def test_a_mutated_input_may_not_overlap_another(self):
+        module = make_fx(writes_first)(self.x, self.x.clone())
+        for external in [], ["x_1"], ["y_1"]:
+            with self.assertRaisesRegex(memplan.BadInputError, "'x_1'.*'y_1'.*both external"):
+                to_graph(module, (self.x, self.x), external=external)
+        self.assertEqual(len(to_graph(module, torch.randn(2, 4, 8).unbind()).inputs), 2)
+        only_read = make_fx(torch.add)(self.x, self.x.clone())
+        self.assertEqual(len(to_graph(only_read, (self.x, self.x)).inputs), 2)
+
+    def test_an_offset_into_the_storage_of_an_input(self):
+        def window(x):
+            return x.as_strided((2,), (1,), 8) + 1
+
+        def in_a_body(x):
+            with torch.no_grad():
+                return window(x)
+
+        for function in window, in_a_body:
+            with self.assertRaisesRegex(memplan.BadInputError, "'args_0'.*make it external"):
+                to_graph(export(Function(function), (self.x,)), (self.x[1:],))
+        traced = make_fx(window)(self.x[1:])
+        self.assertRaisesRegex(memplan.BadInputError, "give args", to_graph, traced)
+        self.check(traced, [self.x], to_graph(traced, (self.x,)), lambda: window(self.x))
+        program = export(Function(window), (self.x[1:],))
+        graph = to_graph(program, external="*")
+        self.check(program.graph_module, [self.x[1:]], graph, lambda: window(self.x[1:]))
+
+
 class GraphTest(TorchTest):
+    def test_only_to_graph_makes_one(self):
+        self.assertEqual(repr(to_graph(make_fx(torch.sin)(self.x))), "<TorchGraph 'graph'>")
+        with self.assertRaisesRegex(TypeError, "only memplan"):
+            memplan.torch.TorchGraph(tensors={}, ops=[])
+
+    def test_tensor_wants_its_own_graph_of_the_arena(self):
+        module = torch.fx.symbolic_trace(lambda x: x.sum())
+        large, small = (to_graph(module, [x]) for x in (self.x, self.x[:1]))
+        with self.assertRaisesRegex(memplan.BadInputError, "give an arena that"):
+            small.tensor(memplan.Arena(memplan.plan(large)), "sum_1")
+        both = memplan.Arena(memplan.plan([large, small]))
+        with self.assertRaisesRegex(memplan.BadInputError, "graph="):
+            small.tensor(both, "sum_1")
+        self.assertEqual(small.tensor(both, "x", graph=1).shape, (1, 8))
+
     def test_a_view_spans_its_strides(self):
         model = Function(lambda x: (x.sin()[1:3, 2:5], x[0].expand(100, 8), x.split(2)))
         tensors = memplan.plan(to_graph(export(model, (self.x,)))).tensors
@@ -331,6 +413,7 @@ class GraphTest(TorchTest):
         wait = torch.ops._c10d_functional.wait_tensor
         cases = {
             "'nonzero': its size depends on data": lambda x: x.nonzero(),
+            "its offset depends on data": lambda x: x.select(0, x.argmax().item()),
             "resizes or replaces": lambda x: x.sin().resize_(100),
             "or replaces the storage": lambda x: x.sin().set_(x),
             "sparse": lambda x: x.to_sparse(),

@@ -12,7 +12,7 @@ from unittest import mock
 from support import ScratchTest
 
 import memplan
-from memplan.torch import _plain_pickle, _snapshot, load_snapshot
+from memplan.torch import Snapshot, _plain_pickle, _snapshot, load_snapshot
 
 MIB = 2**20
 BASE = 0x7F00_0000_0000
@@ -94,9 +94,15 @@ class SnapshotTest(ScratchTest):
 
     def test_compare_shows_the_real_reserve(self):
         snapshot = self.load(job())
-        self.assertEqual((snapshot.reserved_bytes, snapshot.used_bytes), (22 * MIB, 4 * MIB + 1000))
+        self.assertEqual(snapshot.peak_reserved_bytes, 22 * MIB)
+        self.assertEqual(snapshot.peak_used_bytes, 4 * MIB + 1000)
         table = str(memplan.compare(snapshot, strategies=["auto"]))
-        self.assertRegex(table, rf"(?s){3 * MIB + 1000}.*reserved {22 * MIB} bytes.* {MIB} in use")
+        self.assertRegex(table, rf"(?s){3 * MIB + 1000}.*{22 * MIB} bytes reserved.* {MIB} in use")
+
+    def test_only_load_snapshot_makes_one(self):
+        self.assertEqual(repr(self.load(job())), "<Snapshot 'job'>")
+        self.assertEqual(Snapshot.__module__, "memplan.torch")
+        self.assertRaisesRegex(TypeError, "only memplan", Snapshot, [0], [1], size=[4])
 
     def test_blocks_from_before_the_trace_are_left_out(self):
         content = job()
@@ -107,19 +113,23 @@ class SnapshotTest(ScratchTest):
     def test_several_devices(self):
         content = job()
         content["device_traces"][1].append(event("alloc", 0, 64))
-        content["segments"].append(segment(0, [(2 * MIB, "inactive")], device=1))
+        content["segments"].append(segment(0, [(2 * MIB, "active_allocated")], device=1))
         self.refuses(content, "several devices.*'cuda:0', 'cuda:1'")
         self.refuses(content, "cuda:2 has no allocations", device="cuda:2")
-        snapshot = self.load(content, device="cuda:1")
-        self.assertEqual((snapshot.size.tolist(), snapshot.reserved_bytes), ([64], 2 * MIB))
+        self.refuses(content, "use one of 'cuda:0', 'cuda:1'", device="host")
+        for device in "cuda:1", 1:
+            snapshot = self.load(content, device=device)
+            self.assertEqual(snapshot.size.tolist(), [64])
+            self.assertEqual(snapshot.peak_reserved_bytes, 2 * MIB)
 
     def test_several_streams(self):
         content = job()
         content["device_traces"][0].append(event("alloc", 30 * MIB, 64, stream=9))
+        content["segments"].append(segment(30 * MIB, [(64, "active_allocated")], stream=9))
         self.refuses(content, "several streams.*0, 9")
         self.refuses(content, "stream 1 has no allocations", stream=1)
         self.assertEqual(self.load(content, stream=9).size.tolist(), [64])
-        self.assertEqual(self.load(content, stream=0).reserved_bytes, 22 * MIB)
+        self.assertEqual(self.load(content, stream=0).peak_reserved_bytes, 22 * MIB)
 
     def test_malformed_traces(self):
         def with_trace(*events):
@@ -132,10 +142,12 @@ class SnapshotTest(ScratchTest):
         self.refuses(with_trace(event("alloc", 0, 1.5)), "size is of type float")
         self.refuses(with_trace(*[event("alloc", 0, 8)] * 2), r"\[0\]\[1\] allocates.*not freed")
         self.refuses({"device_traces": [[event("alloc", 0, 8)]] * 2}, "the same list")
+        self.refuses(job() | {"segments": []}, "segments hold 512 bytes fewer")
 
     def test_unreadable_files(self):
         whole = pickle.dumps(job())
         self.refuses(b"", "not a pickle")
+        self.refuses(whole + pickle.dumps(len), f"byte {len(whole) - 1}: the pickle ends here")
         for length in range(1, len(whole)):
             self.refuses(whole[:length], "cut short")
         with self.assertRaisesRegex(memplan.BadInputError, "cannot read it"):

@@ -77,7 +77,7 @@ class Graph(Wrapper[_native.Graph]):
         self._native.save(os.fspath(path))
 
     def __repr__(self) -> str:
-        return f"<Graph {self.name!r}>"
+        return f"<{type(self).__name__} {self.name!r}>"
 
 
 class Problem(Wrapper[_native.Problem]):
@@ -146,7 +146,7 @@ class Problem(Wrapper[_native.Problem]):
         return ""
 
     def __repr__(self) -> str:
-        return f"<Problem {self.name!r}>"
+        return f"<{type(self).__name__} {self.name!r}>"
 
 
 def _check_length(name: str, length: int, count: int) -> None:

@@ -8,7 +8,7 @@ _Native = TypeVar("_Native")
 class Wrapper(Generic[_Native]):
     _native: _Native
 
-    def __init__(self, *_arguments: object) -> None:
+    def __init__(self, *_arguments: object, **_keywords: object) -> None:
         """Not for callers: memplan returns these."""
         raise TypeError(f"only memplan makes a {type(self).__name__}; see help(memplan)")
 

@@ -7,3 +7,6 @@ from memplan.torch._graph import TorchGraph, to_graph
 from memplan.torch._snapshot import Snapshot, load_snapshot
 
 __all__ = ["Snapshot", "TorchGraph", "load_snapshot", "to_graph"]
+
+for _name in __all__:
+    globals()[_name].__module__ = __name__

@@ -5,11 +5,12 @@ from typing import Any
 import torch
 
 from memplan._errors import BadInputError
+from memplan.torch._sharing import overlapping_storages, unproven_storages
 from memplan.torch._trace import Call, Trace
 
 
 def describe(trace: Trace) -> tuple[dict[str, Any], list[str]]:
-    """The arguments of `Graph`, and notes on what its arena leaves out."""
+    """The arguments of `Graph`, and notes on what it leaves out or assumes."""
     device = _arena_device(trace)
     owned = [storage for storage in trace.storages.values() if not storage.is_external]
     elsewhere = [storage.name for storage in owned if storage.tensor.device != device]
@@ -19,10 +20,13 @@ def describe(trace: Trace) -> tuple[dict[str, Any], list[str]]:
     updated = {name for call in trace.calls for name in call.updates}
     inputs = [name for name in trace.inputs if name in planned]
     outputs = trace.outputs + [name for name in inputs if name in updated]
+
+    unproven = unproven_storages(trace.arguments, updated)
+    hazards = _hazards(trace, unproven | overlapping_storages(trace.arguments, updated))
     description = {
         "tensors": _tensors(trace, planned),
         "ops": [
-            _operator(call, after, trace, planned)
+            _operator(call, [*after, *hazards[call.node.name]], trace, planned)
             for call, after in zip(trace.calls, _predecessors(trace.calls), strict=True)
         ],
         "inputs": inputs,
@@ -32,6 +36,11 @@ def describe(trace: Trace) -> tuple[dict[str, Any], list[str]]:
     notes = []
     if elsewhere:
         notes.append(f"the arena is on {device}, and leaves out {_some_of(elsewhere)}")
+    if unproven:
+        notes.append(
+            f"{_some_of(sorted(unproven))} may share memory, so no use of one crosses a write to "
+            "another; give args to show that they are apart"
+        )
     if bodies := [call.node.name for call in trace.calls if _has_body(call.node)]:
         notes.append(
             f"the arena leaves out the tensors inside the bodies of {_some_of(bodies)}; "
@@ -87,13 +96,30 @@ def _operator(call: Call, after: list[str], trace: Trace, planned: set[str]) -> 
         "in": call.reads,
         "out": [name for name in call.created if name in planned] + views,
         "updates": call.updates,
-        "after": after,
+        "after": list(dict.fromkeys(after)),
     }
 
 
 def _label(target: Any) -> str:
     is_operator = isinstance(target, torch._ops.OpOverload)
     return str(target if is_operator else getattr(target, "__name__", target))
+
+
+def _hazards(trace: Trace, storages: set[str]) -> dict[str, list[str]]:
+    """For each call, those that would have to come first if `storages` were all one."""
+    last_writer: list[str] = []
+    readers: list[str] = []
+    hazards: dict[str, list[str]] = {}
+    for call in trace.calls:
+        name = call.node.name
+        hazards[name] = []
+        if storages.intersection(call.updates):
+            hazards[name] = last_writer + readers
+            last_writer, readers = [name], []
+        elif storages.intersection(trace.tensors[read][0].name for read in call.reads):
+            hazards[name] = last_writer
+            readers.append(name)
+    return hazards
 
 
 def _predecessors(calls: list[Call]) -> list[list[str]]:
@@ -115,5 +141,5 @@ def _predecessors(calls: list[Call]) -> list[list[str]]:
             last_barrier, since_barrier = [name], []
         else:
             since_barrier.append(name)
-        predecessors.append(list(dict.fromkeys(after)))
+        predecessors.append(after)
     return predecessors

@@ -1,6 +1,6 @@
 """What the operators under one FX node do, besides returning values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import torch
@@ -29,12 +29,16 @@ def storage_key(tensor: torch.Tensor) -> int:
 
 
 class Effects(TorchDispatchMode):
-    """Watches the operators that really run, so it sees inside composite ones and modules."""
+    """Watches the operators that really run, so it sees inside composite ones and modules.
+
+    `shifted` names, by storage key, the inputs that are not known to start their storages.
+    """
 
     supports_higher_order_operators = True
 
-    def __init__(self) -> None:
+    def __init__(self, shifted: Mapping[int, str]) -> None:
         super().__init__()
+        self._shifted = shifted
         self.written: list[torch.Tensor] = []
         self.ran_operator = False
         # It draws random numbers, or may have an effect that no schema shows.
@@ -49,6 +53,8 @@ class Effects(TorchDispatchMode):
             # Its body runs out of sight, so assume the worst of it.
             self.written += tensors_in((args, kwargs))
             self.keeps_order = True
+            if any(map(_has_as_strided, pytree.tree_leaves((args, kwargs)))):
+                self._refuse_shifted((args, kwargs))
             return operator(*args, **kwargs)
 
         if operator.namespace in _ASYNCHRONOUS:
@@ -58,6 +64,8 @@ class Effects(TorchDispatchMode):
             )
         names = (argument.name for argument in operator._schema.arguments)
         given = dict(zip(names, args, strict=False)) | kwargs
+        if given.get("storage_offset") is not None:
+            self._refuse_shifted(given)
         written = tensors_in([given.get(name) for name in _written_arguments(operator, given)])
         self.written += written
         is_builtin = operator.namespace in ("aten", "prim", "prims")
@@ -68,6 +76,21 @@ class Effects(TorchDispatchMode):
         if not is_builtin:
             _check_declared_aliases(operator, given, result)
         return result
+
+    def _refuse_shifted(self, operands: object) -> None:
+        for tensor in tensors_in(operands):
+            if name := self._shifted.get(storage_key(tensor)):
+                raise BadInputError(
+                    f"it counts an offset from the start of the storage of {name!r}, but only the "
+                    "input itself is in the arena; make it external, or give args in which it "
+                    "starts its storage"
+                )
+
+
+def _has_as_strided(body: object) -> bool:
+    modules = body.modules() if isinstance(body, torch.nn.Module) else []
+    graphs = (module.graph for module in modules if isinstance(module, torch.fx.GraphModule))
+    return any("as_strided" in str(node.target) for graph in graphs for node in graph.nodes)
 
 
 def _written_arguments(operator: Any, given: dict[str, Any]) -> Iterator[str]:

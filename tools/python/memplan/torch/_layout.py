@@ -11,16 +11,21 @@ from memplan._errors import BadInputError
 
 @dataclass(frozen=True)
 class Layout:
-    """`stride` and `offset` count elements, as PyTorch's do."""
+    """`stride` and `offset` count elements, as PyTorch's do.
+
+    A conjugate or negative tensor's values are those of its bytes, conjugated or negated.
+    """
 
     dtype: torch.dtype
     shape: tuple[int, ...]
     stride: tuple[int, ...]
     offset: int
+    is_conjugate: bool
+    is_negative: bool
 
     @classmethod
-    def of(cls, tensor: torch.Tensor, if_symbolic: str) -> Self:
-        """Refuses what has no such layout. `if_symbolic` is the message for an unknown size."""
+    def of(cls, tensor: torch.Tensor, if_no_size: str, if_no_offset: str) -> Self:
+        """Refuses what has no such layout, with the given messages for what is symbolic."""
         is_special = tensor.is_nested or tensor.is_quantized or tensor.layout != torch.strided
         if is_special or is_traceable_wrapper_subclass(tensor):
             raise BadInputError(
@@ -28,7 +33,7 @@ class Layout:
                 "use plain strided tensors, as run_decompositions() gives for a wrapper"
             )
 
-        def known(number: int | torch.SymInt) -> int:
+        def known(number: int | torch.SymInt, if_symbolic: str = if_no_size) -> int:
             if isinstance(number, int):
                 return number
             if not number.node.expr.is_number:
@@ -36,7 +41,8 @@ class Layout:
             return int(number.node.expr)
 
         shape, stride = (tuple(map(known, each)) for each in (tensor.shape, tensor.stride()))
-        return cls(tensor.dtype, shape, stride, known(tensor.storage_offset()))
+        offset = known(tensor.storage_offset(), if_no_offset)
+        return cls(tensor.dtype, shape, stride, offset, tensor.is_conj(), tensor.is_neg())
 
     @property
     def span_bytes(self) -> int:
@@ -54,4 +60,10 @@ class Layout:
     def over(self, storage: torch.Tensor) -> torch.Tensor:
         """The tensor of this layout in `storage`, a flat array of bytes."""
         whole_elements = storage[: len(storage) - len(storage) % self.dtype.itemsize]
-        return whole_elements.view(self.dtype).as_strided(self.shape, self.stride, self.offset)
+        tensor = whole_elements.view(self.dtype).as_strided(self.shape, self.stride, self.offset)
+        if self.is_conjugate:
+            tensor = tensor.conj()
+        if self.is_negative:
+            tensor = torch._neg_view(tensor)
+        # Autograd forbids some operators, such as `detach_`, on what it knows to be a view.
+        return tensor.detach()

@@ -29,10 +29,12 @@ def load_plain(data: bytes) -> object:
     if not data.startswith(b"\x80"):
         raise BadInputError("this is not a pickle of protocol 2 or later")
     machine = _Machine()
-    position = None
+    position: int | None = None
     try:
         for opcode, argument, position in pickletools.genops(data):  # noqa: B007
             machine.execute(opcode.name, argument)
+        if position != len(data) - 1:
+            raise BadInputError("the pickle ends here, but the file goes on")
         return machine.result()
     except BadInputError as error:
         raise BadInputError(f"byte {position}: {error}") from None

@@ -13,11 +13,15 @@ from memplan._errors import BadInputError
 
 @dataclass(frozen=True)
 class Program:
-    """`examples` has each placeholder's real or fake value, by name. `external` holds names."""
+    """`examples` has each placeholder's real or fake value, by name. The sets hold names.
+
+    The examples in `recorded` come from the graph's `meta`, so they do not show what shares memory.
+    """
 
     module: torch.fx.GraphModule
     examples: dict[str, Any]
     external: set[str]
+    recorded: set[str]
 
 
 def read_program(
@@ -67,10 +71,13 @@ def _from_exported(
 ) -> Program:
     nodes = _placeholders(exported.graph_module)
     specs = exported.graph_signature.input_specs
+    recorded = set()
     if args is None and kwargs is None:
         # Unlike the traced values of a saved program, the real weights show which are tied.
         state = {**exported.constants, **exported.state_dict}
-        values = [_recorded_value(*pair, state) for pair in zip(nodes, specs, strict=True)]
+        pairs = list(zip(nodes, specs, strict=True))
+        values = [_recorded_value(node, spec, state) for node, spec in pairs]
+        recorded = {node.name for node, spec in pairs if spec.target not in state}
     else:
         try:
             values = exported._graph_module_flat_inputs(tuple(args or ()), dict(kwargs or {}))
@@ -84,7 +91,7 @@ def _from_exported(
         for node, spec in zip(nodes, specs, strict=True)
         if spec.kind != InputKind.USER_INPUT
     }
-    return Program(exported.graph_module, examples, external)
+    return Program(exported.graph_module, examples, external, recorded)
 
 
 def _recorded_value(node: torch.fx.Node, spec: Any, state: Mapping[str, Any]) -> Any:
@@ -96,7 +103,8 @@ def _recorded_value(node: torch.fx.Node, spec: Any, state: Mapping[str, Any]) ->
 def _from_module(module: torch.fx.GraphModule, args: Sequence[Any] | None) -> Program:
     nodes = _placeholders(module)
     if args is None:
-        return Program(module, {node.name: _traced_value(node) for node in nodes}, set())
+        traced = {node.name: _traced_value(node) for node in nodes}
+        return Program(module, traced, external=set(), recorded=set(traced))
 
     values = list(module.graph.process_inputs(*args))
     # A placeholder's own argument is its default.
@@ -104,4 +112,4 @@ def _from_module(module: torch.fx.GraphModule, args: Sequence[Any] | None) -> Pr
     if len(values) != len(nodes):
         raise BadInputError(f"args has {len(values)} values; give the graph's {len(nodes)}")
     examples = {node.name: value for node, value in zip(nodes, values, strict=True)}
-    return Program(module, examples, set())
+    return Program(module, examples, external=set(), recorded=set())

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, TypeVar
 
-from memplan._arena import gpu_index
 from memplan._errors import BadInputError, Note
 from memplan._inputs import Path, Problem
+from memplan._wrapper import Wrapper
 from memplan.torch._plain_pickle import load_plain
 
 MOST_BYTES = 512 * 2**20
@@ -27,48 +27,57 @@ _Value = TypeVar("_Value")
 
 
 class Snapshot(Problem):
-    """The lifetimes in a memory snapshot. `compare` also prints what the job reserved."""
+    """One stream's lifetimes, from `load_snapshot`. `compare` also prints its real peaks."""
 
-    _reserved_bytes: int
-    _used_bytes: int
+    _peak_reserved_bytes: int
+    _peak_used_bytes: int
     _earlier_bytes: int
 
-    @property
-    def reserved_bytes(self) -> int:
-        """The most that PyTorch's allocator really held for this device and stream."""
-        return self._reserved_bytes
+    def __init__(self, *_arguments: object, **_keywords: object) -> None:
+        """Not for callers: `load_snapshot` returns these."""
+        Wrapper.__init__(self)
 
     @property
-    def used_bytes(self) -> int:
-        """The most that the job had in use. Unlike a plan, it counts blocks before the trace."""
-        return self._used_bytes
+    def peak_reserved_bytes(self) -> int:
+        """The most that PyTorch's allocator held for this stream during the trace."""
+        return self._peak_reserved_bytes
+
+    @property
+    def peak_used_bytes(self) -> int:
+        """The most that this stream had in use. Unlike a plan, it counts older blocks too."""
+        return self._peak_used_bytes
 
     def _footnote(self) -> str:
         return (
-            f"The job reserved {self.reserved_bytes} bytes and used at most {self.used_bytes}. "
+            f"This stream peaked at {self.peak_reserved_bytes} bytes reserved and "
+            f"{self.peak_used_bytes} in use. "
             f"It began the trace with {self._earlier_bytes} in use, which no plan includes."
         )
 
 
-def load_snapshot(path: Path, *, device: str | None = None, stream: int | None = None) -> Snapshot:
+def load_snapshot(
+    path: Path, *, device: int | str | None = None, stream: int | None = None
+) -> Snapshot:
     """Reads the allocations of one stream of one device, without PyTorch.
 
-    `device`, as "cuda:N", and `stream` are needed only if several have allocations. The file may
-    have up to 512 MiB. It cannot run code: anything but plain data is refused.
+    `device`, as N or "cuda:N", and `stream` are needed only if several have allocations. The file
+    may have up to 512 MiB. It cannot run code: anything but plain data is refused.
     """
     try:
         record = _Record(_load(path), "snapshot")
         device_index, events = _choose_device(record, device)
         stream = _choose_stream(events, stream)
         events = [event for event in events if event.stream == stream]
-        snapshot = Snapshot(*_lifetimes(events), name=PurePath(path).stem)
+        problem = Problem(*_lifetimes(events), name=PurePath(path).stem)
         last_reserved, last_used = _read_segments(record, device_index, stream)
+        reserved = _history(last_reserved, events, _SEGMENT_SIGNS)
+        used = _history(last_used, events, _BLOCK_SIGNS)
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from None
 
-    used = _history(last_used, events, _BLOCK_SIGNS)
-    snapshot._reserved_bytes = max(_history(last_reserved, events, _SEGMENT_SIGNS))
-    snapshot._used_bytes, snapshot._earlier_bytes = max(used), used[0]
+    snapshot = Snapshot._wrap(problem._native)
+    snapshot._peak_reserved_bytes, snapshot._peak_used_bytes = max(reserved), max(used)
+    snapshot._earlier_bytes = used[0]
     if used[0] > 0:
         note = f"{path}: {used[0]} bytes were allocated before the trace began, and are left out"
         warnings.warn(note, Note, stacklevel=2)
@@ -146,7 +155,7 @@ def _read_events(entries: Iterator[_Record]) -> list[_Event]:
     return events
 
 
-def _choose_device(snapshot: _Record, device: str | None) -> tuple[int, list[_Event]]:
+def _choose_device(snapshot: _Record, device: int | str | None) -> tuple[int, list[_Event]]:
     traces = {}
     seen: set[int] = set()
     for index, trace in enumerate(snapshot.field("device_traces", list)):
@@ -159,10 +168,11 @@ def _choose_device(snapshot: _Record, device: str | None) -> tuple[int, list[_Ev
     choices = _some_of([f"'cuda:{index}'" for index in traces])
     if device is None and len(traces) > 1:
         raise BadInputError(f"several devices have allocations; give one as device: {choices}")
-    chosen = next(iter(traces)) if device is None else gpu_index(device)
-    if chosen not in traces:
-        raise BadInputError(f"device {device} has no allocations; use one of {choices}")
-    return chosen, traces[chosen]
+    wanted = "cuda:0" if str(device) == "cuda" else str(device)
+    for index, events in traces.items():
+        if device is None or wanted in (str(index), f"cuda:{index}"):
+            return index, events
+    raise BadInputError(f"device {device} has no allocations; use one of {choices}")
 
 
 def _choose_stream(events: list[_Event], stream: int | None) -> int:
@@ -224,4 +234,9 @@ def _read_segments(snapshot: _Record, device: int, stream: int) -> tuple[int, in
 def _history(last: int, events: list[_Event], signs: dict[str, int]) -> list[int]:
     """A total before each event and after the last. Only its end is known, so it runs backward."""
     undone = (-signs.get(event.action, 0) * event.size for event in reversed(events))
-    return list(itertools.accumulate(undone, initial=last))[::-1]
+    totals = list(itertools.accumulate(undone, initial=last))[::-1]
+    if min(totals) < 0:
+        raise BadInputError(
+            f"its segments hold {-min(totals)} bytes fewer than its trace leaves; {_RECORD_AGAIN}"
+        )
+    return totals

@@ -18,12 +18,14 @@ from memplan._errors import BadInputError
 from memplan.torch._effects import Effects, storage_key, tensors_in
 from memplan.torch._layout import Layout
 from memplan.torch._program import Program
+from memplan.torch._sharing import Argument, Extent
 
-_UNBOUND = "its size is symbolic; give example args of the sizes to plan for"
+_UNBOUND = "its size or offset is symbolic; give example args of the sizes to plan for"
 _DATA_DEPENDENT = (
     "its size depends on data; use a fixed-size form, such as torch.where or nonzero_static, "
     "or plan the parts before and after it separately"
 )
+_DATA_DEPENDENT_OFFSET = "its offset depends on data; use a form that copies, such as index_select"
 # Only the library behind each knows the size of the workspace that it returns for backward.
 _OPAQUE_WORKSPACES = {"mkldnn_rnn_layer", "_cudnn_rnn", "miopen_rnn"}
 _ARITHMETIC_MODULES = {"_operator", "builtins", "math"}
@@ -58,6 +60,7 @@ class Trace:
 
     storages: dict[str, Storage] = field(default_factory=dict)
     tensors: dict[str, tuple[Storage, Layout]] = field(default_factory=dict)
+    arguments: list[Argument] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
@@ -102,6 +105,7 @@ class _Tracer:
         self._storages: dict[int, Storage] = {}
         # By the key of the caller's storage: a tensor that keeps it, and the fake bytes for it.
         self._external_bytes: dict[int, tuple[torch.Tensor, torch.Tensor]] = {}
+        self._shifted_inputs: dict[int, str] = {}
 
     def visit(self, node: torch.fx.Node) -> None:
         if node.op == "output":
@@ -129,6 +133,15 @@ class _Tracer:
         created = self._declare(_named_tensors(name, value), is_external)
         if not is_external:
             self.trace.inputs += created
+        is_recorded = name in self._program.recorded
+        for leaf, tensor in _named_tensors(name, example).items():
+            storage, _ = self.trace.tensors[leaf]
+            layout = _example_layout(tensor)
+            extent = Extent.of(tensor, layout)
+            self.trace.arguments += [Argument(leaf, storage.name, extent, is_external, is_recorded)]
+            # `make_fx` records every offset as 0.
+            if (layout.offset != 0 or is_recorded) and not is_external:
+                self._shifted_inputs[storage_key(storage.tensor)] = leaf
         return value
 
     def _fake(self, example: Any, is_external: bool) -> Any:
@@ -139,7 +152,7 @@ class _Tracer:
         if not isinstance(example, torch.Tensor):
             return example
 
-        layout = Layout.of(example, _UNBOUND)
+        layout = _example_layout(example)
         if not is_external:
             # An input is copied into the arena, without the rest of the example's storage.
             fresh = torch.empty(layout.span_bytes, dtype=torch.uint8, device=example.device)
@@ -155,7 +168,7 @@ class _Tracer:
         """Returns the names of the storages that are new."""
         created = []
         for name, tensor in tensors.items():
-            layout = Layout.of(tensor, _DATA_DEPENDENT)
+            layout = _result_layout(tensor)
             key = storage_key(tensor)
             if key not in self._storages:
                 size = _storage_bytes(tensor, layout)
@@ -182,7 +195,7 @@ class _Tracer:
         operands = self._operands(node)
         state = self._module_state(node) if node.op == "call_module" else {}
         operands |= _named_tensors(f"{node.name}:state", state)
-        with Effects() as effects:
+        with Effects(self._shifted_inputs) as effects:
             value = self._values[node] = self._run(node, state)
 
         results = _named_tensors(node.name, value)
@@ -222,13 +235,21 @@ class _Tracer:
     def _check_storages_stay(self, operands: dict[str, torch.Tensor]) -> None:
         for name, tensor in operands.items():
             storage, _ = self.trace.tensors[name]
-            layout = Layout.of(tensor, _DATA_DEPENDENT)
+            layout = _result_layout(tensor)
             is_moved = self._storages.get(storage_key(tensor)) is not storage
             if is_moved or _storage_bytes(tensor, layout) != storage.bytes:
                 raise BadInputError(
                     f"it resizes or replaces the storage of {name!r}, but a planned tensor cannot "
                     "move; create it at its final size, or call run_decompositions()"
                 )
+
+
+def _example_layout(tensor: torch.Tensor) -> Layout:
+    return Layout.of(tensor, _UNBOUND, _UNBOUND)
+
+
+def _result_layout(tensor: torch.Tensor) -> Layout:
+    return Layout.of(tensor, _DATA_DEPENDENT, _DATA_DEPENDENT_OFFSET)
 
 
 def _storage_bytes(tensor: torch.Tensor, layout: Layout) -> int:

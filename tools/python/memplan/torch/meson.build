@@ -6,6 +6,7 @@ torch_files = files(
   '_layout.py',
   '_plain_pickle.py',
   '_program.py',
+  '_sharing.py',
   '_snapshot.py',
   '_trace.py',
 )
