@@ -41,6 +41,10 @@ Input load_input(const std::filesystem::path& path, const LoadOptions& options,
     return finish_loading(read_graph_file(read_yaml(path), options, planned_dims), options);
   }
   if (extension == ".onnx") return finish_loading(read_onnx(path, options, planned_dims), options);
+  if (extension == ".pickle" || extension == ".pkl") {
+    fail_at({path.string()},
+            "read a CUDA memory snapshot in Python, with memplan.torch.load_snapshot");
+  }
   fail_at({path.string()},
           "the extension names no format that memplan reads; use .onnx, .tflite or .json for a "
           "model, .yaml or .json for a graph, and "

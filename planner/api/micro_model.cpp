@@ -2,10 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <numeric>
+
 #include "formats/tflite/micro_sizes.hpp"
 #include "formats/tflite/offline_plan.hpp"
 #include "formats/tflite/reader.hpp"
+#include "model/arithmetic.hpp"
 #include "model/messages.hpp"
+#include "model/plan_data.hpp"
 
 namespace memplan {
 namespace {
@@ -48,6 +53,15 @@ tflite::MicroGraph read_graph(std::string_view file, const std::string& source,
   }
 }
 
+std::vector<std::int32_t> embedded_offsets(std::string_view file, const std::string& source) {
+  try {
+    if (auto offsets = tflite::read_offline_plan(file)) return *std::move(offsets);
+  } catch (const tflite::Damage& damage) {
+    tflite::fail_damaged(source, damage);
+  }
+  fail_at({source}, "the model carries no plan; embed one with -o, or give a .json plan after it");
+}
+
 }  // namespace
 
 MicroModel::MicroModel(const std::filesystem::path& path, const LoadOptions& load,
@@ -73,6 +87,36 @@ std::string MicroModel::with_plan(const Plan& plan) const {
   } catch (const tflite::Damage& damage) {
     tflite::fail_damaged(graph().source(), damage);
   }
+}
+
+Plan MicroModel::embedded_plan() const {
+  const std::vector<std::int32_t> offsets = embedded_offsets(file_.bytes(), graph().source());
+  const auto is_placed_alike = [](std::int32_t offset, std::optional<TensorId> id) {
+    return id ? offset >= 0 : offset == tflite::left_to_interpreter;
+  };
+  if (!std::ranges::equal(offsets, micro_.planned, is_placed_alike)) {
+    throw Error(located({graph().source()},
+                        "its plan is for other tensors than those that memplan would place: it is "
+                        "stale, or another tool's. Plan the model again"),
+                ErrorKind::wrong_plan);
+  }
+
+  detail::PlanData plan{.alignment = tflite::micro_alignment,
+                        .base_alignment = tflite::micro_alignment,
+                        .aliasing = Aliasing::views,
+                        .input_policy = InputPolicy::reuse};
+  PlannedGraph& planned = plan.graphs.emplace_back();
+  planned.order.resize(graph().operators().size());
+  std::iota(planned.order.begin(), planned.order.end(), 0);
+  for (std::size_t i = 0; i < offsets.size(); ++i) {
+    const std::optional<TensorId> id = micro_.planned[i];
+    if (!id) continue;
+    const Tensor& tensor = graph()[*id];
+    const auto offset = static_cast<Bytes>(offsets[i]);
+    planned.tensors.push_back({tensor.name, tensor.bytes, offset});
+    plan.arena_bytes = std::max(plan.arena_bytes, align_up(offset + tensor.bytes, plan.alignment));
+  }
+  return Plan(std::move(plan));
 }
 
 }  // namespace memplan

@@ -24,6 +24,10 @@ class MicroModel {
   /// large.
   [[nodiscard]] std::string with_plan(const Plan& plan) const;
 
+  /// The plan that the file carries, to be verified against `graph()`. Throws `Error` if there is
+  /// none, or if it does not place just the tensors that memplan would.
+  [[nodiscard]] Plan embedded_plan() const;
+
  private:
   MappedFile file_;
   tflite::MicroGraph micro_;

@@ -192,10 +192,22 @@ void embed_plan(const fs::path& file) {
   const fs::path written = file.parent_path() / "written.tflite.gz";
   std::ofstream(written, std::ios::binary) << planned;
   if (with_plan(written) != planned) throw std::logic_error("planning again changes the model");
+
+  const MicroModel again(written, {}, options);
+  if (!verify(again.graph(), again.embedded_plan()).empty()) {
+    throw std::logic_error("the embedded plan is not safe");
+  }
+}
+
+void verify_embedded_plan(const fs::path& file) {
+  const MicroModel model(file, {}, {});
+  static_cast<void>(verify(model.graph(), model.embedded_plan()));
 }
 
 bool accepts_tflite(const fs::path& file) {
   embed_plan(file);
+  succeeds([&] { verify_embedded_plan(file); }, ErrorKind::wrong_plan);
+
   return accepts_with_shape(file, "0:x");
 }
 

@@ -34,7 +34,8 @@ inline constexpr const char* verify_footer = R"(Flags that are left out take the
 Examples:
   memplan verify model.yaml plan.json
   memplan verify model.yaml plan.json --inputs keep --alias views
-  memplan verify lifetimes.csv offsets.csv)";
+  memplan verify lifetimes.csv offsets.csv
+  memplan verify planned.tflite)";
 
 inline constexpr const char* run_footer = R"(Examples:
   memplan run plan.json

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "api/buckets.hpp"
+#include "api/micro_model.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "model/messages.hpp"
@@ -30,7 +31,28 @@ std::string conditions_of(std::span<const Graph> graphs, const Plan& plan,
   return flags;
 }
 
+Verdict judge_embedded(Arguments arguments) {
+  arguments.load.dims = arguments.buckets.front();
+  const auto judge_with = [&](Aliasing aliasing) -> Verdict {
+    arguments.planning.aliasing = aliasing;
+    const MicroModel model(arguments.files.front(), arguments.load, arguments.planning);
+    const Plan plan = model.embedded_plan();
+    return {plan, verify(model.graph(), plan), " in TFLite Micro"};
+  };
+  arguments.load.on_note = nullptr;  // Those are about planning.
+  if (const auto aliasing = arguments.planning.aliasing) return judge_with(*aliasing);
+
+  // The file does not say which it was planned with, and the interpreter allows both.
+  Verdict with_views = judge_with(Aliasing::views);
+  if (with_views.violations.empty()) return with_views;
+  Verdict without = judge_with(Aliasing::none);
+  return without.violations.size() < with_views.violations.size() ? without : with_views;
+}
+
 Verdict judge(const Arguments& arguments) {
+  if (arguments.files.size() == 1 && format_extension(arguments.files.front()) == ".tflite") {
+    return judge_embedded(arguments);
+  }
   if (arguments.files.size() < 2) {
     fail_at({arguments.files.front().string()},
             "one file is not enough to verify; give the input first, then the plan");
@@ -51,7 +73,9 @@ Verdict judge(const Arguments& arguments) {
     return {plan, verify(table->problem, plan, options)};
   }
   if (extension != ".json") {
-    fail_at({plan_path.string()}, "a plan is .json or .csv; give the input first, then the plan");
+    fail_at(
+        {plan_path.string()},
+        "a plan is .json or .csv; give the input first, then the plan, or a planned .tflite alone");
   }
 
   const Plan plan = load_plan(plan_path);

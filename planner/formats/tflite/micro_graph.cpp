@@ -40,7 +40,8 @@ std::vector<std::size_t> callees(const Model& model, const Operator& op) {
 
 constexpr int several_calls = 2;
 
-/// From how many places each subgraph is reached: 0, 1, or `several_calls`.
+/// From how many places each subgraph is reached: 0, 1, or `several_calls`. Counting stops there,
+/// so recursion ends, and what a shared subgraph calls is shared too.
 std::vector<int> count_calls(const Model& model) {
   std::vector<int> calls(model.subgraphs.size());
   std::vector<std::size_t> pending{0};

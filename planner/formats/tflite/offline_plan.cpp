@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "formats/tflite/slots.hpp"
@@ -155,6 +157,28 @@ void check_can_take_plan(std::string_view file, std::string_view source) {
             "the model has a field that this release of memplan does not know, and would lose; "
             "use a newer memplan or an older converter");
   }
+}
+
+std::optional<std::vector<std::int32_t>> read_offline_plan(std::string_view file) {
+  const Table root = Table::root(file);
+  const std::vector<Table> entries = root.tables(model_slot::metadata);
+  const auto entry = std::ranges::find_if(entries, is_plan);
+  if (entry == entries.end()) return std::nullopt;
+
+  const std::vector<Table> buffers = root.tables(model_slot::buffers);
+  const std::uint32_t buffer = entry->uint32(metadata_slot::buffer);
+  const std::string_view data =
+      buffer < buffers.size() ? buffers[buffer].bytes(buffer_slot::data) : "";
+  // A version, a count of subgraphs and a count of offsets come first.
+  constexpr std::size_t header_words = 3;
+  std::vector<std::int32_t> words(data.size() / sizeof(std::int32_t));
+  if (words.size() < header_words) throw Damage("its memory plan is cut short");
+  std::memcpy(words.data(), data.data(), std::span(words).size_bytes());
+  if (std::cmp_not_equal(words[header_words - 1], words.size() - header_words)) {
+    throw Damage("its memory plan has the wrong length");
+  }
+  words.erase(words.begin(), words.begin() + header_words);
+  return words;
 }
 
 std::string with_offline_plan(std::string_view file, std::span<const std::int32_t> offsets) {
