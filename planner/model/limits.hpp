@@ -40,7 +40,7 @@ inline constexpr std::size_t work_per_item = 64;
 inline constexpr std::size_t work_per_body = 16 * work_per_item;
 inline constexpr std::size_t max_tflite_work = 4'000'000 * work_per_item;
 inline constexpr std::size_t max_onnx_work = 16'000'000 * work_per_item;
-/// For going through the bodies of ONNX loops again, until their shapes settle.
+/// For going through ONNX loops again until their shapes settle, and copying callers' attributes.
 inline constexpr std::size_t max_repeated_work = 4'000'000 * work_per_item;
 
 }  // namespace memplan

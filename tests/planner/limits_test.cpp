@@ -138,6 +138,16 @@ TEST_CASE("ONNX loops that never settle are refused") {
   check_mentions(refusal(model(input("x", {"1"}) + loop)), {"loops", "limit of about 4000000"});
 }
 
+TEST_CASE("an ONNX function cannot copy its caller's attribute without end") {
+  using namespace onnx;
+  const std::string long_list = ints_attribute("list", std::vector<std::int64_t>(100'000));
+  std::vector<std::string> nodes{node("Neg", {"x"}, {"y"})};
+  nodes.resize(1000, node("Neg", {"x"}, {}, reference_attribute("unused", "list")));
+  check_mentions(refusal(model(input("x", {"1"}) + node("local::F", {"x"}, {"y"}, long_list),
+                               function("F", {"x"}, {"y"}, nodes))),
+                 {"attributes", "limit of about 4000000"});
+}
+
 TEST_CASE("a model's ranks are limited") {
   using namespace onnx;
   check_mentions(refusal(model(input("x", Names(65, "1")))), {"limit of 64"});

@@ -129,6 +129,7 @@ NodeResult infer_call(const Site& site, const Function& function,
   // The first attribute of a name counts, so the caller's hide the defaults.
   std::vector<shapes::Attribute> call_attributes(attributes.begin(), attributes.end());
   std::ranges::copy(function.default_attributes, std::back_inserter(call_attributes));
+  std::ranges::stable_sort(call_attributes, {}, &shapes::Attribute::name);
   Frame frame = inner_frame(site);
   Opsets opsets = function.opsets;
   opsets.insert(frame.opsets->begin(), frame.opsets->end());

@@ -11,12 +11,14 @@
 namespace memplan::onnx {
 namespace {
 
+std::size_t length_of(const shapes::Attribute& attribute) {
+  return attribute.ints.size() + attribute.reals.size() + attribute.strings.size();
+}
+
 /// Rules copy the lists that they read.
 std::size_t work_of(const std::vector<shapes::Attribute>& attributes) {
-  std::size_t work = 0;
-  for (const shapes::Attribute& each : attributes) {
-    work += 1 + each.ints.size() + each.reals.size() + each.strings.size();
-  }
+  std::size_t work = attributes.size();
+  for (const shapes::Attribute& attribute : attributes) work += length_of(attribute);
   return work;
 }
 
@@ -28,11 +30,19 @@ Expansion::Expansion(const Model& model, const Functions& functions, std::string
 }
 
 void Expansion::repeat(const Graph& body) {
-  repeated_work_ += work_per_body + sizes_.at(&body).work;
+  add_repeated_work(work_per_body + sizes_.at(&body).work);
+}
+
+void Expansion::copy(const shapes::Attribute& attribute) {
+  add_repeated_work(length_of(attribute) * sizeof(std::int64_t));
+}
+
+void Expansion::add_repeated_work(std::size_t work) {
+  repeated_work_ += work;
   if (repeated_work_ <= max_repeated_work) return;
   fail_at({source_},
-          fmt::format("following its loops until their shapes settle passes the limit of about {} "
-                      "nodes, tensors and uses of them; nest fewer loops",
+          fmt::format("following its loops until their shapes settle, and passing attributes to "
+                      "its functions, goes past the limit of about {} items; nest fewer of them",
                       max_repeated_work / work_per_item));
 }
 
@@ -53,7 +63,7 @@ const Expansion::Size& Expansion::measure(const Graph& graph, std::size_t depth)
     for (const auto* list : {&node.inputs, &node.outputs, &node.captures}) {
       std::ranges::for_each(*list, add_name);
     }
-    size.work += work_of(node.attributes);
+    size.work += work_of(node.attributes) + (work_per_item * node.references.size());
     for (const Subgraph& subgraph : node.subgraphs) add_body(size, node, subgraph.graph, depth);
     if (const Function* function = find_function(functions_, node)) {
       size.work += work_of(function->default_attributes) + function->opsets.size();

@@ -15,8 +15,11 @@ class Expansion {
   /// Throws `Error` if the model is too deep or too large with every call written out.
   Expansion(const Model& model, const Functions& functions, std::string source);
 
-  /// Counts one more walk of a loop's body. Throws `Error` once there have been too many.
+  // These count what only a walk can tell, and throw `Error` once it is too much.
+  /// One more walk of a loop's body.
   void repeat(const Graph& body);
+  /// A caller's attribute, for a node that refers to it.
+  void copy(const shapes::Attribute& attribute);
 
  private:
   struct Size {
@@ -29,6 +32,7 @@ class Expansion {
 
   const Size& measure(const Graph& graph, std::size_t depth);
   void add_body(Size& size, const Node& node, const Graph& body, std::size_t depth);
+  void add_repeated_work(std::size_t work);
   void check(const Size& size, std::size_t depth) const;
 
   const Functions& functions_;

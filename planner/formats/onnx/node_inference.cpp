@@ -20,8 +20,10 @@ std::vector<shapes::Attribute> resolved_attributes(const Site& site) {
   std::vector<shapes::Attribute> attributes = site.node.attributes;
   const auto of_call = site.walker.frame().call_attributes;
   for (const AttributeReference& reference : site.node.references) {
-    const auto source = std::ranges::find(of_call, reference.source, &shapes::Attribute::name);
-    if (source == of_call.end()) continue;
+    const auto source =
+        std::ranges::lower_bound(of_call, reference.source, {}, &shapes::Attribute::name);
+    if (source == of_call.end() || source->name != reference.source) continue;
+    site.walker.context().expansion.copy(*source);
     attributes.emplace_back(*source).name = reference.name;
   }
   return attributes;

@@ -29,7 +29,7 @@ struct Context {
 /// Where a graph stands in the model.
 struct Frame {
   const Opsets* opsets = nullptr;
-  /// The attributes of the function call that encloses it.
+  /// The attributes of the function call that encloses it, sorted by name.
   std::span<const shapes::Attribute> call_attributes;
   /// "NODE/" in a body.
   std::string prefix;

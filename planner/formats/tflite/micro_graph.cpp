@@ -12,16 +12,12 @@
 #include "formats/tflite/results.hpp"
 #include "model/arithmetic.hpp"
 #include "model/graph_data.hpp"
+#include "model/limits.hpp"
 #include "model/messages.hpp"
 #include "text/files.hpp"
 
 namespace memplan::tflite {
 namespace {
-
-constexpr std::size_t max_nesting = 32;
-/// Tables can share their lists and names, so a small file could otherwise describe a vast model.
-constexpr std::size_t max_work = std::size_t{1} << 26U;
-constexpr std::size_t work_per_use = 16;
 
 /// The subgraphs that the interpreter runs within the operator.
 std::vector<std::size_t> callees(const Model& model, const Operator& op) {
@@ -98,7 +94,7 @@ class Flattener {
   }
 
   std::optional<TensorId>& slot(std::size_t subgraph, std::int32_t tensor) {
-    charge(work_per_use + record(subgraph, tensor).shape.size());
+    charge(work_per_item + record(subgraph, tensor).shape.size());
     return ids_[subgraph][static_cast<std::size_t>(tensor)];
   }
 
@@ -108,11 +104,11 @@ class Flattener {
 
   void charge(std::size_t work) {
     work_ += work;
-    if (work_ <= max_work) return;
+    if (work_ <= max_tflite_work) return;
     fail_at(
         {options_.source},
         fmt::format("the model passes the limit of about {} uses of tensors; plan a smaller one",
-                    max_work / work_per_use));
+                    max_tflite_work / work_per_item));
   }
 
   TensorId define(std::size_t subgraph, std::int32_t tensor) {
@@ -157,7 +153,7 @@ class Flattener {
   std::vector<TensorId> write(std::size_t subgraph, Int32s tensors, std::string_view op_name) {
     std::vector<TensorId> ids;
     for (const std::int32_t tensor : tensors) {
-      charge(work_per_use);
+      charge(work_per_item);
       if (tensor == omitted || record(subgraph, tensor).is_variable) continue;
       if (slot(subgraph, tensor) || record(subgraph, tensor).is_constant) {
         throw Damage(
@@ -171,11 +167,11 @@ class Flattener {
   }
 
   void add_operators(std::size_t subgraph, std::size_t depth) {
-    if (depth > max_nesting) {
+    if (depth > max_body_depth) {
       fail_at({options_.source},
               fmt::format("subgraphs nest deeper than the limit of {}; flatten the model's control "
                           "flow",
-                          max_nesting));
+                          max_body_depth));
     }
     std::size_t index = 0;
     for (const Operator& op : model_.subgraphs[subgraph].operators) {
