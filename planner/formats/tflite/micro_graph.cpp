@@ -19,10 +19,6 @@
 namespace memplan::tflite {
 namespace {
 
-/// Tables can share their lists and names, so a small file could otherwise describe a vast model.
-constexpr std::size_t max_work = std::size_t{1} << 26U;
-constexpr std::size_t work_per_use = 16;
-
 /// The subgraphs that the interpreter runs within the operator.
 std::vector<std::size_t> callees(const Model& model, const Operator& op) {
   if (!is_one_of(op, "CALL_ONCE IF WHILE")) return {};
@@ -40,7 +36,8 @@ std::vector<std::size_t> callees(const Model& model, const Operator& op) {
 
 constexpr int several_calls = 2;
 
-/// From how many places each subgraph is reached: 0, 1, or `several_calls`.
+/// From how many places each subgraph is reached: 0, 1, or `several_calls`. Counting stops there,
+/// so recursion ends, and what a shared subgraph calls is shared too.
 std::vector<int> count_calls(const Model& model) {
   std::vector<int> calls(model.subgraphs.size());
   std::vector<std::size_t> pending{0};
@@ -98,7 +95,7 @@ class Flattener {
   }
 
   std::optional<TensorId>& slot(std::size_t subgraph, std::int32_t tensor) {
-    charge(work_per_use + record(subgraph, tensor).shape.size());
+    charge(work_per_item + record(subgraph, tensor).shape.size());
     return ids_[subgraph][static_cast<std::size_t>(tensor)];
   }
 
@@ -108,11 +105,11 @@ class Flattener {
 
   void charge(std::size_t work) {
     work_ += work;
-    if (work_ <= max_work) return;
+    if (work_ <= max_tflite_work) return;
     fail_at(
         {options_.source},
         fmt::format("the model passes the limit of about {} uses of tensors; plan a smaller one",
-                    max_work / work_per_use));
+                    max_tflite_work / work_per_item));
   }
 
   TensorId define(std::size_t subgraph, std::int32_t tensor) {
@@ -157,7 +154,7 @@ class Flattener {
   std::vector<TensorId> write(std::size_t subgraph, Int32s tensors, std::string_view op_name) {
     std::vector<TensorId> ids;
     for (const std::int32_t tensor : tensors) {
-      charge(work_per_use);
+      charge(work_per_item);
       if (tensor == omitted || record(subgraph, tensor).is_variable) continue;
       if (slot(subgraph, tensor) || record(subgraph, tensor).is_constant) {
         throw Damage(
