@@ -331,7 +331,7 @@ class SharingTest(TorchTest):
 
         for function in window, in_a_body:
             with self.assertRaisesRegex(memplan.BadInputError, "'args_0'.*make it external"):
-                to_graph(export(Function(function), (self.x,)), (self.x[1:],))
+                to_graph(export(Function(function), (self.x[1:],)), (self.x[1:],))
         traced = make_fx(window)(self.x[1:])
         self.assertRaisesRegex(memplan.BadInputError, "give args", to_graph, traced)
         self.check(traced, [self.x], to_graph(traced, (self.x,)), lambda: window(self.x))
