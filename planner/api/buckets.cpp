@@ -25,7 +25,7 @@ Inputs load_all(std::span<const std::filesystem::path> paths, const LoadOptions&
       Input input = loader.load(paths[file], file, std::move(at_bucket),
                                 graphs.size() < planned.size() ? planned[graphs.size()] : Dims());
       if (auto* graph = std::get_if<Graph>(&input)) {
-        graphs.push_back(std::move(*graph));
+        graphs.push_back(*graph);
       } else if (paths.size() > 1) {
         fail_at({paths[file].string()},
                 "only graphs and models can share an arena; give this file alone");
@@ -56,9 +56,9 @@ Input InputLoader::load(const std::filesystem::path& path, std::size_t file, Loa
 }
 
 Inputs as_inputs(Input input) {
-  if (auto* graph = std::get_if<Graph>(&input)) return std::vector{std::move(*graph)};
+  if (auto* graph = std::get_if<Graph>(&input)) return std::vector{*graph};
   if (auto* table = std::get_if<LifetimeCsv>(&input)) return std::move(*table);
-  return std::get<Plan>(std::move(input));
+  return std::get<Plan>(input);
 }
 
 Inputs load_inputs(std::span<const std::filesystem::path> paths, const LoadOptions& options,

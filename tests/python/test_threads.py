@@ -40,9 +40,14 @@ class ThreadTest(unittest.TestCase):
                 wait_for_workers()
 
     def test_a_daemon_thread_may_be_in_a_call_at_exit(self):
-        for call in ("pack([0], [1], [8])", "plan(hard_problem(), time_limit=100)"):
+        for call in (
+            "pack([0], [1], [8])",
+            "plan(hard_problem(), time_limit=100)",
+            "plan(hard_problem(), time_limit=100, on_progress=max)",
+        ):
             script = DAEMON.format(call=call)
-            done = subprocess.run([sys.executable, "-Bc", script], cwd=ROOT / "tests/python")
+            command = [sys.executable, "-Bc", script]
+            done = subprocess.run(command, cwd=ROOT / "tests/python", timeout=120)
             self.assertEqual(done.returncode, 0)
 
     def test_progress_can_take_the_best_so_far(self):

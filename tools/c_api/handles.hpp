@@ -32,7 +32,7 @@ struct memplan_plan {
     std::vector<StepIds> steps;
   };
 
-  explicit memplan_plan(memplan::Plan plan);
+  explicit memplan_plan(const memplan::Plan& plan);
 
   memplan::Plan value;
   std::vector<GraphArrays> graphs;

@@ -34,7 +34,7 @@ std::uint32_t graph_holding(const memplan_plan& plan, memplan_placement_id id) {
 
 }  // namespace
 
-memplan_plan::memplan_plan(Plan plan) : value(std::move(plan)) {
+memplan_plan::memplan_plan(const Plan& plan) : value(plan) {
   for (const PlannedGraph& graph : value.graphs()) {
     const memplan_placement_id first = placement_count;
     GraphArrays& arrays = graphs.emplace_back(GraphArrays{.first_placement = first});

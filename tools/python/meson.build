@@ -27,6 +27,7 @@ nanobind = declare_dependency(
 native_sources = files(
   'native/arenas.cpp',
   'native/inputs.cpp',
+  'native/link.cpp',
   'native/module.cpp',
   'native/planning.cpp',
   'native/plans.cpp',

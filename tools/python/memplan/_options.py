@@ -95,7 +95,7 @@ def for_loading(options: LoadOptions, worker: Worker) -> _native.LoadOptions:
     if (types := options.get("inplace_ops")) is not None:
         native.in_place_ops = as_list(types)
     native.trace_device = str(options.get("trace_device") or "").lower()
-    native.on_note = worker.notes.append
+    worker.link.attach_to_loading(native)
     return native
 
 
@@ -125,16 +125,17 @@ def for_planning(
                 setters[keyword](str(value))
 
     on_progress = options.get("on_progress")
-    if on_progress is not None and not callable(on_progress):
-        raise TypeError("on_progress must be a function of the best arena and the lower bound")
     worker.has_callback = on_progress is not None
+    worker.link.attach_to_planning(native, None if on_progress is None else _asking(on_progress))
+    return native
+
+
+def _asking(on_progress: Callable[[int, int], object]) -> Callable[[int, int], bool]:
+    if not callable(on_progress):
+        raise TypeError("on_progress must be a function of the best arena and the lower bound")
 
     def may_go_on(best_arena: int, lower_bound: int) -> bool:
-        if worker.is_abandoned:
-            return False
-        answer = on_progress(best_arena, lower_bound) if on_progress else None
+        answer = on_progress(best_arena, lower_bound)
         return answer is not False and answer is not np.False_
 
-    native.set_on_progress(may_go_on)
-    native.on_note = worker.notes.append
-    return native
+    return may_go_on

@@ -19,7 +19,7 @@ from memplan._options import (
     refuse_unknown,
 )
 from memplan._plan import Plan, load_plan, native_of
-from memplan._worker import Worker
+from memplan._worker import Worker, warn
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +87,7 @@ def plan(
     planning = for_planning(options, worker, capacity)
     subject = subject_of(source, options)
     if isinstance(source, Problem) and options.keys() & {"alias", "inputs", "order"}:
-        worker.notes.append("alias, inputs and order have no effect on lifetimes")
+        warn("alias, inputs and order have no effect on lifetimes")
     outcome = worker.run(lambda: _native.plan(subject, planning))
     if (found := outcome.plan) is not None:
         return Plan._wrap(found)
@@ -159,10 +159,6 @@ class Comparison:
         return self._text
 
 
-class _Abandoned(Exception):
-    """Ends a comparison that nobody waits for."""
-
-
 def compare(
     source: Source,
     *,
@@ -181,13 +177,8 @@ def compare(
     worker = Worker()
     planning = for_planning(cast(PlanOptions, options), worker)
     subject = subject_of(source, options)
-
-    def before_trial(_strategy: str) -> None:
-        if worker.is_abandoned:
-            raise _Abandoned
-
     label = _label_of(subject)
-    done = worker.run(lambda: _native.compare(subject, label, names, planning, before_trial))
+    done = worker.run(lambda: _native.compare(subject, label, names, planning, worker.link))
     trials = {trial.strategy: _trial_from(trial) for trial in done.trials}
     table = done.text((baseline or "").lower()).rstrip()
     footnote = source._footnote() if isinstance(source, Problem) else ""

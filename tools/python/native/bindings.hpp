@@ -2,7 +2,6 @@
 
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
-#include <nanobind/stl/function.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -37,6 +36,10 @@ using WithoutGil = nb::call_guard<Unlocked>;
 /// What can be planned: graphs that share an arena, or lifetimes.
 using Subject = std::variant<std::vector<Graph>, Problem>;
 
+/// A message as a `str`. It may hold a path that is not UTF-8.
+[[nodiscard]] nb::object decoded(std::string_view message);
+
+void bind_link(nb::module_& module);
 void bind_inputs(nb::module_& module);
 void bind_plans(nb::module_& module);
 void bind_planning(nb::module_& module);

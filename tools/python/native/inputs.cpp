@@ -86,8 +86,7 @@ void bind_load_options(nb::module_& module) {
            })
       .def_rw("external", &LoadOptions::external)
       .def_rw("in_place_ops", &LoadOptions::in_place_ops)
-      .def_rw("trace_device", &LoadOptions::trace_device)
-      .def_rw("on_note", &LoadOptions::on_note);
+      .def_rw("trace_device", &LoadOptions::trace_device);
 }
 
 }  // namespace

@@ -1,6 +1,3 @@
-#include <unistd.h>
-
-#include <cstring>
 #include <exception>
 
 #include "bindings.hpp"
@@ -17,23 +14,12 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
   } catch (const Error& error) {
-    // A message may hold a path that is not UTF-8.
-    const nb::bytes message(error.what(), std::strlen(error.what()));
     const nb::object type = nb::module_::import_("memplan._errors").attr(class_name(error.kind()));
-    PyErr_SetObject(type.ptr(), message.attr("decode")("utf-8", "backslashreplace").ptr());
+    PyErr_SetObject(type.ptr(), decoded(error.what()).ptr());
   }
 }
 
 }  // namespace
-
-Unlocked::~Unlocked() {
-  try {
-    PyEval_RestoreThread(thread_);
-  } catch (...) {
-    // An exiting Python ends the thread by unwinding it, which would abort the process here.
-    for (;;) pause();
-  }
-}
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the macro declares it.
 NB_MODULE(_native, module) {
@@ -41,6 +27,7 @@ NB_MODULE(_native, module) {
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
   module.attr("version") = MEMPLAN_VERSION;
+  bind_link(module);
   bind_inputs(module);
   bind_plans(module);
   bind_planning(module);

@@ -1,6 +1,7 @@
 #include "api/compare.hpp"
 #include "api/packing.hpp"
 #include "bindings.hpp"
+#include "link.hpp"
 #include "pack/strategies.hpp"
 #include "report/comparison.hpp"
 #include "report/summary.hpp"
@@ -17,15 +18,18 @@ Outcome plan_subject(const Subject& subject, const PlanOptions& options) {
 
 Comparison compare_subject(const Subject& subject, std::string label,
                            std::vector<std::string> strategies, const PlanOptions& options,
-                           std::function<void(const std::string&)> on_start) {
+                           const Link& link) {
   // A bad option is the caller's fault, not a failed trial.
   static_cast<void>(checked_alignment(options.alignment.value_or(1)));
   for (std::string& name : strategies) name = find_strategy(name).name;
+  const auto stop_if_abandoned = [&](const std::string& /*strategy*/) {
+    if (link.is_abandoned()) throw Error("the comparison was interrupted");
+  };
   return compare(std::move(label), std::bind_front(plan_subject, std::cref(subject)),
                  {.strategies = std::move(strategies),
                   .planning = options,
                   .keeps_plans = true,
-                  .on_start = std::move(on_start)});
+                  .on_start = stop_if_abandoned});
 }
 
 std::vector<std::string> verify_subject(const Subject& subject, const Plan& plan,
@@ -45,12 +49,6 @@ void set_option(PlanOptions& options, std::string_view text) {
   options.*field = parse(text);
 }
 
-void set_on_progress(PlanOptions& options, std::function<bool(Bytes, Bytes)> may_go_on) {
-  options.on_progress = [may_go_on = std::move(may_go_on)](const Progress& progress) {
-    return may_go_on(progress.best_arena, progress.lower_bound);
-  };
-}
-
 void bind_plan_options(nb::module_& module) {
   nb::class_<PlanOptions>(module, "PlanOptions")
       .def(nb::init<>())
@@ -63,9 +61,7 @@ void bind_plan_options(nb::module_& module) {
       .def("set_effort", set_option<&PlanOptions::effort, parse_amount>)
       .def("set_time_limit", set_option<&PlanOptions::time_limit, parse_duration>)
       .def("set_threads", set_option<&PlanOptions::threads, parse_threads>)
-      .def("set_seed", set_option<&PlanOptions::seed, parse_count>)
-      .def("set_on_progress", set_on_progress)
-      .def_rw("on_note", &PlanOptions::on_note);
+      .def("set_seed", set_option<&PlanOptions::seed, parse_count>);
 }
 
 void bind_results(nb::module_& module) {
