@@ -28,7 +28,8 @@ Inputs load_all(std::span<const std::filesystem::path> paths, const LoadOptions&
         graphs.push_back(*graph);
       } else if (paths.size() > 1) {
         fail_at({paths[file].string()},
-                "only graphs and models can share an arena; give this file alone");
+                "only graphs and models can share an arena; give this file alone or, if it is to "
+                "be written, after -o");
       } else {
         return as_inputs(std::move(input));
       }

@@ -58,6 +58,30 @@ std::vector<std::string_view> missing_titles(const std::vector<std::string>& cel
   return missing;
 }
 
+/// pandas gives its index no title. In a table without ids, the index names the rows.
+void take_index_as_id(std::vector<std::string>& titles) {
+  if (titles.size() < 2 || !titles.front().empty()) return;
+  const auto has = [&](Field field) { return std::ranges::count(titles, field, field_titled) > 0; };
+  if (!has(Field::id) && (has(Field::size) || has(Field::offset))) titles.front() = "id";
+}
+
+/// The constraint that an unknown title seems to mean. Ignoring it would give a plan that breaks
+/// it.
+std::optional<std::string_view> constraint_meant_by(std::string_view title) {
+  constexpr auto constraints = std::to_array<std::string_view>({"alignment", "offset"});
+  for (const std::string_view constraint : constraints) {
+    if (lower_case(trimmed(title)).starts_with(constraint)) return constraint;
+  }
+  return nearest(title, constraints);
+}
+
+/// Whether a cell looks like the rest of a size that was typed as 4,096.
+bool is_thousands_group(std::string_view cell, const Column& column) {
+  if (cell.size() != 3 || cell.find_first_not_of("0123456789") != std::string_view::npos)
+    return false;
+  return column.title.empty() || (column.field != Field::id && cell.front() == '0');
+}
+
 }  // namespace
 
 BufferTable::BufferTable(const std::filesystem::path& path, std::span<const Field> required)
@@ -76,7 +100,8 @@ void BufferTable::find_header(std::span<const Field> required) {
     const auto line = std::string_view(text_).substr(body_start_, end - body_start_);
     body_start_ = std::min(end + (text_.compare(end, 2, "\r\n") == 0 ? 2 : 1), text_.size());
     for (const char separator : {',', ';', '\t', '|'}) {
-      const std::vector<std::string> cells = cells_of(line, separator);
+      std::vector<std::string> cells = cells_of(line, separator);
+      take_index_as_id(cells);
       std::vector<std::string_view> missing = missing_titles(cells, required);
       if (missing.empty()) {
         separator_ = separator;
@@ -100,9 +125,7 @@ void BufferTable::adopt_header(const std::vector<std::string>& titles) {
   for (const std::string& title : titles) {
     const Field field = field_titled(title);
     if (field == Field::other) {
-      // Ignoring a misspelt constraint would give a plan that breaks it.
-      constexpr auto constraints = std::to_array<std::string_view>({"alignment", "offset"});
-      if (const auto match = nearest(title, constraints)) {
+      if (const auto match = constraint_meant_by(title)) {
         fail_at(place,
                 fmt::format("unknown column {}; title it {}, or rename it to have it ignored",
                             quote(title), quote(*match)));
@@ -134,6 +157,17 @@ void BufferTable::count_rows() {
   }
 }
 
+void BufferTable::refuse_split_size(const Row& row) const {
+  const std::optional<std::size_t>& size = column_of_.at(index_of(Field::size));
+  if (separator_ != ',' || !size || *size + 1 == columns_.size()) return;
+  if (!is_thousands_group(row.cell(*size + 1), columns_[*size + 1])) return;
+  fail_at(
+      {source_, row.line()},
+      fmt::format("the size of {} reads like {},{}, with a thousands separator; write it in plain "
+                  "digits, or move the next column",
+                  quote(row.id()), printable(row.cell(*size)), row.cell(*size + 1)));
+}
+
 void BufferTable::for_each_row(const std::function<void(const Row&)>& on_row) const {
   const std::string_view body = std::string_view(text_).substr(body_start_);
   split_csv(body, separator_, {source_, header_line_ + 1}, [&](const CsvRow& row) {
@@ -144,6 +178,7 @@ void BufferTable::for_each_row(const std::function<void(const Row&)>& on_row) co
                           "cell with a separator in it, and write numbers in plain digits",
                           quote(Row(*this, row).id()), row.cells.size(), columns_.size()));
     }
+    refuse_split_size(Row(*this, row));
     on_row(Row(*this, row));
   });
 }

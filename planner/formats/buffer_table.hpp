@@ -63,6 +63,7 @@ class BufferTable {
   void find_header(std::span<const Field> required);
   void adopt_header(const std::vector<std::string>& titles);
   void count_rows();
+  void refuse_split_size(const Row& row) const;
 
   std::string source_;
   std::string text_;

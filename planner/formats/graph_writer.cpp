@@ -26,6 +26,16 @@ bool reads_as_text(const std::string& word) {
          std::ranges::find(keywords, lower) == keywords.end();
 }
 
+/// yaml-cpp replaces what is not UTF-8, and Unicode's non-characters.
+bool survives_yaml(const std::string& name) {
+  constexpr std::string_view replacement = "\ufffd";
+  if (std::ranges::all_of(name, [](unsigned char c) { return c < 0x80; })) return true;
+  YAML::Emitter trial;
+  trial << YAML::DoubleQuoted << name;
+  return std::string_view(trial.c_str()).find(replacement) == std::string_view::npos ||
+         name.find(replacement) != std::string::npos;
+}
+
 class GraphWriter {
  public:
   explicit GraphWriter(const Graph& graph) : graph_(graph) {}
@@ -50,6 +60,9 @@ class GraphWriter {
 
  private:
   YAML::Emitter& write_name(const std::string& name) {
+    if (name == "<<" || !survives_yaml(name)) {
+      fail_at({graph_.source()}, "YAML cannot hold the name " + quote(name) + "; rename it");
+    }
     if (!reads_as_text(name)) out_ << YAML::DoubleQuoted;
     return out_ << name;
   }

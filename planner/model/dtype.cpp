@@ -24,13 +24,15 @@ constexpr auto dtypes = std::to_array<DtypeInfo>({
 }  // namespace
 
 const DtypeInfo& find_dtype(std::string_view name) {
-  const std::string wanted = lower_case(name);
+  std::string wanted = lower_case(name);
+  if (wanted.starts_with("fp")) wanted.erase(1, 1);
   for (const DtypeInfo& known : dtypes) {
     if (wanted == known.name || wanted == known.long_name) return known;
   }
   std::array<std::string_view, dtypes.size()> names;
   std::ranges::transform(dtypes, names.begin(), &DtypeInfo::name);
-  throw Error(fmt::format("unknown dtype {}; use one of: {}", quote(name), listed(names)));
+  throw Error(fmt::format("unknown dtype {}; use a long name such as float16, or one of: {}",
+                          quote(name), listed(names)));
 }
 
 Bytes dense_bytes(std::span<const std::uint64_t> shape, unsigned element_bits) {

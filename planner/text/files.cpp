@@ -84,7 +84,9 @@ std::string format_extension(const fs::path& path) {
   return lower_case(without_gz(path).extension().string());
 }
 
-std::string bare_name(const fs::path& path) { return without_gz(path).stem().string(); }
+std::string bare_name(const fs::path& path) {
+  return utf8::replace_invalid(without_gz(path).stem().string());
+}
 
 std::string read_text(const fs::path& path, Bytes limit) {
   std::string text = read_bytes(path, limit, "split it");
@@ -101,11 +103,12 @@ std::string read_text(const fs::path& path, Bytes limit) {
 }
 
 OutputFile::OutputFile(fs::path path, Bytes limit) : path_(std::move(path)), limit_(limit) {
-  // Renaming onto a symbolic link would replace the link rather than its file.
+  // Renaming onto a symbolic link would replace the link rather than its file. One that leads
+  // nowhere stays a link here, and is refused.
   std::error_code error;
   target_ = fs::weakly_canonical(path_, error);
   if (error) fail(error.value());
-  const fs::file_status old = fs::status(target_, error);
+  const fs::file_status old = fs::symlink_status(target_, error);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
     fail_at({path_.string()}, "cannot write it: it is not a regular file; choose another name");
   }

@@ -24,9 +24,14 @@ constexpr std::string_view digits = "0123456789";
   refuse(text, fmt::format("is too large; the limit is {}", max_bytes));
 }
 
+bool is_hexadecimal(std::string_view text) {
+  return text.starts_with("0x") || text.starts_with("0X");
+}
+
 /// Three zeros are left out: "4.000" is four thousand in much of the world.
 bool is_empty_fraction(std::string_view rest) {
-  return rest == ".0" || rest == ".00" || rest == ",0" || rest == ",00";
+  if (!rest.starts_with(".0") && !rest.starts_with(",0")) return false;
+  return rest.find_first_not_of('0', 1) == std::string_view::npos && rest.substr(1) != "000";
 }
 
 [[noreturn]] void explain_remainder(std::string_view text, std::string_view rest) {
@@ -61,9 +66,15 @@ Bytes scaled(std::string_view text, std::string_view number, Bytes unit) {
 }  // namespace
 
 std::string_view trimmed(std::string_view text) {
-  const auto is_space = [](char c) { return c == ' ' || c == '\t'; };
-  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  // Spreadsheets and web pages leave no-break spaces.
+  constexpr auto spaces = std::to_array<std::string_view>({" ", "\t", "\u00a0"});
+  for (std::size_t length = 0; length != text.size();) {
+    length = text.size();
+    for (const std::string_view space : spaces) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
   return text;
 }
 
@@ -71,7 +82,7 @@ std::int64_t parse_integer(std::string_view text) {
   std::string_view number = trimmed(text);
   const bool is_negative = number.starts_with('-');
   if (is_negative || number.starts_with('+')) number.remove_prefix(1);
-  const bool is_hex = number.starts_with("0x") || number.starts_with("0X");
+  const bool is_hex = is_hexadecimal(number);
   if (is_hex) number.remove_prefix(2);
 
   std::uint64_t size = 0;
@@ -98,7 +109,7 @@ unsigned parse_threads(std::string_view text) {
 
 Bytes parse_bytes(std::string_view text) {
   const std::string_view whole = trimmed(text);
-  if (whole.empty() || (whole.back() >= '0' && whole.back() <= '9') || whole.starts_with("0x")) {
+  if (whole.empty() || (whole.back() >= '0' && whole.back() <= '9') || is_hexadecimal(whole)) {
     return parse_count(text);
   }
   const std::size_t last_digit = whole.find_last_of(digits);
@@ -143,7 +154,10 @@ TensorShape parse_shape(std::string_view text) {
   const std::size_t colon = std::min(text.find(':'), text.size());
   if (colon < text.size()) shape.dtype = find_dtype(trimmed(text.substr(colon + 1))).name;
   std::string_view rest = trimmed(text.substr(0, colon));
-  if (rest.size() >= 2 && (rest.front() == '(' || rest.front() == '[')) {
+  if (rest.starts_with('(') || rest.starts_with('[')) {
+    if (!rest.ends_with(rest.front() == '(' ? ')' : ']')) {
+      refuse(text, "lacks its closing bracket; write a shape like 1x3x224x224");
+    }
     rest = trimmed(rest.substr(1, rest.size() - 2));
   }
   while (!rest.empty()) {

@@ -125,6 +125,7 @@ const std::map<std::string, Graph>& examples() {
   static const auto graphs = [] {
     std::map<std::string, Graph> named;
     for (const auto& file : fs::directory_iterator(MEMPLAN_GRAPHS_FOLDER)) {
+      if (file.path().extension() != ".yaml") continue;
       const Graph graph = load_graph(file.path());
       named.emplace(graph.name(), graph);
     }

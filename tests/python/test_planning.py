@@ -82,6 +82,19 @@ class PlanTest(ScratchTest):
         with self.assertRaisesRegex(memplan.WrongPlanError, "outside the arena"):
             memplan.load_plan(path).save(self.folder / "plan.h")
 
+    def test_no_input_is_replaced(self):
+        path = self.write("g.json", '{"tensors": {}, "ops": []}')
+        with self.assertRaisesRegex(memplan.BadInputError, "own input"):
+            memplan.plan(path).save(path)
+        memplan.load_graph(path).save(self.folder / "g.yaml")
+        with self.assertRaisesRegex(memplan.BadInputError, "own input"):
+            memplan.load_graph(self.folder / "g.yaml").save(self.folder / "g.yaml")
+
+    def test_verify_takes_a_table_of_offsets(self):
+        for offset, count in [(96, 0), (95, 1)]:
+            table = self.write("offsets.csv", f"id,offset\na,0\nb,{offset}\nc,0\n")
+            self.assertEqual(len(memplan.verify(GRAPHS / "lifetimes.csv", table)), count)
+
     def test_a_notebook_gets_the_map(self):
         picture = xml.dom.minidom.parseString(memplan.plan(layer())._repr_svg_())
         self.assertEqual(picture.documentElement.tagName, "svg")

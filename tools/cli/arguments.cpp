@@ -223,16 +223,38 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   devices.add_format("text|json");
 }
 
-[[noreturn]] void fail_usage(const CLI::App& program, const CLI::ParseError& error) {
-  const std::vector<CLI::App*> chosen = program.get_subcommands();
-  if (chosen.empty()) {
-    const std::vector<std::string> extras = program.remaining();
-    const std::string problem =
-        extras.empty() ? "a command is needed" : "unknown command " + quote(extras.front());
-    throw Error(problem + "; see 'memplan --help'");
+/// "; did you mean ...?" for the first of the words that is close to a known one.
+std::string guess_at(const std::vector<std::string>& words, const std::vector<std::string>& known) {
+  const std::vector<std::string_view> candidates(known.begin(), known.end());
+  for (const std::string& word : words) {
+    if (const auto match = nearest(word, candidates))
+      return "; did you mean " + quote(*match) + "?";
   }
-  throw Error(fmt::format("{}; see 'memplan {} --help'", printable(error.what()),
-                          chosen.front()->get_name()));
+  return "";
+}
+
+[[noreturn]] void fail_without_command(const CLI::App& program) {
+  const std::vector<std::string> extras = program.remaining();
+  if (extras.empty()) throw Error("a command is needed; see 'memplan --help'");
+  std::vector<std::string> commands;
+  for (const CLI::App* command : program.get_subcommands(nullptr)) {
+    commands.push_back(command->get_name());
+  }
+  const std::string guess = guess_at({extras.front()}, commands);
+  throw Error("unknown command " + quote(extras.front()) +
+              (guess.empty() ? "; see 'memplan --help'" : guess));
+}
+
+[[noreturn]] void fail_usage(const CLI::App& program, const CLI::ParseError& error) {
+  if (program.get_subcommands().empty()) fail_without_command(program);
+  const CLI::App& command = *program.get_subcommands().front();
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) flags.push_back(option->get_name());
+  }
+  const std::string guess = guess_at(command.remaining(), flags);
+  const std::string help = fmt::format("; see 'memplan {} --help'", command.get_name());
+  throw Error(printable(error.what()) + (guess.empty() ? help : guess));
 }
 
 }  // namespace

@@ -41,6 +41,10 @@ Bytes parse_alignment(const std::string& text) {
 
 void bind_shape(const std::string& binding, TensorShapes& shapes) {
   const auto [name, value] = split_binding(binding, "image=1x3x224x224");
+  if (trimmed(value).empty()) {
+    throw Error(
+        fmt::format("{} has no shape; write one like 1x3x8, or :f32 for a scalar", quote(name)));
+  }
   if (!shapes.emplace(name, parse_shape(value)).second) {
     throw Error(fmt::format("{} is given twice; give it one shape", quote(name)));
   }
@@ -59,6 +63,10 @@ void add_strategies(const std::string& list, std::vector<std::string>& names) {
 
 void bind_dim(const std::string& binding, std::vector<Dims>& buckets) {
   const auto [name, list] = split_binding(binding, "batch=8");
+  if (name.find('=') < name.rfind(',') && name.find(',') != std::string::npos) {
+    throw Error(
+        fmt::format("{} binds several dimensions; give each its own --dim", quote(binding)));
+  }
   if (buckets.front().contains(name)) {
     throw Error(
         fmt::format("{} is bound twice; give buckets as one list, such as 1,2,4", quote(name)));

@@ -29,7 +29,8 @@ inline constexpr const char* compare_footer = R"(Examples:
   memplan compare lstm.yaml --dim sequence=32,64,128 --shared
   memplan compare models/*.tflite --format csv)";
 
-inline constexpr const char* verify_footer = R"(Flags that are left out take the plan's own values.
+inline constexpr const char* verify_footer =
+    R"(Flags that are left out take the plan's own values, not the defaults above.
 
 Examples:
   memplan verify model.yaml plan.json

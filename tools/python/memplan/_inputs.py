@@ -16,6 +16,12 @@ from memplan._wrapper import Wrapper
 Path: TypeAlias = str | os.PathLike[str]
 
 
+def refuse_replacing(output: Path, inputs: Iterable[Path]) -> None:
+    for each in inputs:
+        if os.path.isfile(each) and os.path.exists(output) and os.path.samefile(output, each):
+            raise BadInputError(f"{output}: this would replace its own input; choose another name")
+
+
 class Graph(Wrapper[_native.Graph]):
     """A validated, immutable computation graph.
 
@@ -74,6 +80,7 @@ class Graph(Wrapper[_native.Graph]):
 
     def save(self, path: Path) -> None:
         """Writes a `.yaml` graph file, as `memplan convert` does."""
+        refuse_replacing(path, [self._native.source])
         self._native.save(os.fspath(path))
 
     def __repr__(self) -> str:

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from memplan import _native
 from memplan._errors import BadInputError
-from memplan._inputs import Path
+from memplan._inputs import Path, refuse_replacing
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
 
@@ -117,6 +117,9 @@ class Plan(Wrapper[_native.Plan]):
     `plan` and `pack` return verified plans. One from `load_plan` is as safe as its file.
     """
 
+    # The files that it was planned from.
+    _sources: tuple[Path, ...] = ()
+
     @property
     def arena_bytes(self) -> int:
         """The size of the arena."""
@@ -180,6 +183,7 @@ class Plan(Wrapper[_native.Plan]):
                 f"{path}: this format holds the input as well as its plan; write it from the "
                 f"command line, with 'memplan plan INPUT -o {path}'"
             )
+        refuse_replacing(path, self._sources)
         self._native.save(os.fspath(path))
 
     def _only_graph(self, wanted: str) -> PlannedGraph:

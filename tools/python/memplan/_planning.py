@@ -8,7 +8,7 @@ from typing import Literal, Unpack, cast, overload
 from numpy.typing import ArrayLike
 
 from memplan import _native
-from memplan._errors import with_hints
+from memplan._errors import BadInputError, with_hints
 from memplan._inputs import Path, Problem, Source, Subject, subject_of
 from memplan._options import (
     Assumptions,
@@ -40,6 +40,13 @@ class NoFit:
 
     def __str__(self) -> str:
         return self._text
+
+
+def _plan_of(subject: Subject, native: _native.Plan) -> Plan:
+    found = Plan._wrap(native)
+    parts = subject if isinstance(subject, list) else [subject]
+    found._sources = tuple(part.source.absolute() for part in parts)
+    return found
 
 
 @overload
@@ -90,7 +97,7 @@ def plan(
         warn("alias, inputs and order have no effect on lifetimes")
     outcome = worker.run(lambda: _native.plan(subject, planning))
     if (found := outcome.plan) is not None:
-        return Plan._wrap(found)
+        return _plan_of(subject, found)
     return NoFit(
         is_proved=outcome.is_impossible,
         lower_bound=outcome.lower_bound,
@@ -179,15 +186,15 @@ def compare(
     subject = subject_of(source, options)
     label = _label_of(subject)
     done = worker.run(lambda: _native.compare(subject, label, names, planning, worker.link))
-    trials = {trial.strategy: _trial_from(trial) for trial in done.trials}
+    trials = {trial.strategy: _trial_from(subject, trial) for trial in done.trials}
     table = done.text((baseline or "").lower()).rstrip()
     footnote = source._footnote() if isinstance(source, Problem) else ""
     text = f"{table}\n{footnote}".rstrip()
     return Comparison(trials=trials, lower_bound=done.lower_bound, _text=text)
 
 
-def _trial_from(native: _native.Trial) -> Trial:
-    found = None if native.plan is None else Plan._wrap(native.plan)
+def _trial_from(subject: Subject, native: _native.Trial) -> Trial:
+    found = None if native.plan is None else _plan_of(subject, native.plan)
     return Trial(plan=found, error=native.error or None, seconds=native.seconds)
 
 
@@ -211,9 +218,21 @@ def verify(source: Source, plan: Plan | Path, **options: Unpack[Assumptions]) ->
     that is left out takes the plan's word for it.
     """
     refuse_unknown(options, Assumptions.__optional_keys__)
-    judged = native_of(load_plan(plan) if isinstance(plan, str | os.PathLike) else plan)
+    subject, judged = _load_both(source, plan, options)
     worker = Worker()
     guarantees = for_planning(cast(PlanOptions, options), worker)
-    subject = subject_of(source, options, judged)
     messages = worker.run(lambda: _native.verify(subject, judged, guarantees))
     return [Violation(message=message) for message in messages]
+
+
+def _load_both(
+    source: Source, plan: Plan | Path, options: Assumptions
+) -> tuple[Subject, _native.Plan]:
+    if isinstance(plan, str | os.PathLike):
+        if os.fspath(plan).lower().removesuffix(".gz").endswith((".csv", ".tsv")):
+            problem = subject_of(source, options)
+            if isinstance(problem, list):
+                raise BadInputError(f"{plan}: a CSV is a plan of lifetimes only; give a .json plan")
+            return problem, _native.load_offsets(plan, problem)
+        plan = load_plan(plan)
+    return subject_of(source, options, native_of(plan)), native_of(plan)

@@ -94,6 +94,7 @@ void bind_load_options(nb::module_& module) {
 void bind_inputs(nb::module_& module) {
   nb::class_<Graph>(module, "Graph")
       .def_prop_ro("name", &Graph::name)
+      .def_prop_ro("source", [](const Graph& of) { return std::filesystem::path(of.source()); })
       .def_prop_ro("dims", &Graph::dims)
       .def_prop_ro("inputs", [](const Graph& graph) { return names_of(graph, graph.inputs()); })
       .def_prop_ro("outputs", [](const Graph& graph) { return names_of(graph, graph.outputs()); })
@@ -104,6 +105,7 @@ void bind_inputs(nb::module_& module) {
 
   nb::class_<Problem>(module, "Problem")
       .def_prop_ro("name", &Problem::name)
+      .def_prop_ro("source", [](const Problem& of) { return std::filesystem::path(of.source()); })
       .def("count", [](const Problem& of) { return of.buffers().size(); })
       .def("names", buffer_names)
       .def("lower", [](const Problem& of) { return column_of(of.buffers(), &Buffer::lower); })
@@ -114,6 +116,7 @@ void bind_inputs(nb::module_& module) {
   module.def("describe_graph", describe_graph);
   module.def("make_problem", make_problem);
   module.def("load", load, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), WithoutGil());
+  module.def("load_offsets", read_offset_csv, WithoutGil());
   module.def("parse_count", parse_count);
 }
 

@@ -47,7 +47,8 @@ nb::list Link::take_notes() {
   return notes;
 }
 
-/// It calls through Python's C API, which leaves no C++ frame for that unwinding to meet.
+/// The package's wrapper returns a `bool`. It calls through Python's C API, which leaves no C++
+/// frame for that unwinding to meet.
 bool Link::report(const Progress& progress) const {
   PyGILState_STATE state{};
   PyObject* answer = nullptr;

@@ -87,10 +87,11 @@ def load_snapshot(
 def _load(path: Path) -> object:
     try:
         with open(os.fspath(path), "rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            size = os.fstat(file.fileno()).st_size
+            data = file.read(size) if size <= MOST_BYTES else None
     except OSError as error:
         raise BadInputError(f"cannot read it ({error.strerror}); check the path") from None
-    if len(data) > MOST_BYTES:
+    if data is None:
         raise BadInputError(
             f"it has over {MOST_BYTES >> 20} MiB; record with fewer max_entries, or context=None"
         )
