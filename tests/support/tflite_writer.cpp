@@ -23,6 +23,7 @@ class Writer {
     const Link graphs = list(subgraphs, &Writer::subgraph);
     const Link codes = vector(codes_);
     std::vector<Link> metadata;
+    metadata.reserve(extras.metadata.size());
     for (const auto& [name, words] : extras.metadata) {
       metadata.push_back(table({{0, text(name)}}, {{1, buffer(words)}}));
     }

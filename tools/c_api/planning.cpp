@@ -75,7 +75,7 @@ memplan_plan* run_planner(const memplan_plan_options* given, memplan_outcome* re
                   .peak_bytes = outcome.peak.bytes},
                  report, "outcome");
   }
-  if (outcome.plan) return new memplan_plan(std::move(*outcome.plan));
+  if (outcome.plan) return new memplan_plan(*outcome.plan);
   if (options.on_note) options.on_note(explain_no_fit(outcome, options.capacity.value_or(0)));
   return nullptr;
 }
