@@ -39,7 +39,10 @@ class SearchTest(ProgramTest):
         self.assert_mentions(done.stderr, "best arena", "100000", "--effort")
 
     def test_terminal_shows_progress_and_ctrl_c_writes_the_best_plan(self):
-        terminal, stderr = pty.openpty()
+        try:
+            terminal, stderr = pty.openpty()
+        except OSError:
+            self.skipTest("there is no /dev/pts, as in a bare chroot")
         self.addCleanup(os.close, terminal)
         self.addCleanup(os.close, stderr)
         command = [os.environ["MEMPLAN"], "plan", "hard.csv", "--time-limit", "5m", "-o", "p.json"]

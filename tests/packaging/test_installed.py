@@ -27,7 +27,8 @@ class InstalledTest(OutsideTest):
         self.shell(f"{command} {STRICT} {flags} -o program")
 
     def build_with_cmake(self, project):
-        self.shell(f"cmake -S {project} -B {project}/build -DCMAKE_PREFIX_PATH={self.prefix}")
+        search_path = f"-DCMAKE_PREFIX_PATH={self.prefix}"
+        self.shell(f"cmake -G Ninja -S {project} -B {project}/build {search_path}")
         self.shell(f"cmake --build {project}/build")
 
     def test_a_cmake_project(self):
