@@ -3,7 +3,14 @@ project(
   'cpp',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3', 'werror=false'],
+  default_options: [
+    'cpp_std=c++20',
+    'buildtype=release',
+    'warning_level=3',
+    'werror=false',
+    # On a Debian without dpkg-dev Meson would choose lib64, where CMake and the loader do not look.
+    'libdir=lib',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
