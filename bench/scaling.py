@@ -76,7 +76,7 @@ def write_copies(path: Path, source: Path, copies: int) -> Path:
 
 
 def report(program: Path, small: Path, large: Path, *flags: str) -> None:
-    runs = {source: plan(program, source, *flags, runs=1) for source in (small, large)}
+    runs = {source: plan(program, source, *flags) for source in (small, large)}
     for source, run in runs.items():
         print_row(
             " ".join([source.name, *flags]),
