@@ -17,7 +17,7 @@ exercise_cases = static_library(
 )
 gpu_only_cases = static_library(
   'gpu-cases',
-  files('capture_cases.cpp', 'gpu_cases.cpp', 'ordering_cases.cpp'),
+  files('capture_cases.cpp', 'driver_rule_cases.cpp', 'gpu_cases.cpp', 'ordering_cases.cpp'),
   dependencies: runtime_test_dependencies,
   override_options: quick_to_compile,
 )
