@@ -15,9 +15,10 @@ def run(
     values: list[Any],
     graph: memplan.torch.TorchGraph,
     plan: memplan.Plan,
+    device: str = "host",
 ) -> Any:
     """Runs the FX `module` on `values`, one for each placeholder. `graph` came from `to_graph`."""
-    arena = memplan.Arena(plan)
+    arena = memplan.Arena(plan, device)
 
     def settle(name: str, value: Any) -> Any:
         if value is None or name not in plan.tensors:

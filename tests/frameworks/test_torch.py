@@ -109,8 +109,11 @@ def shared_weights():
 
 
 class TorchTest(unittest.TestCase):
+    device = "cpu"
+
     def setUp(self):
         torch.manual_seed(0)
+        self.enterContext(torch.device(self.device))
         self.x = torch.randn(4, 8)
 
     def check(self, module, values, graph, eager):
@@ -121,7 +124,8 @@ class TorchTest(unittest.TestCase):
         for order, inputs in [("given", "keep"), ("min-peak", "keep"), ("min-peak", "reuse")]:
             plan = memplan.plan(graph, order=order, inputs=inputs, align=16)
             torch.manual_seed(1)
-            actual = pytree.tree_leaves(run(module, copy.deepcopy(values), graph, plan))
+            results = run(module, copy.deepcopy(values), graph, plan, self.device)
+            actual = pytree.tree_leaves(results)
             torch.testing.assert_close(actual[-len(expected) :], expected)
             arenas.append(plan.arena_bytes)
         return arenas[:2]
@@ -280,7 +284,7 @@ class ExecutionTest(TorchTest):
         path.write_text(json.dumps(document))
         broken = memplan.load_plan(path)
 
-        (y,) = run(program.graph_module, values_for(program, args), graph, broken)
+        (y,) = run(program.graph_module, values_for(program, args), graph, broken, self.device)
         self.assertFalse(torch.allclose(y, model(*args), atol=1e-3))
         self.assertTrue(memplan.verify(graph, broken))
 
