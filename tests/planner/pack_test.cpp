@@ -68,7 +68,7 @@ TEST_CASE("largest-first follows its rule") {
 }
 
 TEST_CASE("auto is safe, repeats exactly, and never loses to largest-first") {
-  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(60); ++seed) {
     CAPTURE(seed);
     const Problem problem = random_problem(seed, 1 + (seed % 30));
     const Plan plan = plan_of(pack(problem));

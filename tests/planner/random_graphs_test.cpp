@@ -1,6 +1,5 @@
 #include <doctest/doctest.h>
 
-#include <cstdlib>
 #include <string>
 
 #include "memplan/exercise.hpp"
@@ -33,11 +32,6 @@ bool move_a_tensor(detail::PlanData& plan, const Graph& graph, Random& random) {
   return true;
 }
 
-std::uint64_t graph_count() {
-  const char* count = std::getenv("MEMPLAN_RANDOM_GRAPHS");
-  return count != nullptr ? std::stoull(count) : 10'000;
-}
-
 PlanOptions random_options(Random& random) {
   return {.alignment = Bytes{1} << random.below(9),
           .aliasing = random.below(3) > 0 ? Aliasing::all : Aliasing::views,
@@ -52,8 +46,7 @@ PlanOptions random_options(Random& random) {
 // `plan` throws if the verifier objects. The run is a second judge, which writes the real bytes.
 TEST_CASE("no random graph gets an unsafe plan") {
   const std::vector<std::string> strategies = strategy_names();
-  const std::uint64_t count = graph_count();
-  for (std::uint64_t seed = 0; seed < count; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(10'000); ++seed) {
     CAPTURE(seed);
     Random random(seed);
     Graph graph = random_graph(seed, 1 + random.below(24));
@@ -68,7 +61,7 @@ TEST_CASE("no random graph gets an unsafe plan") {
 }
 
 TEST_CASE("every strategy's plan of a random graph verifies and runs") {
-  for (std::uint64_t seed = 0; seed < 400; ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(400); ++seed) {
     const Graph graph = random_graph(seed, seed % 25);
     for (const std::string& strategy : strategy_names()) {
       CAPTURE(seed);

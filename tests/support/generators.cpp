@@ -1,6 +1,7 @@
 #include "support/generators.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <string>
 
 #include "base/arithmetic.hpp"
@@ -91,6 +92,11 @@ class GraphGenerator {
 };
 
 }  // namespace
+
+std::uint64_t seed_count(std::uint64_t usual) {
+  const char* graphs = std::getenv("MEMPLAN_RANDOM_GRAPHS");
+  return graphs != nullptr ? usual * std::stoull(graphs) / 10'000 : usual;
+}
 
 Graph random_graph(std::uint64_t seed, std::size_t operator_count) {
   return GraphGenerator(seed).generate(operator_count);

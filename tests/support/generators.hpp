@@ -8,6 +8,9 @@
 
 namespace memplan::testing {
 
+/// How many seeds a slow test tries. MEMPLAN_RANDOM_GRAPHS scales `usual`, and is 10,000 if unset.
+[[nodiscard]] std::uint64_t seed_count(std::uint64_t usual);
+
 /// A valid graph that uses every feature: views with and without a maker, in-place operators,
 /// updates, state, weights, external outputs, workspaces, alignments, pins and `after`.
 [[nodiscard]] Graph random_graph(std::uint64_t seed, std::size_t operator_count);
