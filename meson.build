@@ -21,8 +21,8 @@ add_project_arguments(
   # Designated initialisers leave fields at their defaults on purpose.
   '-Wno-missing-field-initializers',
   '-Wshadow',
-  # g++ 12 misreads the inlined code of fmt::join.
-  cpp.get_supported_arguments('-Wno-stringop-overflow'),
+  # g++ 12 misreads the inlined code of fmt::join, and of a literal plus a std::string.
+  cpp.get_supported_arguments('-Wno-stringop-overflow', '-Wno-restrict'),
   # In units this large, g++ runs out of its usual allowance for inlining. That costs up to 10%.
   cpp.get_id() == 'gcc' ? '--param=inline-unit-growth=100' : [],
   # Fused multiply-adds would make plans depend on the processor.
