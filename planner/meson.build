@@ -4,6 +4,7 @@ private_headers = include_directories('.')
 # Each folder lists its sources, under the name of the part that they make.
 planner_parts = {}
 subdir('base')
+subdir('symbolic')
 subdir('model')
 subdir('import')
 subdir('schedule')
@@ -17,6 +18,7 @@ subdir('export')
 core_library = static_library(
   'memplan-core',
   base_sources,
+  symbolic_sources,
   plan_sources,
   include_directories: [public_headers, private_headers],
   dependencies: [fmt, json, zlib],

@@ -63,20 +63,43 @@ Bytes scaled(std::string_view text, std::string_view number, Bytes unit) {
   refuse(text, "is not an exact number of bytes; use a whole number of a smaller unit");
 }
 
-/// At commas. One at the very end separates nothing.
-std::vector<std::string_view> split_outside_brackets(std::string_view text) {
+/// A separator at the very end separates nothing.
+std::vector<std::string_view> split_outside_brackets(std::string_view text,
+                                                     std::string_view separators) {
   std::vector<std::string_view> items;
   std::size_t start = 0;
   int depth = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '(' || text[i] == '[') ++depth;
     if (text[i] == ')' || text[i] == ']') --depth;
-    if (text[i] != ',' || depth != 0) continue;
+    if (separators.find(text[i]) == std::string_view::npos || depth != 0) continue;
     items.push_back(text.substr(start, i - start));
     start = i + 1;
   }
   if (!trimmed(text.substr(start)).empty()) items.push_back(text.substr(start));
   return items;
+}
+
+/// "(1, 3)" and "[4]" are whole shapes, where "(seq)" and "(batch)x(seq)" start with an extent.
+bool is_bracketed_shape(std::string_view text) {
+  if (!text.starts_with('(')) return text.starts_with('[');
+  const bool has_only_numbers =
+      text.find_first_not_of("0123456789xX,.+-) \t", 1) == std::string_view::npos;
+  return split_outside_brackets(text, "xX,").size() == 1 &&
+         (has_only_numbers || text.find(',') != std::string_view::npos);
+}
+
+void add_extent(std::string_view text, TensorShape& shape) {
+  const std::string_view extent = trimmed(text);
+  const bool is_named = extent.starts_with('(') && extent.ends_with(')');
+  if (is_named) {
+    shape.named_extents[shape.extents.size()] = trimmed(extent.substr(1, extent.size() - 2));
+  } else if (!is_number_like(extent)) {
+    refuse(text,
+           "is not a whole number; write it in plain digits, or a dimension's name in "
+           "brackets, as in 1x(seq)x8");
+  }
+  shape.extents.push_back(is_named ? 0 : parse_count(text));
 }
 
 }  // namespace
@@ -92,6 +115,12 @@ std::string_view trimmed(std::string_view text) {
     }
   }
   return text;
+}
+
+bool is_number_like(std::string_view text) {
+  if (text.find_first_not_of("0123456789+-.") == 0) return false;
+  return text.find_first_of("+-*/", 1) == std::string_view::npos ||
+         text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
 }
 
 std::int64_t parse_integer(std::string_view text) {
@@ -170,22 +199,19 @@ TensorShape parse_shape(std::string_view text) {
   const std::size_t colon = std::min(text.find(':'), text.size());
   if (colon < text.size()) shape.dtype = find_dtype(trimmed(text.substr(colon + 1))).name;
   std::string_view rest = trimmed(text.substr(0, colon));
-  if (rest.starts_with('(') || rest.starts_with('[')) {
+  if (is_bracketed_shape(rest)) {
     if (!rest.ends_with(rest.front() == '(' ? ')' : ']')) {
       refuse(text, "lacks its closing bracket; write a shape like 1x3x224x224");
     }
     rest = trimmed(rest.substr(1, rest.size() - 2));
   }
-  while (!rest.empty()) {
-    const std::size_t end = std::min(rest.find_first_of("xX,"), rest.size());
-    shape.extents.push_back(parse_count(rest.substr(0, end)));
-    rest.remove_prefix(std::min(end + 1, rest.size()));
-  }
+  for (const std::string_view extent : split_outside_brackets(rest, "xX,"))
+    add_extent(extent, shape);
   return shape;
 }
 
 std::vector<TensorShape> parse_shapes(std::string_view text) {
-  const std::vector<std::string_view> items = split_outside_brackets(text);
+  const std::vector<std::string_view> items = split_outside_brackets(text, ",");
   const auto is_whole_shape = [](std::string_view item) {
     return item.substr(0, item.find(':')).find_first_of("xX([") != std::string_view::npos;
   };
@@ -203,8 +229,18 @@ std::vector<TensorShape> parse_shapes(std::string_view text) {
   return shapes;
 }
 
+std::vector<std::string> extent_texts(const TensorShape& shape) {
+  std::vector<std::string> texts;
+  for (const std::uint64_t extent : shape.extents) {
+    const auto name = shape.named_extents.find(texts.size());
+    const bool is_named = name != shape.named_extents.end();
+    texts.push_back(is_named ? '(' + name->second + ')' : std::to_string(extent));
+  }
+  return texts;
+}
+
 std::string shape_text(const TensorShape& shape) {
-  return fmt::format("{}{}{}", fmt::join(shape.extents, "x"), shape.dtype.empty() ? "" : ":",
+  return fmt::format("{}{}{}", fmt::join(extent_texts(shape), "x"), shape.dtype.empty() ? "" : ":",
                      shape.dtype);
 }
 

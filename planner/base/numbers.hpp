@@ -8,6 +8,10 @@
 
 namespace memplan {
 
+/// Whether the text is meant for a number, though perhaps a bad one, and not a name or an
+/// expression.
+[[nodiscard]] bool is_number_like(std::string_view text);
+
 // Each throws an `Error` that quotes the text and gives the remedy. The caller adds the place.
 
 /// A whole number as people and spreadsheets write it: "4096", "-3", "4096.0", "0x1000". Forms
@@ -29,6 +33,7 @@ namespace memplan {
 /// "1x3x224x224", with an optional type as in "2x3:f16". A scalar has no extents: "" or ":i64".
 [[nodiscard]] TensorShape parse_shape(std::string_view text);
 [[nodiscard]] std::string shape_text(const TensorShape& shape);
+[[nodiscard]] std::vector<std::string> extent_texts(const TensorShape& shape);
 
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 

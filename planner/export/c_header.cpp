@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "base/numbers.hpp"
 #include "export/c_names.hpp"
 #include "model/plan_bounds.hpp"
 #include "model/plan_data.hpp"
@@ -128,7 +129,9 @@ class MacroWriter {
   void write_shapes(const TensorShapes& shapes) {
     for (const auto& [name, shape] : shapes) {
       std::string extents;
-      for (const std::uint64_t extent : shape.extents) extents += fmt::format("[{}]", extent);
+      for (const std::string& extent : extent_texts(shape)) {
+        extents += fmt::format("[{}]", is_number_like(extent) ? extent : c_literal(extent));
+      }
       if (!shape.dtype.empty()) extents += " of " + c_literal(shape.dtype);
       comment(fmt::format("Given shape: {}{}", c_literal(name), extents));
     }
@@ -137,7 +140,7 @@ class MacroWriter {
   void write_graph(const PlannedGraph& graph) {
     heading(fmt::format("==== {} ====", c_literal(graph.name)));
     define("FINGERPRINT", c_literal(graph.fingerprint));
-    write_dims(graph.dims);
+    write_dims(graph.dims, graph.domain);
     write_shapes(graph.shapes);
     write_order(graph);
     if (graph.steps.empty() && !graph.order.empty()) {
@@ -152,14 +155,25 @@ class MacroWriter {
     write_tensors(graph);
   }
 
-  void write_dims(const Dims& dims) {
+  void write_dims(const Dims& dims, const DimDomain& domain) {
     std::vector<std::string_view> names;
     for (const auto& dim : dims) names.emplace_back(dim.first);
+    for (const auto& dim : domain.ranges) names.emplace_back(dim.first);
     const std::vector<std::string> suffixes = c_suffixes(names);
     auto suffix = suffixes.begin();
     for (const auto& [name, extent] : dims) {
       define("DIM_" + *suffix++, fmt::format("{}u /* {} */", extent, c_literal(name)));
     }
+    if (domain.empty()) return;
+    heading("The offsets hold over these ranges, and each tensor's size is its greatest.");
+    for (const auto& [name, range] : domain.ranges) {
+      define("MIN_" + *suffix, fmt::format("{}u /* {} */", range.least, c_literal(name)));
+      define("MAX_" + *suffix++, fmt::format("{}u", range.most));
+    }
+    for (const auto& [name, expression] : domain.derived) {
+      comment(fmt::format("With {} as {}", c_literal(name), c_literal(expression)));
+    }
+    for (const std::string& condition : domain.where) comment("Only where " + c_literal(condition));
   }
 
   void write_order(const PlannedGraph& graph) {

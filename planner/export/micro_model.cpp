@@ -29,7 +29,8 @@ void refuse_if(bool is_given, std::string_view option, std::string_view reason) 
 void refuse_options(const LoadOptions& load, const PlanOptions& planning) {
   constexpr std::string_view fixed_shapes = "runs a model only at the shapes that it records";
   constexpr std::string_view not_in_place = "does not promise that a kernel can run in place";
-  refuse_if(!load.dims.empty(), mention(OptionId::dims), fixed_shapes);
+  refuse_if(!load.domain.where.empty(), mention(OptionId::where), fixed_shapes);
+  refuse_if(!load.dims.empty() || !load.domain.empty(), mention(OptionId::dims), fixed_shapes);
   refuse_if(!load.shapes.empty(), mention(OptionId::shapes), fixed_shapes);
   refuse_if(!load.external.empty(), mention(OptionId::external),
             "keeps inputs and outputs in its arena");

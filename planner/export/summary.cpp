@@ -109,6 +109,10 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
   const Bytes gap = arena - plan.lower_bound();
 
   std::string text = headlines(plan, outcome.peak.graph);
+  if (const auto& fitted = outcome.fitted_dim) {
+    text += fmt::format("The largest {} that fits is {}; {}.\n", quote(fitted->name), fitted->value,
+                        fitted->limit);
+  }
   text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
   text += row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound()));
   const std::string verdict =
@@ -145,13 +149,14 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
         fmt::format(R"({{"name": {}, "bytes": {}}})", json_string(resident.name), resident.bytes));
   }
   return fmt::format(
-      R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},
+      R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},{}
  "no_reuse_bytes": {}, "external_bytes": {}, "alias_all_lower_bound": {},
  "given_order_lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {},
  "peak": {{"graph": {}, "bytes": {}, "time": {}, "operator": {}, "tensors": {},
   "largest": [{}]}}}}
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
+      outcome.fitted_dim ? fmt::format(R"( "fit": {},)", outcome.fitted_dim->value) : "",
       no_reuse_bytes(plan), external_bytes(plan), json_number(bound_in_place),
       json_number(outcome.given_order_bound), caveat.dynamic_tensors, caveat.ignores_gaps,
       peak.graph, peak.bytes, peak.time,

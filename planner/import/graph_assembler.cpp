@@ -6,7 +6,6 @@
 #include <span>
 #include <utility>
 
-#include "base/dtype.hpp"
 #include "base/messages.hpp"
 #include "import/in_place_ops.hpp"
 #include "model/graph_edits.hpp"
@@ -16,7 +15,7 @@ namespace {
 
 bool are_twins(const shapes::Value& a, const shapes::Value& b) {
   return a.shape && b.shape && shapes::bits_of(a.dtype) == shapes::bits_of(b.dtype) &&
-         shapes::element_count(*a.shape) == shapes::element_count(*b.shape);
+         are_always_equal(shapes::element_count(*a.shape), shapes::element_count(*b.shape));
 }
 
 /// Whether ONNX Runtime would still read this input after it had written over it.
@@ -174,15 +173,18 @@ TensorId GraphAssembler::add_tensor(const Entry& entry, TensorKind kind) {
   const shapes::Value& value = entry.named.value;
   Tensor tensor{.name = entry.named.name, .kind = kind};
   TensorShape shape;
+  SymInt bytes;
   if (value.shape && value.has_size()) {
-    shape = {{value.shape->begin(), value.shape->end()}, std::string(shapes::name_of(value.dtype))};
+    shape = {shapes::hints_of(*value.shape), std::string(shapes::name_of(value.dtype))};
     try {
-      tensor.bytes = dense_bytes(shape.extents, shapes::bits_of(value.dtype));
+      bytes = shapes::dense_size(*value.shape, shapes::bits_of(value.dtype));
     } catch (const Error& error) {
       fail_at({graph_.source}, fmt::format("tensor {}: {}", quote(tensor.name), error.what()));
     }
   }
+  tensor.bytes = static_cast<Bytes>(bytes.hint());
   graph_.tensors.push_back(std::move(tensor));
+  graph_.set_size(formula_text(bytes));
   graph_.origin.shapes.push_back(std::move(shape));
   return id_at<TensorId>(graph_.tensors.size() - 1);
 }

@@ -13,6 +13,18 @@ namespace {
 
 constexpr std::string_view every_signature = "all";
 
+/// Whatever the options bind or require themselves wins over the plan's word.
+void add_planned_domain(const DimDomain& planned, LoadOptions& options) {
+  DimDomain& domain = options.domain;
+  const auto is_open = [&](const auto& dim) {
+    return !options.dims.contains(dim.first) && !domain.binds(dim.first);
+  };
+  std::ranges::copy_if(planned.ranges, std::inserter(domain.ranges, domain.ranges.end()), is_open);
+  std::ranges::copy_if(planned.derived, std::inserter(domain.derived, domain.derived.end()),
+                       is_open);
+  if (domain.where.empty()) domain.where = planned.where;
+}
+
 /// Binds the parts of one plan: its files or, with the signature "all", each signature of each.
 class PartLoader {
  public:
@@ -39,12 +51,17 @@ class PartLoader {
     return given_.files[file].path.string() + (is_one_of_several ? ":" + signature : "");
   }
 
+  /// For a caller that goes through the parts again.
+  void keep_files() { keeps_files_ = true; }
+
   /// The parts come in their order, so only one file need be in memory.
-  [[nodiscard]] Model::Contents load(std::size_t part, const Bucket& bucket, Dims planned = {}) {
+  [[nodiscard]] Model::Contents load(std::size_t part, const Bucket& bucket,
+                                     const PlannedGraph* planned = nullptr) {
     const std::size_t file = parts_[part].file;
-    if (file > 0) parsed_[file - 1].reset();
-    Binding binding{options_at(bucket, given_.options), std::move(planned),
+    if (file > 0 && !keeps_files_) parsed_[file - 1].reset();
+    Binding binding{options_at(bucket, given_.options), planned != nullptr ? planned->dims : Dims(),
                     [this, part](const UnusedOption& unused) { count_refusal(part, unused); }};
+    if (planned != nullptr) add_planned_domain(planned->domain, binding.options);
     binding.options.signature = parts_[part].signature;
     return parsed(file).bind(std::move(binding));
   }
@@ -83,6 +100,7 @@ class PartLoader {
   InputFiles given_;
   std::vector<std::optional<detail::ParsedModel>> parsed_;
   std::vector<Part> parts_;
+  bool keeps_files_ = false;
   /// For each option, what each part that has no use for it said.
   std::map<std::pair<OptionId, std::string>, std::map<std::size_t, Diagnostic>> refusals_;
 };
@@ -105,12 +123,9 @@ std::variant<Input, Plan> load_all(PartLoader& loader, std::span<const Bucket> b
   std::vector<Graph> graphs;
   for (std::size_t part = 0; part < loader.part_count(); ++part) {
     for (Bucket bucket : buckets) {
-      Dims planned_dims;
-      if (graphs.size() < planned.size()) {
-        planned_dims = planned[graphs.size()].dims;
-        bucket.shapes.merge(TensorShapes(planned[graphs.size()].shapes));
-      }
-      const Model::Contents contents = loader.load(part, bucket, planned_dims);
+      const PlannedGraph* own = graphs.size() < planned.size() ? &planned[graphs.size()] : nullptr;
+      if (own != nullptr) bucket.shapes.merge(TensorShapes(own->shapes));
+      const Model::Contents contents = loader.load(part, bucket, own);
       if (const auto* graph = std::get_if<Graph>(&contents)) {
         graphs.push_back(*graph);
       } else if (loader.part_count() > 1) {
@@ -139,7 +154,17 @@ std::string signature_of(const Plan& plan) {
 }  // namespace
 
 LoadOptions options_at(const Bucket& bucket, LoadOptions options) {
-  for (const auto& [name, value] : bucket.dims) options.dims[name] = value;
+  const auto is_replaced = [&](const auto& dim) {
+    return bucket.dims.contains(dim.first) || bucket.domain.binds(dim.first);
+  };
+  const auto replace = [&](auto& dims, const auto& own) {
+    std::erase_if(dims, is_replaced);
+    dims.insert(own.begin(), own.end());
+  };
+  replace(options.dims, bucket.dims);
+  replace(options.domain.ranges, bucket.domain.ranges);
+  replace(options.domain.derived, bucket.domain.derived);
+  std::ranges::copy(bucket.domain.where, std::back_inserter(options.domain.where));
   for (const auto& [name, shape] : bucket.shapes) options.shapes[name] = shape;
   return options;
 }
@@ -161,7 +186,8 @@ std::vector<SeparateInput> separate_inputs(const InputFiles& files) {
     for (const Bucket& bucket : files.buckets) {
       std::string label = loader->label(part);
       if (files.buckets.size() > 1) {
-        label = title_of({.name = label, .dims = bucket.dims, .shapes = bucket.shapes});
+        label = title_of(
+            {.name = label, .dims = bucket.dims, .shapes = bucket.shapes, .domain = bucket.domain});
       }
       const auto load = [loader, part, bucket, label] {
         return require_input(as_input_or_plan(loader->load(part, bucket)), label);
@@ -170,6 +196,14 @@ std::vector<SeparateInput> separate_inputs(const InputFiles& files) {
     }
   }
   return inputs;
+}
+
+BucketLoader bucket_loader(const InputFiles& files) {
+  const auto loader = std::make_shared<PartLoader>(files);
+  loader->keep_files();
+  return [loader](std::span<const Bucket> buckets) {
+    return require_input(load_all(*loader, buckets), loader->label(0));
+  };
 }
 
 Input load_as_planned(InputFiles files, const Plan& plan) {

@@ -1,8 +1,8 @@
 #include "memplan/model.hpp"
 
 #include "base/json.hpp"
-#include "import/finish_loading.hpp"
 #include "import/graph_file/reader.hpp"
+#include "import/ranges/bind_graph.hpp"
 #include "import/readers.hpp"
 
 namespace memplan {
@@ -52,7 +52,7 @@ Graph parse_graph(std::string json, const LoadOptions& options) {
   Binding binding{options};
   const Document document = with_code(
       Code::malformed_file, [&] { return read_json(InputFile::in_memory({}, std::move(json))); });
-  return finish_loading(read_graph_file(document, binding), binding);
+  return bind_graph({}, [&](Binding& each) { return read_graph_file(document, each); }, binding);
 }
 
 Problem load_problem(const std::filesystem::path& path, const LoadOptions& options) {

@@ -4,12 +4,12 @@
 
 #include "base/document_node.hpp"
 #include "base/json.hpp"
-#include "import/finish_loading.hpp"
 #include "import/graph_file/reader.hpp"
 #include "import/graph_file/yaml.hpp"
 #include "import/mxnet/reader.hpp"
 #include "import/onnx/reader.hpp"
 #include "import/profiler_trace/reader.hpp"
+#include "import/ranges/bind_graph.hpp"
 #include "import/table/reader.hpp"
 #include "import/tflite/reader.hpp"
 #include "model/plan_json.hpp"
@@ -19,11 +19,13 @@ namespace {
 
 using detail::ParsedModel;
 
+ParsedModel read_by(const std::string& source, const GraphReader& read) {
+  return {source, [source, read](Binding& binding) { return bind_graph(source, read, binding); }};
+}
+
 ParsedModel as_graph_file(const std::shared_ptr<const Document>& document) {
-  const auto bind = [document](Binding& binding) {
-    return finish_loading(read_graph_file(*document, binding), binding);
-  };
-  return {document->source(), bind};
+  return read_by(document->source(),
+                 [document](Binding& binding) { return read_graph_file(*document, binding); });
 }
 
 ParsedModel parse_any_json(const InputFile& file) {
@@ -41,10 +43,8 @@ ParsedModel parse_any_json(const InputFile& file) {
     return {document->source(), [plan = read_plan(*document)](const Binding&) { return plan; }};
   }
   if (has_key("nodes")) {
-    const auto bind = [document](Binding& binding) {
-      return finish_loading(read_mxnet(*document, binding), binding);
-    };
-    return {document->source(), bind};
+    return read_by(document->source(),
+                   [document](Binding& binding) { return read_mxnet(*document, binding); });
   }
   return as_graph_file(document);
 }
@@ -60,18 +60,15 @@ ParsedModel parse_table(const InputFile& file) {
 
 ParsedModel parse_onnx(const InputFile& file) {
   const auto model = std::make_shared<const onnx::File>(file);
-  const auto bind = [model](Binding& binding) {
-    return finish_loading(model->bind(binding), binding);
-  };
-  return {file.path.string(), bind};
+  return read_by(file.path.string(), [model](Binding& binding) { return model->bind(binding); });
 }
 
 ParsedModel parse_tflite(const InputFile& file) {
   const auto model = std::make_shared<const tflite::File>(file);
-  const auto bind = [model](Binding& binding) {
-    return finish_loading(model->bind(binding), binding);
-  };
-  return {file.path.string(), bind, model->signatures()};
+  ParsedModel parsed =
+      read_by(file.path.string(), [model](Binding& binding) { return model->bind(binding); });
+  parsed.signatures = model->signatures();
+  return parsed;
 }
 
 }  // namespace

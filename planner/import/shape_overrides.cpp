@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/messages.hpp"
+#include "base/numbers.hpp"
+#include "symbolic/expression.hpp"
 
 namespace memplan {
 
@@ -11,6 +13,10 @@ const TensorShape* ShapeOverrides::find(std::string_view tensor) {
   asked_for_.emplace(tensor);
   const auto found = options_.shapes.find(tensor);
   return found == options_.shapes.end() ? nullptr : &found->second;
+}
+
+shapes::Shape ShapeOverrides::extents_of(std::string_view tensor, const TensorShape& given) const {
+  return given_extents(tensor, given, dims_);
 }
 
 bool ShapeOverrides::apply(std::string_view tensor, shapes::Value& value) {
@@ -47,7 +53,7 @@ shapes::Value ShapeOverrides::given_value(std::string_view tensor, const TensorS
   if (dtype == shapes::Dtype::undefined) {
     const std::string remedy =
         "give one after its shape, as in " +
-        shape_option(tensor, fmt::format("{}:f16", fmt::join(given.extents, "x")));
+        shape_option(tensor, fmt::format("{}:f16", fmt::join(extent_texts(given), "x")));
     if (shapes::bits_of(likely_dtype) == 0) {
       fail_at({source_}, fmt::format("tensor {} has no known type; {}", quote(tensor), remedy),
               Code::missing_size, {std::string(tensor)});
@@ -58,7 +64,7 @@ shapes::Value ShapeOverrides::given_value(std::string_view tensor, const TensorS
         quote(tensor), shapes::name_of(dtype), remedy));
   }
 
-  const shapes::Shape shape(given.extents.begin(), given.extents.end());
+  const shapes::Shape shape = extents_of(tensor, given);
   try {
     static_cast<void>(shapes::element_count(shape));
   } catch (const Error& error) {
@@ -92,8 +98,28 @@ void ShapeOverrides::finish(Binding& binding) const {
   }
 }
 
+shapes::Shape given_extents(std::string_view tensor, const TensorShape& given,
+                            const SymDims& dims) {
+  shapes::Shape extents(given.extents.begin(), given.extents.end());
+  for (const auto& [axis, text] : given.named_extents) {
+    const std::optional<SymInt> value = symbolic::evaluate(text, dims);
+    if (axis >= extents.size() || !value || *value < 0) {
+      fail_at({},
+              fmt::format("{} does not give a whole extent from 0 up for {}; correct it",
+                          shape_option(tensor, shape_text(given)), quote(text)),
+              Code::bad_option, {std::string(tensor)});
+    }
+    extents[axis] = *value;
+  }
+  return extents;
+}
+
 std::string shape_option(std::string_view tensor, std::string_view extents) {
   return mention(OptionId::shapes, fmt::format("{}={}", tensor, extents));
+}
+
+std::string extent_text(SymInt extent) {
+  return extent.is_constant() ? std::to_string(extent.hint()) : '(' + formula_text(extent) + ')';
 }
 
 std::string open_extents(std::optional<std::size_t> rank) {

@@ -13,11 +13,13 @@ namespace memplan {
 /// Hands out the shapes that the user gave, and notices those that name no tensor.
 class ShapeOverrides {
  public:
-  ShapeOverrides(std::string source, const LoadOptions& options)
-      : source_(std::move(source)), options_(options) {}
+  ShapeOverrides(std::string source, const Binding& binding)
+      : source_(std::move(source)), options_(binding.options), dims_(binding.all_dims()) {}
 
   /// Null if none was given for this tensor.
   [[nodiscard]] const TensorShape* find(std::string_view tensor);
+
+  [[nodiscard]] shapes::Shape extents_of(std::string_view tensor, const TensorShape& given) const;
 
   /// Gives an input its override as its true shape, if it has one, and says whether it had.
   /// There is a note if that contradicts the value's `known_rank`.
@@ -45,13 +47,21 @@ class ShapeOverrides {
 
   std::string source_;
   const LoadOptions& options_;
+  SymDims dims_;
   /// Kept only when there are overrides.
   std::set<std::string, std::less<>> asked_for_;
   std::set<std::string> notes_;
 };
 
+/// Those of a shape that was given for the tensor. Throws `Error` if one has no value.
+[[nodiscard]] shapes::Shape given_extents(std::string_view tensor, const TensorShape& given,
+                                          const SymDims& dims);
+
 /// A mention of the option that gives the tensor these extents.
 [[nodiscard]] std::string shape_option(std::string_view tensor, std::string_view extents);
+
+/// One extent of such a mention: "8" or "(seq)".
+[[nodiscard]] std::string extent_text(SymInt extent);
 
 /// The extents for such a mention when only the rank is known, "NxNxN", or not even that,
 /// "Nx...xN".

@@ -8,6 +8,7 @@
 #include "base/arithmetic.hpp"
 #include "base/mix_bits.hpp"
 #include "model/graph_data.hpp"
+#include "symbolic/domain.hpp"
 
 namespace memplan {
 namespace {
@@ -113,6 +114,7 @@ std::string fingerprint(const Graph& graph) {
   for (const Body& body : graph.bodies()) {
     whole.add(index_of(body.op)).add(fingerprint(body.graph));
   }
+  if (!graph.domain().empty()) whole.add(symbolic::text_of(graph.domain()));
   return with_scheme(origin_of(graph).is_revised ? revised_scheme : first_scheme, whole.value());
 }
 

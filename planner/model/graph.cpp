@@ -17,6 +17,7 @@ Graph::Graph(std::shared_ptr<const detail::GraphData> data) noexcept : data_(std
 const std::string& Graph::name() const noexcept { return data_->name; }
 const std::string& Graph::source() const noexcept { return data_->source; }
 const Dims& Graph::dims() const noexcept { return data_->dims; }
+const DimDomain& Graph::domain() const noexcept { return data_->domain; }
 std::span<const Tensor> Graph::tensors() const noexcept { return data_->tensors; }
 std::span<const Operator> Graph::operators() const noexcept { return data_->operators; }
 std::span<const TensorId> Graph::inputs() const noexcept { return data_->inputs; }
@@ -75,6 +76,22 @@ Graph detail::GraphData::into_graph() && {
   return Graph(std::make_shared<const GraphData>(std::move(*this)));
 }
 
+void detail::GraphData::set_size(std::string expression) {
+  if (expression.empty()) return;
+  sizes.resize(tensors.size());
+  sizes.back() = std::move(expression);
+}
+
+std::unordered_map<std::string_view, std::string_view> size_expressions(const Graph& graph) {
+  const detail::GraphData& data = detail::GraphData::of(graph);
+  std::unordered_map<std::string_view, std::string_view> found;
+  for (std::size_t i = 0; i < data.sizes.size(); ++i) {
+    if (!data.sizes[i].empty()) found.emplace(data.tensors[i].name, data.sizes[i]);
+  }
+  for (const Body& body : data.bodies) found.merge(size_expressions(body.graph));
+  return found;
+}
+
 std::optional<PlacementId> find_placement(const Plan& plan, const Graph& graph, TensorId tensor,
                                           std::size_t index) {
   if (index >= plan.graphs().size()) throw Error("the plan has no graph with that index");
@@ -85,8 +102,12 @@ std::optional<PlacementId> find_placement(const Plan& plan, const Graph& graph, 
   const Tensor& wanted = graph[tensor];
   const std::optional<PlacementId> found = plan.find(wanted.name, index);
   // A body has no dimensions of its own, and another tool's plan may not record them.
-  const Dims& planned = plan.graphs()[index].dims;
-  const bool is_same_bucket = graph.dims().empty() || planned.empty() || planned == graph.dims();
+  const PlannedGraph& planned = plan.graphs()[index];
+  const bool is_at_a_point = !planned.domain.empty() && graph.domain().empty();
+  const bool is_same_bucket =
+      graph.dims().empty() ||
+      (is_at_a_point ? covers(planned, graph.dims())
+                     : planned.dims.empty() || planned.dims == graph.dims());
   if (found && plan[*found].bytes >= wanted.bytes && is_same_bucket) return found;
   fail_at({graph.source()},
           fmt::format("graph {} of the plan is not the graph that has {}; give this graph's plan, "

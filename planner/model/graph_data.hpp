@@ -2,6 +2,7 @@
 
 #include <set>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "memplan/graph.hpp"
@@ -52,6 +53,12 @@ struct detail::GraphData {
   PlanningDefaults defaults;
   LoadRecord loaded_with;
   Origin origin;
+  DimDomain domain;
+  /// For each tensor up to the last that varies, an expression for its size, or nothing.
+  std::vector<std::string> sizes;
+
+  /// Of the last tensor that was added.
+  void set_size(std::string expression);
 
   [[nodiscard]] static const GraphData& of(const Graph& graph);
   /// Throws `Error` for the first broken rule, and then changes nothing.
@@ -65,6 +72,10 @@ void check_rules(const detail::GraphData& graph);
 /// Throws `Error` for the first body that is not as `Body` says. The graph has passed
 /// `check_rules`.
 void check_body_rules(const Graph& graph);
+
+/// By name, for the tensors of the graph and of its bodies whose sizes vary.
+[[nodiscard]] std::unordered_map<std::string_view, std::string_view> size_expressions(
+    const Graph& graph);
 
 [[nodiscard]] inline bool is_optional_view(const Tensor& tensor) {
   return tensor.view_of && tensor.is_view_optional;

@@ -2,6 +2,7 @@
 plan_sources = files(
   'plan.cpp',
   'plan_bounds.cpp',
+  'plan_points.cpp',
   'read_plan.cpp',
   'access_script.cpp',
   'write_plan.cpp',

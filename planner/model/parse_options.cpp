@@ -59,6 +59,25 @@ void set_planning_option(PlanOptions& options, OptionId option, std::string_view
 
 }  // namespace
 
+void set_dim(const std::string& name, std::string_view text, Dims& dims, DimDomain& domain) {
+  const std::string_view value = trimmed(text);
+  dims.erase(name);
+  domain.ranges.erase(name);
+  domain.derived.erase(name);
+  if (const std::size_t dots = value.find(".."); dots != std::string_view::npos) {
+    const std::string_view least = value.substr(0, dots);
+    const std::string_view most = trimmed(value.substr(dots + 2));
+    if (least.empty() || most.empty() || most.starts_with('.')) {
+      throw Error(quote(text) + " is no range; give both ends and two dots, as in 1..2048");
+    }
+    domain.ranges[name] = {parse_count(least), parse_count(most)};
+  } else if (is_number_like(value)) {
+    dims[name] = parse_count(text);
+  } else {
+    domain.derived[name] = value;
+  }
+}
+
 void set_option(LoadOptions& options, OptionId option, std::string_view text) {
   switch (option) {
     case OptionId::signature:
@@ -70,6 +89,9 @@ void set_option(LoadOptions& options, OptionId option, std::string_view text) {
     case OptionId::in_place_ops:
       if (!options.in_place_ops) options.in_place_ops.emplace();
       if (!trimmed(text).empty()) options.in_place_ops->emplace_back(trimmed(text));
+      break;
+    case OptionId::where:
+      options.domain.where.emplace_back(trimmed(text));
       break;
     case OptionId::trace_device:
       options.trace_device = lower_case(text);

@@ -69,8 +69,10 @@ struct KnownTensors {
 };
 
 PlannedGraph without_tensors(const Graph& graph) {
-  PlannedGraph planned{
-      .name = graph.name(), .dims = graph.dims(), .dynamic = origin_of(graph).dynamic};
+  PlannedGraph planned{.name = graph.name(),
+                       .dims = graph.dims(),
+                       .dynamic = origin_of(graph).dynamic,
+                       .domain = graph.domain()};
   for (std::uint32_t op = 0; op < graph.operators().size(); ++op) {
     planned.order.push_back(origin_of(graph).node_of(op));
   }

@@ -10,6 +10,7 @@
 #include "model/plan_data.hpp"
 #include "model/plan_json.hpp"
 #include "model/spellings.hpp"
+#include "symbolic/domain.hpp"
 
 namespace memplan {
 namespace {
@@ -128,11 +129,14 @@ bool follow_order(const std::vector<Node>& steps, const std::vector<std::uint32_
   return steps.empty() || std::ranges::equal(steps, order, {}, operator_of);
 }
 
-void read_waits(const std::vector<Node>& items, PlannedGraph& graph, StoredGraph& stored) {
+/// Version 1 names a step by its operator, and later ones by its position.
+void read_waits(const std::vector<Node>& items, std::uint64_t version, PlannedGraph& graph,
+                StoredGraph& stored) {
   if (items.empty() || (graph.steps.empty() && !stored.steps_follow_order)) return;
   if (graph.steps.empty()) stored.waits.resize(graph.order.size());
   std::unordered_map<std::uint32_t, std::uint32_t> positions;
-  for (std::uint32_t i = 0; i < graph.order.size(); ++i) positions[graph.order[i]] = i;
+  for (std::uint32_t i = 0; i < graph.order.size(); ++i)
+    positions[version == 1 ? graph.order[i] : i] = i;
   const auto position_of = [&](const Node& op) {
     const auto found = positions.find(op.small_count());
     if (found == positions.end()) {
@@ -174,7 +178,42 @@ void read_options(const Record& options, detail::PlanData& plan) {
   }
 }
 
-PlannedGraph read_graph(const Record& record, StoredGraph& stored) {
+DimDomain read_domain(const Node& node, const Dims& constants) {
+  const Record record(node);
+  DimDomain domain{.where = texts_of(record.items("where"))};
+  for (const Node& range : record.members("ranges")) {
+    const std::vector<Node> ends = range.items();
+    if (ends.size() != 2) range.fail("a range has two ends, as in [1, 2048]; plan the graph again");
+    domain.ranges.emplace(range.key(), DimRange{ends[0].count(), ends[1].count()});
+  }
+  for (const Node& dim : record.members("derived")) domain.derived.emplace(dim.key(), dim.text());
+  try {
+    symbolic::check_domain(domain, constants);
+  } catch (const Error& error) {
+    node.fail(fmt::format("its dimensions are damaged, so plan the graph again: {}", error.what()));
+  }
+  return domain;
+}
+
+/// What version 2 adds to a graph's tensors.
+void read_instances(const Node& list, PlannedGraph& graph) {
+  const std::vector<Node> items = list.items();
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const Record record(items[i]);
+    if (const auto size = record.find("size")) {
+      graph.sizes.resize(items.size());
+      graph.sizes[i] = size->text();
+    }
+    const auto index = record.find("alias_index");
+    const Placement& tensor = graph.tensors[i];
+    if (index && (tensor.alias == AliasKind::none || index->count() != tensor.alias_of)) {
+      index->fail("that is not the tensor that 'alias_of' names; plan the graph again");
+    }
+  }
+}
+
+PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& stored) {
+  const Record record(node);
   PlannedGraph graph{.name = record.text("name"),
                      .fingerprint = record.text("fingerprint"),
                      .shapes = read_shapes(record),
@@ -187,7 +226,11 @@ PlannedGraph read_graph(const Record& record, StoredGraph& stored) {
   const std::vector<Node> steps = record.items("steps");
   graph.steps = read_steps(steps, graph);
   stored.steps_follow_order = follow_order(steps, graph.order);
-  read_waits(record.items("waits"), graph, stored);
+  read_waits(record.items("waits"), version, graph, stored);
+  if (version > 1) {
+    graph.domain = read_domain(node, graph.dims);
+    read_instances(record["tensors"], graph);
+  }
   return graph;
 }
 
@@ -198,8 +241,8 @@ void check_format(const Node& root, const Record& record) {
   }
   const Node version = record["version"];
   if (version.count() == 0 || version.count() > plan_format_version) {
-    version.fail(fmt::format("this release reads plans of version 1, not {}; upgrade memplan",
-                             version.count()));
+    version.fail(fmt::format(
+        "this release reads plans of versions 1 and 2, not {}; upgrade memplan", version.count()));
   }
 }
 
@@ -220,7 +263,7 @@ Plan read_plan(const Document& document) {
   if (record.find("status")) plan.status = record.text("status");
   if (const auto options = record.find("options")) read_options(Record(*options), plan);
   for (const Node& graph : record["graphs"].items()) {
-    plan.graphs.push_back(read_graph(Record(graph), plan.stored.emplace_back()));
+    plan.graphs.push_back(read_graph(graph, record["version"].count(), plan.stored.emplace_back()));
   }
   if (plan.graphs.empty()) record["graphs"].fail("the list is empty; plan the graph again");
   return Plan(std::move(plan));

@@ -26,7 +26,9 @@ auto fields(Operator& of) {
 }
 auto fields(Body::DirectOutput& of) { return std::tie(of.name, of.bytes, of.outer_name); }
 auto fields(Body& of) { return std::tie(of.op, of.graph, of.direct_outputs); }
-auto fields(TensorShape& of) { return std::tie(of.extents, of.dtype); }
+auto fields(TensorShape& of) { return std::tie(of.extents, of.dtype, of.named_extents); }
+auto fields(DimRange& of) { return std::tie(of.least, of.most); }
+auto fields(DimDomain& of) { return std::tie(of.ranges, of.derived, of.where); }
 auto fields(PlanningDefaults& of) { return std::tie(of.alignment, of.aliasing, of.input_policy); }
 auto fields(LoadRecord& of) {
   return std::tie(of.shapes, of.external, of.in_place_ops, of.signature);
@@ -37,7 +39,8 @@ auto fields(Origin& of) {
 }
 auto fields(detail::GraphData& of) {
   return std::tie(of.name, of.source, of.dims, of.tensors, of.operators, of.inputs, of.outputs,
-                  of.bodies, of.state_owner, of.defaults, of.loaded_with, of.origin);
+                  of.bodies, of.state_owner, of.defaults, of.loaded_with, of.origin, of.domain,
+                  of.sizes);
 }
 template <class Key, class Value>
 auto fields(std::pair<Key, Value>& of) {
@@ -95,6 +98,7 @@ void check_origin(const detail::GraphData& graph) {
   const bool is_whole =
       origin.node_indices.size() == (origin.node_count == 0 ? 0 : graph.operators.size()) &&
       (origin.shapes.empty() || origin.shapes.size() == graph.tensors.size()) &&
+      graph.sizes.size() <= graph.tensors.size() &&
       std::ranges::all_of(origin.node_indices, is_node) &&
       std::ranges::all_of(graph.bodies, has_caller);
   if (!is_whole) fail_damaged_graph();
@@ -149,7 +153,7 @@ void take_field(protozero::pbf_reader& in, Value& value, int depth) {
     if (number > static_cast<std::uint64_t>(greatest_value<Value>)) fail_damaged_graph();
     value = static_cast<Value>(number);
   } else if constexpr (requires { typename Value::mapped_type; }) {
-    std::pair<std::string, typename Value::mapped_type> entry;
+    std::pair<typename Value::key_type, typename Value::mapped_type> entry;
     take_field(in, entry, depth);
     value.insert(std::move(entry));
   } else if constexpr (std::ranges::range<Value> && !std::same_as<Value, std::string>) {

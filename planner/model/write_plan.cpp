@@ -22,6 +22,12 @@ struct Quoted {
   std::string_view text;
 };
 
+/// The earliest whose readers do not misread the plan.
+std::uint64_t version_for(const Plan& plan) {
+  const auto has_ranges = [](const PlannedGraph& graph) { return !graph.domain.empty(); };
+  return std::ranges::any_of(plan.graphs(), has_ranges) ? 2 : 1;
+}
+
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
 class PlanWriter {
  public:
@@ -30,7 +36,8 @@ class PlanWriter {
 
   /// Returns the text that is still to be written.
   std::string write(const Plan& plan) {
-    put(R"({"format": )", Quoted{plan_format_name}, R"(, "version": )", plan_format_version);
+    version_ = version_for(plan);
+    put(R"({"format": )", Quoted{plan_format_name}, R"(, "version": )", version_);
     put(R"(, "strategy": )", Quoted{plan.strategy()});
     put(R"(, "status": )", Quoted{plan.is_optimal() ? "optimal" : "feasible"}, ",\n");
     put(R"( "arena_bytes": )", plan.arena_bytes(), R"(, "lower_bound": )", plan.lower_bound());
@@ -118,6 +125,15 @@ class PlanWriter {
     write_map(shapes, [](const TensorShape& shape) { return json_string(shape_text(shape)); });
   }
 
+  void write_domain(const DimDomain& domain) {
+    if (domain.empty()) return;
+    put(R"(, "ranges": )");
+    write_map(domain.ranges, [](DimRange range) { return std::vector{range.least, range.most}; });
+    put(R"(, "derived": )");
+    write_map(domain.derived, [](const std::string& expression) { return Quoted{expression}; });
+    put(R"(, "where": )", domain.where);
+  }
+
   void write_options(const Plan& plan) {
     put(R"( "options": {"alias": )", Quoted{spelling(plan.aliasing())});
     put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": )",
@@ -134,6 +150,7 @@ class PlanWriter {
     put(R"({"name": )", Quoted{graph.name}, R"(, "fingerprint": )", Quoted{graph.fingerprint},
         R"(, "dims": )");
     write_map(graph.dims, [](std::uint64_t value) { return value; });
+    write_domain(graph.domain);
     write_shapes(graph.shapes);
     if (!graph.signature.empty()) put(R"(, "signature": )", Quoted{graph.signature});
     put(R"(, "external_bytes": )", graph.external_bytes, ",\n");
@@ -150,9 +167,10 @@ class PlanWriter {
 
   void write_waits(const PlannedGraph& graph) {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> waits;
-    for (std::size_t position = 0; position < graph.steps.size(); ++position) {
+    const auto named = [&](std::uint32_t at) { return version_ == 1 ? graph.order[at] : at; };
+    for (std::uint32_t position = 0; position < graph.steps.size(); ++position) {
       for (const std::uint32_t other : graph.steps[position].waits) {
-        waits.emplace_back(graph.order[position], graph.order[other]);
+        waits.emplace_back(named(position), named(other));
       }
     }
     put(",\n");
@@ -164,11 +182,16 @@ class PlanWriter {
   void write_tensor(const PlannedGraph& graph, const Placement& tensor) {
     put(R"({"name": )", Quoted{tensor.name}, R"(, "bytes": )", tensor.bytes, R"(, "offset": )",
         tensor.offset);
+    const auto index = static_cast<std::size_t>(&tensor - graph.tensors.data());
+    if (index < graph.sizes.size() && !graph.sizes[index].empty()) {
+      put(R"(, "size": )", Quoted{graph.sizes[index]});
+    }
     put(R"(, "lower": )", tensor.lower, R"(, "upper": )", tensor.upper);
     if (tensor.role != Role::intermediate) put(R"(, "role": )", Quoted{spelling(tensor.role)});
     if (tensor.alias != AliasKind::none) {
       put(R"(, "alias_of": )", Quoted{graph.tensors[tensor.alias_of].name});
       put(R"(, "alias": )", Quoted{spelling(tensor.alias)});
+      if (version_ > 1) put(R"(, "alias_index": )", tensor.alias_of);
     }
     put("}");
   }
@@ -184,6 +207,7 @@ class PlanWriter {
 
   OutputFile* file_;
   std::string pending_;
+  std::uint64_t version_ = 1;
 };
 
 /// JSON under one of these names would be taken for something else.

@@ -3,6 +3,7 @@ planner_parts += {'pipeline': files(
   'compare.cpp',
   'convert.cpp',
   'describe_outcome.cpp',
+  'fit_dim.cpp',
   'idle_options.cpp',
   'peak.cpp',
   'plan.cpp',

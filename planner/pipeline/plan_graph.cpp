@@ -22,6 +22,13 @@ void relate_to_source(const Graph& graph, PlannedGraph& planned) {
   const Origin& origin = origin_of(graph);
   for (std::uint32_t& index : planned.order) index = origin.node_of(index);
   planned.dynamic = origin.dynamic;
+  planned.domain = graph.domain();
+  const auto expressions = size_expressions(graph);
+  if (expressions.empty()) return;
+  for (const Placement& tensor : planned.tensors) {
+    const auto found = expressions.find(tensor.name);
+    planned.sizes.emplace_back(found == expressions.end() ? "" : found->second);
+  }
 }
 
 bool is_listed_order(const Graph& graph, const Order& order) {

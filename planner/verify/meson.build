@@ -7,6 +7,7 @@ planner_parts += {'verify': files(
   'own_lifetimes.cpp',
   'placements.cpp',
   'races.cpp',
+  'range_claims.cpp',
   'verify_buckets.cpp',
   'verify_graph.cpp',
   'verify_problem.cpp',

@@ -13,6 +13,7 @@
 #include "verify/claims.hpp"
 #include "verify/placements.hpp"
 #include "verify/plan_migration.hpp"
+#include "verify/range_claims.hpp"
 #include "verify/simulate_run.hpp"
 
 namespace memplan {
@@ -131,6 +132,16 @@ void check_dynamic_has_no_place(const Graph& graph, const Plan& plan, Findings& 
                   mention(OptionId::shapes)));
 }
 
+/// The point at which a graph of fixed sizes lies in a plan for ranges.
+std::optional<Dims> point_of(const Graph& graph, const Plan& plan) {
+  if (plan.graphs().size() != 1 || !graph.domain().empty()) return std::nullopt;
+  const PlannedGraph& planned = plan.graphs().front();
+  if (planned.domain.empty() || !covers(planned, graph.dims())) return std::nullopt;
+  Dims point = graph.dims();
+  std::erase_if(point, [&](const auto& dim) { return !planned.domain.binds(dim.first); });
+  return point;
+}
+
 }  // namespace
 
 std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
@@ -139,6 +150,10 @@ std::vector<Violation> verify(const Graph& graph, const Plan& plan, const Verify
               "the plan is from a release that read this model otherwise, so it is judged by its "
               "tensors' names and sizes, not by its fingerprint");
     return verify(earlier->graph, earlier->plan, options);
+  }
+
+  if (const std::optional<Dims> point = point_of(graph, plan)) {
+    return verify(graph, plan_at(plan, *point), options);
   }
 
   Findings findings;
@@ -152,6 +167,7 @@ std::vector<Violation> verify(const Graph& graph, const Plan& plan, const Verify
   }
   if (findings.is_clean()) {
     check_claims(flat, plan, options.aliasing.value_or(plan.aliasing()), findings);
+    check_range_claims(graph, plan.graphs().front(), findings);
   }
   const bool runs_in_place = options.aliasing.value_or(plan.aliasing()) == Aliasing::all;
   if (runs_in_place && !findings.is_clean()) {

@@ -9,6 +9,7 @@ test(
       'calls_test.cpp',
       'in_memory_test.cpp',
       'out_of_memory_test.cpp',
+      'ranges_test.cpp',
     ),
     dependencies: [doctest, memplan_dep],
     override_options: quick_to_compile,

@@ -32,7 +32,9 @@ std::vector<Stored> stored_plans() {
           {"tflite.plan.json", {"layers.tflite"}},
           {"mxnet.plan.json", {"layers-symbol.json"}},
           {"quick_gelu.plan.json", {"quick_gelu.onnx"}},
-          {"detection_postprocess.plan.json", {"detection_postprocess.tflite"}}};
+          {"detection_postprocess.plan.json", {"detection_postprocess.tflite"}},
+          {"../v2/ranges.plan.json", {"../v2/window.yaml"}},
+          {"../v2/named_shape.plan.json", {"layers-symbol.json"}}};
 }
 
 std::string text_of(const fs::path& path) { return read_text(path, Bytes{1} << 20U); }

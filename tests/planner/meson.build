@@ -25,6 +25,7 @@ planner_test = executable(
     'random_graphs_test.cpp',
     'shape_rules_test.cpp',
     'streams_test.cpp',
+    'symbolic_test.cpp',
     'tflite_micro_test.cpp',
     'tflite_shapes_test.cpp',
     'tflite_test.cpp',

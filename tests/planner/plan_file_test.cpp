@@ -41,7 +41,7 @@ TEST_CASE("names stay text in a plan") {
 TEST_CASE("the plan reader ignores unknown keys and refuses what it cannot trust") {
   const std::string tensor = R"({"name": "a", "bytes": 8, "offset": 256)";
   CHECK(placement(plan_from_json(tensor + R"(, "colour": "red"})"), "a").offset == 256);
-  check_mentions(error_of([&] { plan_from_json("", "2"); }), {"version", "upgrade"});
+  check_mentions(error_of([&] { plan_from_json("", "3"); }), {"version", "upgrade"});
   check_mentions(error_of([&] { plan_from_json(R"({"name": "a"})"); }), {":2:", "'bytes'"});
   check_mentions(error_of([&] { plan_from_json(tensor + R"(, "alias_of": "a"})"); }), {"loop"});
   check_mentions(error_of([&] { plan_from_json(tensor); }), {":2:", "not valid JSON"});

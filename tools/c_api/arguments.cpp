@@ -6,8 +6,6 @@
 #include <cstring>
 #include <limits>
 
-#include "memplan/memplan.h"
-
 namespace memplan::c_api {
 namespace {
 
@@ -76,6 +74,14 @@ void write_tagged(std::span<const std::byte> ours, void* theirs, std::string_vie
   const std::size_t known = std::min(wanted.size(), ours.size());
   std::ranges::copy(ours.first(known).subspan(tag_bytes), wanted.subspan(tag_bytes).begin());
   std::ranges::fill(wanted.subspan(known), std::byte{});
+}
+
+Dims dims_of(const memplan_dim* first, std::uint64_t count) {
+  Dims dims;
+  for (const memplan_dim& dim : array(first, count, "dims")) {
+    add_once(dims, dim.name, dim.value, "dims");
+  }
+  return dims;
 }
 
 }  // namespace memplan::c_api

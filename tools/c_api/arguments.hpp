@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "memplan/files.hpp"
+#include "memplan/memplan.h"
+#include "memplan/text.hpp"
 
 namespace memplan::c_api {
 
@@ -116,6 +118,14 @@ template <class Value>
   if (value != Value{}) refuse(name, "is set, but its has_ field is 0; set that to 1");
   return std::nullopt;
 }
+
+template <class Map>
+void add_once(Map& map, const char* key, typename Map::mapped_type value, std::string_view name) {
+  if (map.emplace(text(key), std::move(value)).second) return;
+  refuse(name, "names " + quote(text(key)) + " twice; remove one");
+}
+
+[[nodiscard]] Dims dims_of(const memplan_dim* first, std::uint64_t count);
 
 /// For constants that are numbered as the C++ enumeration is, up to its `last`.
 template <class Enum>

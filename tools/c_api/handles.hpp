@@ -51,6 +51,9 @@ struct memplan_plan {
   struct GraphArrays {
     memplan_placement_id first_placement = 0;
     std::vector<memplan_dim> dims;
+    std::vector<memplan_dim_range> ranges;
+    std::vector<memplan_named_text> derived;
+    std::vector<const char*> where;
     std::vector<const char*> dynamic;
     std::vector<StepIds> steps;
   };

@@ -15,12 +15,6 @@ NoteHandler note_handler(memplan_note_callback on_note, void* user_data) {
   return [=](const std::string& note) { on_note(user_data, note.c_str()); };
 }
 
-template <class Map>
-void add_once(Map& map, const char* key, typename Map::mapped_type value, std::string_view name) {
-  if (map.emplace(text(key), std::move(value)).second) return;
-  refuse(name, "names " + quote(text(key)) + " twice; remove one");
-}
-
 std::optional<Bytes> alignment_of(Bytes given) {
   return given == 0 ? std::nullopt : std::optional(given);
 }
@@ -45,14 +39,6 @@ std::vector<Graph> graphs_of(memplan_graph* const* first, std::uint64_t count) {
   return graphs;
 }
 
-Dims dims_of(const memplan_dim* first, std::uint64_t count) {
-  Dims dims;
-  for (const memplan_dim& dim : array(first, count, "dims")) {
-    add_once(dims, dim.name, dim.value, "dims");
-  }
-  return dims;
-}
-
 std::optional<Aliasing> aliasing_of(std::uint32_t constant) {
   return enumerator_or_default(constant, Aliasing::none, "aliasing");
 }
@@ -73,6 +59,20 @@ LoadOptions load_options_of(const memplan_load_options* options) {
              {vector_of<std::uint64_t>(shape.extents, shape.rank, "extents"), text(shape.dtype)},
              "shapes");
   }
+  for (const memplan_named_text& shape :
+       array(given.shape_texts, given.shape_text_count, "shape_texts")) {
+    const std::vector<TensorShape> buckets = parse_shapes(text(shape.text));
+    if (buckets.size() != 1) refuse("shape_texts", "holds a list; load one graph for each shape");
+    add_once(converted.shapes, shape.name, buckets.front(), "shape_texts");
+  }
+  for (const memplan_named_text& dim : array(given.dim_texts, given.dim_text_count, "dim_texts")) {
+    const std::string name = text(dim.name);
+    if (converted.dims.contains(name) || converted.domain.binds(name)) {
+      refuse("dim_texts", "binds " + quote(name) + " again; remove one");
+    }
+    set_dim(name, text(dim.text), converted.dims, converted.domain);
+  }
+  converted.domain.where = texts_of(given.where, given.where_count, "where");
   if (const auto count =
           if_given(given.has_in_place_ops, given.in_place_op_count, "in_place_ops")) {
     converted.in_place_ops = texts_of(given.in_place_ops, *count, "in_place_ops");

@@ -11,7 +11,6 @@
 namespace memplan::c_api {
 
 [[nodiscard]] std::vector<Graph> graphs_of(memplan_graph* const* first, std::uint64_t count);
-[[nodiscard]] Dims dims_of(const memplan_dim* first, std::uint64_t count);
 [[nodiscard]] std::optional<Aliasing> aliasing_of(std::uint32_t constant);
 [[nodiscard]] std::optional<InputPolicy> input_policy_of(std::uint32_t constant);
 

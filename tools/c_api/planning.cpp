@@ -2,6 +2,7 @@
 #include "c_api/errors.hpp"
 #include "c_api/handles.hpp"
 #include "c_api/options.hpp"
+#include "memplan/fit.hpp"
 #include "memplan/report.hpp"
 
 using namespace memplan;
@@ -9,14 +10,15 @@ using namespace memplan::c_api;
 
 namespace {
 
-/// Returns the new plan, or null if none fits.
-memplan_plan* run_planner(const Input& input, const memplan_plan_options* given,
-                          memplan_outcome* report) {
-  const PlanOptions options = plan_options_of(given);
-  // A search is too long to throw away over a bad argument.
+/// A search is too long to throw away over a bad argument.
+PlanOptions checked_options(const memplan_plan_options* given, memplan_outcome* report) {
   if (report != nullptr) static_cast<void>(checked_struct_size(report, "outcome"));
+  return plan_options_of(given);
+}
 
-  const Outcome outcome = plan_input(input, options);
+/// Returns the new plan, or null if none fits.
+memplan_plan* hand_over(const Input& input, const PlanOptions& options, const Outcome& outcome,
+                        memplan_outcome* report) {
   if (report != nullptr) {
     write_struct({.lower_bound = outcome.lower_bound,
                   .best_arena = outcome.best_arena,
@@ -32,6 +34,12 @@ memplan_plan* run_planner(const Input& input, const memplan_plan_options* given,
   return nullptr;
 }
 
+memplan_plan* run_planner(const Input& input, const memplan_plan_options* given,
+                          memplan_outcome* report) {
+  const PlanOptions options = checked_options(given, report);
+  return hand_over(input, options, plan_input(input, options), report);
+}
+
 }  // namespace
 
 memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_count,
@@ -40,6 +48,24 @@ memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_
   return guarded(error, [&] {
     memplan_plan*& result = cleared(plan, "plan");
     result = run_planner(graphs_of(graphs, graph_count), options, outcome);
+  });
+}
+
+memplan_status memplan_fit_dim(const char* const* paths, uint64_t path_count, const char* dim,
+                               const memplan_load_options* loading,
+                               const memplan_plan_options* planning, uint64_t* value,
+                               memplan_plan** plan, memplan_outcome* outcome,
+                               memplan_error** error) {
+  return guarded(error, [&] {
+    memplan_plan*& result = cleared(plan, "plan");
+    uint64_t& largest = required(value, "value");
+    const PlanOptions options = checked_options(planning, outcome);
+    InputFiles files{.options = load_options_of(loading)};
+    for (const std::string& path : texts_of(paths, path_count, "paths"))
+      files.files.emplace_back(path);
+    const Fitted fitted = fit_dim(files, required_text(dim, "dim"), options);
+    largest = fitted.outcome.fitted_dim.value_or(FittedDim()).value;
+    result = hand_over(fitted.input, options, fitted.outcome, outcome);
   });
 }
 

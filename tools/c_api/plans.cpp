@@ -37,6 +37,14 @@ memplan_plan::memplan_plan(const Plan& plan) : value(plan) {
     const memplan_placement_id first = placement_count;
     GraphArrays& arrays = graphs.emplace_back(GraphArrays{.first_placement = first});
     for (const auto& [name, extent] : graph.dims) arrays.dims.push_back({name.c_str(), extent});
+    for (const auto& [name, range] : graph.domain.ranges) {
+      arrays.ranges.push_back({name.c_str(), range.least, range.most});
+    }
+    for (const auto& [name, expression] : graph.domain.derived) {
+      arrays.derived.push_back({name.c_str(), expression.c_str()});
+    }
+    for (const std::string& condition : graph.domain.where)
+      arrays.where.push_back(condition.c_str());
     for (const std::string& name : graph.dynamic) arrays.dynamic.push_back(name.c_str());
     for (const Step& step : graph.steps) {
       arrays.steps.push_back(
@@ -110,7 +118,13 @@ memplan_status memplan_plan_get_graph(const memplan_plan* plan, uint32_t graph,
                   .external_bytes = planned.external_bytes,
                   .first_placement = arrays.first_placement,
                   .placement_count = static_cast<std::uint32_t>(planned.tensors.size()),
-                  .signature = planned.signature.c_str()},
+                  .signature = planned.signature.c_str(),
+                  .ranges = arrays.ranges.data(),
+                  .range_count = arrays.ranges.size(),
+                  .derived = arrays.derived.data(),
+                  .derived_count = arrays.derived.size(),
+                  .where = arrays.where.data(),
+                  .where_count = arrays.where.size()},
                  info, "info");
   });
 }
@@ -143,7 +157,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
   return guarded(error, [&] {
     const std::uint32_t graph = graph_holding(required(plan, "plan"), id);
     const memplan_placement_id first = plan->graphs[graph].first_placement;
-    const Placement& tensor = plan->value.graphs()[graph].tensors[id - first];
+    const PlannedGraph& planned = plan->value.graphs()[graph];
+    const Placement& tensor = planned.tensors[id - first];
     write_struct({.name = tensor.name.c_str(),
                   .bytes = tensor.bytes,
                   .offset = tensor.offset,
@@ -152,7 +167,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
                   .graph = graph,
                   .role = static_cast<std::uint32_t>(tensor.role),
                   .alias = static_cast<std::uint32_t>(tensor.alias),
-                  .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of},
+                  .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of,
+                  .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str()},
                  info, "info");
   });
 }
@@ -165,5 +181,32 @@ memplan_status memplan_plan_find(const memplan_plan* plan, uint32_t graph, const
     const std::optional<PlacementId> found = plan->value.find(required_text(name, "name"), graph);
     if (!found) throw NoSuchTensor(planned.name, name);
     result = static_cast<memplan_placement_id>(*found);
+  });
+}
+
+memplan_status memplan_plan_covers(const memplan_plan* plan, uint32_t graph,
+                                   const memplan_dim* dims, uint64_t dim_count, uint32_t* covers,
+                                   memplan_error** error) {
+  return guarded(error, [&] {
+    required(covers, "covers") = memplan::covers(graph_at(plan, graph), dims_of(dims, dim_count));
+  });
+}
+
+memplan_status memplan_plan_sizes_at(const memplan_plan* plan, uint32_t graph,
+                                     const memplan_dim* dims, uint64_t dim_count, uint64_t* sizes,
+                                     uint64_t size_count, memplan_error** error) {
+  return guarded(error, [&] {
+    const std::vector<Bytes> found = sizes_at(graph_at(plan, graph), dims_of(dims, dim_count));
+    if (size_count != found.size())
+      refuse("size_count", "is wrong; give the graph's placement_count");
+    if (size_count > 0) std::ranges::copy(found, &required(sizes, "sizes"));
+  });
+}
+
+memplan_status memplan_plan_at(const memplan_plan* plan, const memplan_dim* dims,
+                               uint64_t dim_count, memplan_plan** at_point, memplan_error** error) {
+  return guarded(error, [&] {
+    memplan_plan*& result = cleared(at_point, "at_point");
+    result = new memplan_plan(plan_at(required(plan, "plan").value, dims_of(dims, dim_count)));
   });
 }

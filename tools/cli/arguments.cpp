@@ -50,8 +50,10 @@ class CommandBuilder {
   /// The assumptions that a plan rests on, which `verify` takes too.
   void add_assumptions() {
     add_option(OptionId::dims, "NAME=N[,N...]",
-               "Bind a symbolic dimension; lists are zipped into buckets",
+               "Bind a dimension to 8, 1..8 or past+seq; lists are zipped into buckets",
                [](Arguments& to, const std::string& text) { bind_dim(text, to.inputs.buckets); })
+        ->take_all();
+    add_loading(OptionId::where, "CONDITION", "Narrow the ranges, as by 'past+seq<=2048'")
         ->take_all();
     add_option(OptionId::shapes, "TENSOR=1x3x8[,...]",
                "Give a shape that the file lacks or has wrong",
@@ -83,6 +85,11 @@ class CommandBuilder {
         ->excludes(flag_of(OptionId::effort));
     add_planning(OptionId::threads, "N", "They change the time, never the plan [0: all cores]");
     add_planning(OptionId::seed, "N", "Vary the search [0]");
+  }
+
+  void add_fit() {
+    add_option(OptionId::fit, "NAME", "With --capacity: find this dimension's largest value",
+               [](Arguments& to, const std::string& text) { to.fit = text; });
   }
 
   void add_comparison() {
@@ -169,6 +176,7 @@ void add_commands(CLI::App& program, Arguments& arguments) {
       "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
   plan.add_output("Write .json, .h for C, .csv for a table, .tflite, .html or .svg; repeatable");
   plan.add_all_planning();
+  plan.add_fit();
   plan.add_format("text|json|csv");
 
   CommandBuilder compare(program, arguments, Command::compare, "compare",

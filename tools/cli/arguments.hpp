@@ -22,6 +22,8 @@ struct Arguments {
   PlanOptions planning;
   /// The load and plan options that a flag gave.
   std::vector<OptionId> given;
+  /// The dimension that `plan` is to make as large as fits, or empty.
+  std::string fit;
   // For `compare`.
   std::vector<std::string> strategies;
   std::string baseline;

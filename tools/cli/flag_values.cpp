@@ -70,19 +70,18 @@ void bind_dim(const std::string& binding, std::vector<Bucket>& buckets) {
     throw Error(
         fmt::format("{} binds several dimensions; give each its own --dim", quote(binding)));
   }
-  if (buckets.front().dims.contains(name)) {
+  if (buckets.front().dims.contains(name) || buckets.front().domain.binds(name)) {
     throw Error(
         fmt::format("{} is bound twice; give buckets as one list, such as 1,2,4", quote(name)));
   }
-  std::vector<std::uint64_t> values;
-  for (const std::string& value : split_list(list)) {
-    if (value.size() > 1 && value.starts_with('0')) {
+  const std::vector<std::string> values = split_list(list);
+  for (const std::string& value : values) {
+    if (value.size() > 1 && value.starts_with('0') && !value.starts_with("0..")) {
       throw Error(fmt::format("{} looks like it has a thousands separator; commas separate buckets",
                               quote(list)));
     }
-    values.push_back(parse_count(value));
   }
-  zip_dim(name, values, buckets);
+  zip_dim_texts(name, values, buckets);
 }
 
 }  // namespace memplan::cli

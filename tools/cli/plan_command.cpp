@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/common_steps.hpp"
 #include "cli/console.hpp"
+#include "memplan/fit.hpp"
 #include "memplan/tflite_micro.hpp"
 
 namespace memplan::cli {
@@ -15,14 +16,8 @@ const std::filesystem::path* find_output(const Arguments& arguments, FileFormat 
 }
 
 /// `micro` is given if the plan is for TFLite Micro.
-ExitStatus plan_and_write(const Input& input, const MicroModel* micro, const Arguments& arguments) {
-  const std::filesystem::path* table = find_output(arguments, FileFormat::csv);
-  if (table != nullptr && !std::holds_alternative<Problem>(input)) {
-    fail_about(*table,
-               "only a CSV input is written back as CSV; use .json for a graph's plan, or "
-               "'memplan convert' for its lifetimes");
-  }
-  const Outcome outcome = plan_watched(input, arguments);
+ExitStatus write_outcome(const Input& input, const Outcome& outcome, const MicroModel* micro,
+                         const Arguments& arguments) {
   if (!outcome.plan) return report_no_fit(input, outcome, arguments);
   const std::string planned_model = micro != nullptr ? micro->with_plan(*outcome.plan) : "";
 
@@ -40,6 +35,29 @@ ExitStatus plan_and_write(const Input& input, const MicroModel* micro, const Arg
   return ExitStatus::done;
 }
 
+void refuse_table_output(const Arguments& arguments) {
+  if (const std::filesystem::path* table = find_output(arguments, FileFormat::csv)) {
+    fail_about(*table,
+               "only a CSV input is written back as CSV; use .json for a graph's plan, or "
+               "'memplan convert' for its lifetimes");
+  }
+}
+
+ExitStatus plan_and_write(const Input& input, const MicroModel* micro, const Arguments& arguments) {
+  if (!std::holds_alternative<Problem>(input)) refuse_table_output(arguments);
+  return write_outcome(input, plan_watched(input, arguments), micro, arguments);
+}
+
+ExitStatus fit_and_write(const Arguments& arguments) {
+  refuse_table_output(arguments);
+  if (const std::filesystem::path* model = find_output(arguments, FileFormat::tflite)) {
+    fail_about(*model, "TFLite Micro runs a model only at the shapes that it records; drop --fit");
+  }
+  const Fitted fitted = fit_dim(arguments.inputs, arguments.fit, arguments.planning);
+  note_idle_flags(fitted.input, arguments);
+  return write_outcome(fitted.input, fitted.outcome, nullptr, arguments);
+}
+
 ExitStatus plan_for_micro(Arguments arguments, const std::filesystem::path& output) {
   const InputFiles& inputs = arguments.inputs;
   if (inputs.files.size() != 1 || input_format(arguments.first_path()) != FileFormat::tflite) {
@@ -49,6 +67,8 @@ ExitStatus plan_for_micro(Arguments arguments, const std::filesystem::path& outp
   }
   LoadOptions load = inputs.options;
   load.dims = inputs.buckets.front().dims;
+  load.domain.ranges = inputs.buckets.front().domain.ranges;
+  load.domain.derived = inputs.buckets.front().domain.derived;
   load.shapes = inputs.buckets.front().shapes;
   const MicroModel model(inputs.files.front(), load, arguments.planning);
   if (find_output(arguments, FileFormat::json) != nullptr) {
@@ -68,6 +88,7 @@ ExitStatus plan_command(const Arguments& arguments) {
   check_outputs(arguments, {json, c_header, csv, tflite, html, svg},
                 "a plan is written as .json or .h, as .csv for a CSV input, into a .tflite model, "
                 "or drawn as .html or .svg; change the extension");
+  if (std::ranges::count(arguments.given, OptionId::fit) > 0) return fit_and_write(arguments);
   if (const auto* model = find_output(arguments, tflite)) return plan_for_micro(arguments, *model);
   return plan_and_write(load_input(arguments.inputs), nullptr, arguments);
 }

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "cli/commands.hpp"
 #include "cli/common_steps.hpp"
 #include "cli/console.hpp"
@@ -41,20 +43,37 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
   }
 }
 
+/// The stored plan at each point that `--dim` chooses, or else as it is.
+std::vector<Plan> chosen_points(const Plan& stored, Arguments arguments) {
+  const auto has_ranges = [](const PlannedGraph& graph) { return !graph.domain.empty(); };
+  const bool has_point = std::ranges::any_of(stored.graphs(), has_ranges) &&
+                         std::erase(arguments.given, OptionId::dims) > 0;
+  refuse_planning_flags(arguments);
+  if (!has_point) return {stored};
+  std::vector<Plan> plans;
+  for (const Bucket& bucket : arguments.inputs.buckets) {
+    if (!bucket.domain.empty()) {
+      fail_about(arguments.first_path(), "a plan runs at one point; give --dim a number");
+    }
+    plans.push_back(plan_at(stored, bucket.dims));
+  }
+  return plans;
+}
+
 }  // namespace
 
 ExitStatus run_command(const Arguments& arguments) {
   const std::variant<Input, Plan> loaded = load_input_or_plan(arguments.inputs);
   const DeviceChoice choice = choose_device(arguments.device);
   if (const auto* stored = std::get_if<Plan>(&loaded)) {
-    refuse_planning_flags(arguments);
+    const std::vector<Plan> plans = chosen_points(*stored, arguments);
     const PlannedGraph& graph = stored->graphs().front();
     if (graph.steps.size() != graph.order.size()) {
       print_note(
           "the plan lists no steps for its order, so its own lifetimes and aliases are trusted; "
           "'memplan verify' trusts neither");
     }
-    run_plan(*stored, choice, arguments);
+    for (const Plan& plan : plans) run_plan(plan, choice, arguments);
     return ExitStatus::done;
   }
 

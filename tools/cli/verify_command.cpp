@@ -42,6 +42,16 @@ std::string conditions_of(const Verdict& verdict, const Arguments& arguments) {
   for (const auto& [name, value] : graphs->front().dims()) {
     flags += fmt::format(" --dim {}={}", printable(name), value);
   }
+  const DimDomain& domain = graphs->front().domain();
+  for (const auto& [name, range] : domain.ranges) {
+    flags += fmt::format(" --dim {}={}..{}", printable(name), range.least, range.most);
+  }
+  for (const auto& [name, expression] : domain.derived) {
+    flags += ' ' + flag_spelling(OptionId::dims, printable(name + '=' + expression));
+  }
+  for (const std::string& condition : domain.where) {
+    flags += ' ' + flag_spelling(OptionId::where, printable(condition));
+  }
   return flags;
 }
 

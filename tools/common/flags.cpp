@@ -26,6 +26,8 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::time_limit, "--time-limit"},
     {OptionId::threads, "--threads"},
     {OptionId::seed, "--seed"},
+    {OptionId::where, "--where"},
+    {OptionId::fit, "--fit"},
 });
 
 std::string shell_word(std::string_view text) {

@@ -5,12 +5,15 @@
 #include <array>
 
 #include "base/document_node.hpp"
+#include "base/dtype.hpp"
 #include "base/files.hpp"
 #include "base/name_index.hpp"
+#include "base/numbers.hpp"
 #include "import/dim_binder.hpp"
 #include "import/in_place_ops.hpp"
 #include "import/shape_overrides.hpp"
 #include "model/spellings.hpp"
+#include "symbolic/domain.hpp"
 
 namespace memplan {
 namespace {
@@ -56,14 +59,9 @@ class Directory {
   std::string_view section_;
 };
 
-bool is_symbol(std::string_view extent) {
-  return extent.find_first_of("0123456789+-.") != 0 && !extent.empty();
-}
-
-Bytes dense_size(const Node& node, const std::vector<std::uint64_t>& extents,
-                 std::string_view dtype) {
+SymInt dense_size(const Node& node, const shapes::Shape& extents, std::string_view dtype) {
   try {
-    return tensor_bytes(extents, dtype);
+    return shapes::dense_size(extents, find_dtype(dtype).bits);
   } catch (const Error& error) {
     node.fail(error.what());
   }
@@ -73,16 +71,30 @@ std::string_view dtype_of(const Record& record) {
   return record.has_key("dtype") ? record["dtype"].text() : "f32";
 }
 
-Bytes overridden_size(const Node& node, const TensorShape& given) {
-  if (!given.dtype.empty()) return dense_size(node, given.extents, given.dtype);
+SymInt overridden_size(const Node& node, const shapes::Shape& extents, std::string_view dtype) {
+  if (!dtype.empty()) return dense_size(node, extents, dtype);
   if (node.kind() == NodeKind::scalar || Record(node).has_key("bytes")) {
     node.fail(fmt::format("it has no type for {} to use; give one after the shape, as in 2x3:f16",
                           mention(OptionId::shapes)));
   }
-  return dense_size(node, given.extents, dtype_of(Record(node)));
+  return dense_size(node, extents, dtype_of(Record(node)));
 }
 
-Bytes read_size(std::string_view name, const Node& node, const Record& record, DimBinder& dims) {
+SymInt read_extent(const Node& node, std::string_view tensor, DimBinder& dims) {
+  if (is_number_like(node.text())) return node.count();
+  const std::optional<SymInt> extent = dims.extent_of(node.text(), tensor, node.line());
+  if (extent && *extent >= 0) return *extent;
+  node.fail(fmt::format("{} is not a whole number from 0 up; correct it, or its dimensions",
+                        quote(node.text())));
+}
+
+SymInt read_size(std::string_view name, const Node& node, DimBinder& dims,
+                 ShapeOverrides& overrides) {
+  if (const TensorShape* given = overrides.find(name)) {
+    return overridden_size(node, overrides.extents_of(name, *given), given->dtype);
+  }
+  if (node.kind() == NodeKind::scalar) return node.bytes();
+  const Record record(node);
   const auto shape = record.find("shape");
   if (!shape) {
     if (!record.find("bytes")) node.fail("it has no size; give it 'bytes' or 'shape'");
@@ -92,27 +104,18 @@ Bytes read_size(std::string_view name, const Node& node, const Record& record, D
   if (record.find("bytes")) node.fail("it has both 'bytes' and 'shape'; keep one");
   if (shape->kind() != NodeKind::list) shape->fail("expected a list such as [batch, 3, 224, 224]");
 
-  std::vector<std::uint64_t> extents;
-  for (const Node& extent : shape->items()) {
-    extents.push_back(is_symbol(extent.text()) ? dims.value_of(extent.text(), name, extent.line())
-                                               : extent.count());
-  }
+  shapes::Shape extents;
+  for (const Node& extent : shape->items()) extents.push_back(read_extent(extent, name, dims));
   return dense_size(node, extents, dtype_of(record));
 }
 
-Tensor read_tensor(const Node& member, const Directory<TensorId>& tensors, DimBinder& dims,
-                   const TensorShape* given) {
-  const Node node = member.owned_by({"tensor", member.key()});
-  Tensor tensor{.name = std::string(member.key()), .line = node.line()};
-  if (node.kind() == NodeKind::scalar) {
-    tensor.bytes = given != nullptr ? overridden_size(node, *given) : node.bytes();
-    return tensor;
-  }
+/// All but its size.
+Tensor read_tensor(std::string_view name, const Node& node, const Directory<TensorId>& tensors) {
+  Tensor tensor{.name = std::string(name), .line = node.line()};
+  if (node.kind() == NodeKind::scalar) return tensor;
   if (node.kind() == NodeKind::list) node.fail("expected bytes or a map; write {shape: [...]}");
   const Record record(node);
   record.allow_only(tensor_keys);
-  tensor.bytes = given != nullptr ? overridden_size(node, *given)
-                                  : read_size(member.key(), node, record, dims);
   if (const auto kind = record.find("kind")) tensor.kind = kind->choice<TensorKind>();
   if (const auto alignment = record.find("align")) tensor.alignment = alignment->bytes();
   if (const auto offset = record.find("offset")) tensor.offset = offset->bytes();
@@ -153,6 +156,21 @@ std::string_view operator_name(const Node& item) {
   return record["name"].text();
 }
 
+/// The graph's rules see each size at one point. Comparing the sizes here makes that point stand
+/// for its whole region, so a view that passes the end of its base anywhere is found.
+void compare_sizes(std::span<const SymInt> sizes, detail::GraphData& graph) {
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    const Tensor& tensor = graph.tensors[i];
+    if (!tensor.view_of) continue;
+    static_cast<void>(sizes[i] <= sizes[index_of(*tensor.view_of)] - tensor.view_offset);
+  }
+  for (Operator& op : graph.operators) {
+    std::erase_if(op.in_place, [&](InPlace pair) {
+      return sizes[index_of(pair.output)] > sizes[index_of(pair.input)];
+    });
+  }
+}
+
 void check_top_level(const Node& root, const Record& record) {
   if (record.has_key("format")) root.fail("this is a plan, not a graph; give the graph's file");
   if (const auto version = record.find("version")) {
@@ -175,9 +193,9 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   const Record record(root);
   check_top_level(root, record);
 
-  Dims defaults = binding.planned_dims;
+  SymDims defaults = symbolic::as_symbolic(binding.planned_dims);
   for (const Node& dim : record.members("dims")) defaults.emplace(dim.key(), dim.count());
-  DimBinder dims(document.source(), std::move(defaults), options.dims);
+  DimBinder dims(document.source(), std::move(defaults), binding);
 
   const std::vector<Node> tensor_nodes = record["tensors"].members();
   std::vector<std::string_view> tensor_names;
@@ -194,9 +212,14 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   detail::GraphData graph{
       .name = record.find("name") ? record.text("name") : bare_name(document.source()),
       .source = document.source()};
-  ShapeOverrides overrides(document.source(), options);
-  for (const Node& node : tensor_nodes) {
-    graph.tensors.push_back(read_tensor(node, tensors, dims, overrides.find(node.key())));
+  ShapeOverrides overrides(document.source(), binding);
+  std::vector<SymInt> sizes;
+  for (const Node& member : tensor_nodes) {
+    const Node node = member.owned_by({"tensor", member.key()});
+    graph.tensors.push_back(read_tensor(member.key(), node, tensors));
+    sizes.push_back(read_size(member.key(), node, dims, overrides));
+    graph.tensors.back().bytes = static_cast<Bytes>(sizes.back().hint());
+    graph.set_size(formula_text(sizes.back()));
   }
   for (std::size_t i = 0; i < operator_nodes.size(); ++i) {
     graph.operators.push_back(
@@ -210,7 +233,8 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   graph.inputs = tensors.ids_of(record.items("inputs"));
   graph.outputs = tensors.ids_of(record.items("outputs"));
   overrides.finish(binding);
-  graph.dims = dims.finish(binding);
+  graph.dims = constant_dims(dims.finish(binding));
+  if (!graph.sizes.empty()) compare_sizes(sizes, graph);
   return graph;
 }
 

@@ -79,7 +79,7 @@ void note_unsized_externals(const Symbol& symbol, std::span<const Answer> answer
 detail::GraphData read_mxnet(const Document& document, Binding& binding) {
   const LoadOptions& options = binding.options;
   const mxnet::Symbol symbol = mxnet::parse_symbol(document);
-  ShapeOverrides overrides(symbol.source, options);
+  ShapeOverrides overrides(symbol.source, binding);
   const std::vector<mxnet::Output> variables = mxnet::declare_variables(symbol, overrides);
   const std::vector<mxnet::Answer> answers = mxnet::infer_nodes(symbol, variables, overrides);
   // A misspelt shape explains a missing input, so is reported first.

@@ -20,8 +20,8 @@ bool is_named_like_input(const SymbolNode& node) {
 std::string option_for(const SymbolNode& node, const Output& variable,
                        std::optional<std::size_t> rank_hint) {
   std::vector<std::string> extents;
-  for (const std::int64_t extent : variable.value.shape.value_or(variable.partial_shape)) {
-    extents.push_back(extent > 0 ? std::to_string(extent) : "N");
+  for (const SymInt extent : variable.value.shape.value_or(variable.partial_shape)) {
+    extents.push_back(extent > 0 ? extent_text(extent) : "N");
   }
   if (extents.empty()) return shape_option(node.name, open_extents(rank_hint));
   return shape_option(node.name, fmt::format("{}", fmt::join(extents, "x")));
@@ -106,7 +106,7 @@ void check_inputs(const Symbol& symbol, std::span<const Output> variables, Bindi
   const auto first_variable = std::ranges::find_if(symbol.nodes, &SymbolNode::is_variable);
 
   const RankHints hints = find_rank_hints(symbol);
-  DimBinder binder(symbol.source, {}, binding.options.dims);
+  DimBinder binder(symbol.source, {}, binding);
   for (std::size_t i = 0; i < variables.size(); ++i) {
     const SymbolNode& node = symbol.nodes[i];
     if (!node.is_variable()) continue;

@@ -38,11 +38,12 @@ struct Walked {
 
 /// The arguments lie in the body's own block: its operator copies them in.
 Walked walk_subgraph(const Site& site, const Graph& graph, Frame frame,
-                     std::span<const Value> arguments) {
+                     std::span<const Value> arguments, std::string_view side = {}) {
   if (graph.inputs.size() != arguments.size()) {
     fail(site, "its body has the wrong number of inputs");
   }
-  auto walker = std::make_unique<Walker>(site.walker.context(), graph, std::move(frame));
+  auto walker =
+      std::make_unique<Walker>(site.walker.context(), graph, std::move(frame), std::string(side));
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     walker->define_input(graph.inputs[i].name, arguments[i]);
   }
@@ -75,7 +76,7 @@ std::vector<Walked> walk_open_branches(const Site& site) {
     const Graph& graph = subgraph(site, side);
     const std::size_t known_dead = dead_branches.size();
     try {
-      branches.push_back(walk_subgraph(site, graph, frame, {}));
+      branches.push_back(walk_subgraph(site, graph, frame, {}, side));
     } catch (const CannotRun& failure) {
       if (first_failure) {
         const Error both(reworded(first_failure->diagnostic(), "",
@@ -98,11 +99,16 @@ NodeResult infer_if(const Site& site, const shapes::Call& call) {
   if (!call.has_input(0)) fail(site, "it has no condition");
   const Value& condition = call.input(0);
   std::vector<Walked> branches;
-  if (condition.cells && condition.cells->size() == 1) {
+  if (const shapes::Cells* cells = condition.needed_cells();
+      cells != nullptr && cells->size() == 1) {
     // The branch that these dimensions rule out need not even be valid at them.
-    const Graph& live =
-        subgraph(site, condition.cells->front() != 0 ? "then_branch" : "else_branch");
-    branches.push_back(walk_subgraph(site, live, inner_frame(site), {}));
+    const std::string_view side = cells->front() != 0 ? "then_branch" : "else_branch";
+    Frame frame = inner_frame(site);
+    // Another part of the ranges may take the other branch, and both are then in one plan.
+    if (side == "else_branch" && !site.walker.context().options.domain.ranges.empty()) {
+      frame.sibling = &subgraph(site, "then_branch");
+    }
+    branches.push_back(walk_subgraph(site, subgraph(site, side), frame, {}, side));
   } else {
     branches = walk_open_branches(site);
   }

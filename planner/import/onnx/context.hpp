@@ -28,7 +28,7 @@ struct Context {
   ShapeOverrides& overrides;
   const Functions& functions;
   Expansion expansion;
-  Dims dims;
+  SymDims dims;
   /// Those of the outermost graph that look like an inner tensor's. Filled if there is a body.
   std::unordered_set<std::string_view> names_with_slash;
 

@@ -14,16 +14,16 @@ namespace memplan::onnx {
 
 /// The shape at these dimensions, if every extent has a value.
 [[nodiscard]] std::optional<shapes::Shape> declared_shape(const Declaration& declaration,
-                                                          const Dims& dims);
+                                                          const SymDims& dims);
 
 /// Whether it gives any extent a value at these dimensions, or says that there is none.
-[[nodiscard]] bool states_an_extent(const Declaration& declaration, const Dims& dims);
+[[nodiscard]] bool states_an_extent(const Declaration& declaration, const SymDims& dims);
 
 /// Whether it states a type, a rank or an extent that the value does not have.
 [[nodiscard]] bool contradicts(const Declaration& declaration, const shapes::Value& value,
-                               const Dims& dims);
+                               const SymDims& dims);
 
 /// The extents for `shape_option`, as in "Nx3xNxN".
-[[nodiscard]] std::string extents_text(const Declaration& declaration, const Dims& dims);
+[[nodiscard]] std::string extents_text(const Declaration& declaration, const SymDims& dims);
 
 }  // namespace memplan::onnx

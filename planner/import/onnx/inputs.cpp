@@ -8,8 +8,8 @@
 #include "base/name_index.hpp"
 #include "import/binding.hpp"
 #include "import/dim_binder.hpp"
-#include "import/dim_expression.hpp"
 #include "import/onnx/declarations.hpp"
+#include "symbolic/domain.hpp"
 
 namespace memplan::onnx {
 namespace {
@@ -30,21 +30,23 @@ std::string typed_extents_text(const Declaration& input) {
 /// A value that a given shape gives to a symbol.
 struct Implied {
   std::string_view symbol;
-  std::uint64_t value = 0;
+  SymInt value;
   std::string_view input;
 };
 
 std::vector<Implied> implied_dims(std::span<const Declaration* const> inputs,
-                                  const LoadOptions& options) {
+                                  const Context& context) {
+  const LoadOptions& options = context.options;
   std::vector<Implied> implied;
   for (const Declaration* input : inputs) {
     const auto given = options.shapes.find(input->name);
     if (given == options.shapes.end() || !input->shape) continue;
     if (input->shape->size() != given->second.extents.size()) continue;
-    for (std::size_t i = 0; i < input->shape->size(); ++i) {
+    const shapes::Shape extents = context.overrides.extents_of(input->name, given->second);
+    for (std::size_t i = 0; i < extents.size(); ++i) {
       const Extent& extent = (*input->shape)[i];
       if (extent.value || is_unnamed(extent)) continue;
-      implied.push_back({extent.symbol, given->second.extents[i], input->name});
+      implied.push_back({extent.symbol, extents[i], input->name});
     }
   }
   return implied;
@@ -53,36 +55,21 @@ std::vector<Implied> implied_dims(std::span<const Declaration* const> inputs,
 /// A plan must not name a value at which nothing was sized. `is_used` says whether the value that
 /// the symbol has in `dims` sizes another input.
 void settle_conflict(const Implied& implied, bool is_used, const Context& context, Binding& binding,
-                     Dims& dims) {
-  std::uint64_t& value = dims.find(implied.symbol)->second;
+                     SymDims& dims) {
+  SymInt& value = dims.find(implied.symbol)->second;
   const std::string conflict =
       fmt::format("{} makes the dimension {} of {} {}, not {}", mention(OptionId::shapes),
-                  quote(implied.symbol), quote(implied.input), implied.value, value);
+                  quote(implied.symbol), quote(implied.input), implied.value.hint(), value.hint());
   if (is_used) {
     send_note(context.options, {context.source}, conflict + " as in the other inputs");
     return;
   }
-  if (context.options.dims.contains(implied.symbol)) {
+  if (binding.dims.contains(implied.symbol)) {
     binding.drop(OptionId::dims, std::string(implied.symbol), {context.source},
                  fmt::format("{}; drop that {} or that {}", conflict, mention(OptionId::dims),
                              mention(OptionId::shapes)));
   }
   value = implied.value;
-}
-
-/// An input's extent may be an expression such as "past + 1". Then its symbols need values.
-void ask_for_symbols(const Extent& extent, std::string_view input, DimBinder& binder) {
-  const auto is_well_formed = [&] {
-    // Every quotient by a small number is exact at this value.
-    return evaluate_dim(extent.symbol, [](std::string_view) { return 5040; }).has_value();
-  };
-  if (binder.has_value(extent.symbol) || !is_well_formed()) {
-    binder.value_of(extent.symbol, input, 0);
-    return;
-  }
-  static_cast<void>(evaluate_dim(extent.symbol, [&](std::string_view symbol) {
-    return static_cast<std::int64_t>(binder.value_of(symbol, input, 0));
-  }));
 }
 
 /// Those that size no input need no value, but may be given one for an unknown operator's sake.
@@ -109,26 +96,26 @@ std::vector<const Declaration*> real_inputs(const Graph& graph) {
   return inputs;
 }
 
-Dims bind_dims(const Graph& graph, std::span<const Declaration* const> inputs,
-               const Context& context, Binding& binding) {
-  Dims defaults = binding.planned_dims;
-  const std::vector<Implied> implied = implied_dims(inputs, context.options);
+SymDims bind_dims(const Graph& graph, std::span<const Declaration* const> inputs,
+                  const Context& context, Binding& binding) {
+  SymDims defaults = symbolic::as_symbolic(binding.planned_dims);
+  const std::vector<Implied> implied = implied_dims(inputs, context);
   for (const Implied& each : implied) defaults.emplace(each.symbol, each.value);
-  DimBinder binder(context.source, std::move(defaults), context.options.dims);
+  DimBinder binder(context.source, std::move(defaults), binding);
   for (const Declaration* input : inputs) {
     if (!input->is_tensor || context.options.shapes.contains(input->name)) continue;
     if (needs_shape(*input, binder)) {
       binder.demand_shape(input->name,
-                          shape_option(input->name, extents_text(*input, context.options.dims)));
+                          shape_option(input->name, extents_text(*input, binding.dims)));
       continue;
     }
     for (const Extent& extent : input->shape.value_or(std::vector<Extent>())) {
-      if (!extent.value) ask_for_symbols(extent, input->name, binder);
+      if (!extent.value) binder.extent_of(extent.symbol, input->name, 0);
     }
   }
   std::set<std::string, std::less<>> used = binder.used();
   declare_all_symbols(graph, binder);
-  Dims dims = binder.finish(binding);
+  SymDims dims = binder.finish(binding);
   const auto agrees = [&](const Implied& each) {
     return dims.find(each.symbol)->second == each.value;
   };

@@ -12,8 +12,8 @@ namespace memplan::onnx {
 
 /// The value of each dimension, from the binding's dimensions and shapes. Throws one `Error` for
 /// all that the inputs still lack.
-[[nodiscard]] Dims bind_dims(const Graph& graph, std::span<const Declaration* const> inputs,
-                             const Context& context, Binding& binding);
+[[nodiscard]] SymDims bind_dims(const Graph& graph, std::span<const Declaration* const> inputs,
+                                const Context& context, Binding& binding);
 
 /// Needs the context's `dims`.
 [[nodiscard]] shapes::Value input_value(const Declaration& input, Context& context);

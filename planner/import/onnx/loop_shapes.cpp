@@ -17,11 +17,12 @@ using shapes::Value;
 Value changing(const Value& value) { return either(value, value); }
 
 bool is_true(const Value& value) {
-  return value.cells && value.cells->size() == 1 && value.cells->front() != 0;
+  const shapes::Cells* cells = value.needed_cells();
+  return cells != nullptr && cells->size() == 1 && cells->front() != 0;
 }
 
 /// `count` copies of a value along a new axis.
-Value stacked(const Value& value, std::optional<std::int64_t> count, std::int64_t axis) {
+Value stacked(const Value& value, std::optional<SymInt> count, SymInt axis) {
   Value result = changing(value);
   if (!count || !result.shape) {
     result.shape.reset();
@@ -35,7 +36,7 @@ Value stacked(const Value& value, std::optional<std::int64_t> count, std::int64_
 }
 
 /// One step of a value along an axis, whose extent goes to `count`.
-Value sliced(const Value& value, std::int64_t axis, std::optional<std::int64_t>& count) {
+Value sliced(const Value& value, SymInt axis, std::optional<SymInt>& count) {
   Value result = changing(value);
   if (!result.shape) return result;
   const std::size_t index = shapes::axis_index(axis, result.shape->size());
@@ -85,11 +86,11 @@ std::vector<Value> loop_outputs(const Call& call, const BodyRunner& run_body) {
       settle(run_body, arguments, first_argument, first_result, carried);
 
   // ONNX Runtime heeds the body's condition even when the loop has none of its own.
-  std::optional<std::int64_t> trips;
+  std::optional<SymInt> trips;
   const bool never_breaks =
       (!call.has_input(1) || is_true(call.input(1))) && is_true(results.front());
-  if (never_breaks && call.has_input(0) && call.input(0).cells) {
-    trips = std::max<std::int64_t>(call.scalar_int(0), 0);
+  if (never_breaks && call.has_input(0) && call.input(0).needed_cells() != nullptr) {
+    trips = std::max<SymInt>(call.scalar_int(0), 0);
   }
   std::vector<Value> outputs(arguments.begin() + first_argument, arguments.end());
   for (const Value& result : std::span(results).subspan(first_result + carried)) {
@@ -101,7 +102,7 @@ std::vector<Value> loop_outputs(const Call& call, const BodyRunner& run_body) {
 std::vector<Value> scan_outputs(const Call& call, const BodyRunner& run_body) {
   // Opset 8 takes the sequences' lengths first, and gives every tensor a batch axis.
   const bool is_batched = call.opset() < 9;
-  std::optional<std::int64_t> batch;
+  std::optional<SymInt> batch;
   std::vector<Value> arguments;
   for (std::size_t i = is_batched ? 1 : 0; i < call.input_count(); ++i) {
     arguments.push_back(is_batched ? sliced(call.input(i), 0, batch) : changing(call.input(i)));
@@ -112,7 +113,7 @@ std::vector<Value> scan_outputs(const Call& call, const BodyRunner& run_body) {
 
   shapes::Ints input_axes = call.ints_attribute("scan_input_axes", shapes::Ints());
   input_axes.resize(static_cast<std::size_t>(scanned));
-  std::optional<std::int64_t> length;
+  std::optional<SymInt> length;
   for (std::size_t i = carried; i < arguments.size(); ++i) {
     arguments[i] = sliced(arguments[i], input_axes[i - carried], length);
   }

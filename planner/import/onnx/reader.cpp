@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/mapped_file.hpp"
 #include "base/messages.hpp"
+#include "import/dim_binder.hpp"
 #include "import/onnx/graph_arguments.hpp"
 #include "import/onnx/inputs.hpp"
 #include "import/onnx/parser.hpp"
@@ -81,7 +82,7 @@ detail::GraphData File::bind(Binding& binding) const {
   bytes_.require_unchanged();
   const LoadOptions& options = binding.options;
   const std::string source = path_.string();
-  ShapeOverrides overrides(source, options);
+  ShapeOverrides overrides(source, binding);
   Context context{.source = source,
                   .options = options,
                   .overrides = overrides,
@@ -100,7 +101,7 @@ detail::GraphData File::bind(Binding& binding) const {
   overrides.finish(binding);
   check_later_opsets(context);
   for (const std::string& note : notes_of(context)) send_note(options, {source}, note);
-  return walker.builder().finish(context.dims);
+  return walker.builder().finish(constant_dims(context.dims));
 }
 
 }  // namespace memplan::onnx

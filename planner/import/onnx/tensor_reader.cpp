@@ -52,7 +52,7 @@ void append_raw(std::string_view raw, std::size_t width, shapes::Ints& elements)
   for (; raw.size() >= width; raw.remove_prefix(width)) {
     std::uint64_t bits = 0;
     for (std::size_t i = width; i-- > 0;) bits = (bits << 8U) | static_cast<unsigned char>(raw[i]);
-    elements.push_back(static_cast<std::int64_t>(bits));
+    elements.emplace_back(bits);
   }
 }
 
@@ -108,7 +108,7 @@ Initializer TensorReader::read(Message tensor) {
   }
   constexpr std::size_t large_weight = std::size_t{1} << 18U;
   if (whole.length() > large_weight) file_.forget_pages();
-  const std::int64_t count = shapes::element_count(shape);
+  const std::int64_t count = shapes::element_count(shape).specialize();
   result.value.shape = std::move(shape);
   if (count <= shapes::max_cells && is_evaluated(result.value.dtype)) {
     if (auto cells = read_cells(whole, result.value.dtype, static_cast<std::size_t>(count))) {
@@ -175,7 +175,7 @@ std::optional<shapes::Cells> TensorReader::read_cells(Message tensor, Dtype dtyp
     append_raw(raw.substr(0, count * width), width, cells);
   }
   if (cells.size() != count) return std::nullopt;
-  for (std::int64_t& cell : cells) cell = bits_to_cell(static_cast<std::uint64_t>(cell), dtype);
+  for (SymInt& cell : cells) cell = bits_to_cell(static_cast<std::uint64_t>(cell.hint()), dtype);
   return cells;
 }
 

@@ -39,7 +39,8 @@ inline std::string_view read_bytes(Message& message) {
 }
 
 /// Appends one element of a repeated integer field, or all of a packed one.
-inline void append_ints(Message& message, std::vector<std::int64_t>& values) {
+template <class Integer>
+void append_ints(Message& message, std::vector<Integer>& values) {
   if (message.wire_type() == protozero::pbf_wire_type::varint) {
     values.push_back(message.get_int64());
     return;

@@ -49,10 +49,10 @@ bool is_monotone_slice(const Call& call) {
   const Ints steps = standard::list_argument(call, "steps", 4);
   const Shape& shape = call.shape(0);
   for (std::size_t i = 0; i < starts.size(); ++i) {
-    const std::int64_t extent = shape.at(axes.empty() ? i : axis_index(axes.at(i), shape.size()));
+    const SymInt extent = shape.at(axes.empty() ? i : axis_index(axes.at(i), shape.size()));
     if (starts[i] < 0 && ends.at(i) >= 0 && ends.at(i) < extent) return false;
   }
-  return std::ranges::all_of(steps, [](std::int64_t step) { return step > 0; });
+  return std::ranges::all_of(steps, [](SymInt step) { return step > 0; });
 }
 
 /// The last piece of an uneven split takes what is left, which can be more of a shorter axis.

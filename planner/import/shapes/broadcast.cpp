@@ -11,11 +11,13 @@ Shape broadcast(const Shape& a, const Shape& b) {
   Shape result = a.size() >= b.size() ? a : b;
   const Shape& shorter = a.size() >= b.size() ? b : a;
   auto extent = result.end() - std::ssize(shorter);
-  for (const std::int64_t other : shorter) {
-    if (*extent != other && *extent != 1 && other != 1) {
+  for (const SymInt other : shorter) {
+    // Where neither is 1 at the point, and they are equal throughout, no range is split.
+    if (are_always_equal(*extent, 1)) {
+      *extent = other;
+    } else if (!are_always_equal(other, 1) && *extent != other && *extent != 1 && other != 1) {
       throw Error(fmt::format("the shapes {} and {} do not broadcast", to_text(a), to_text(b)));
     }
-    if (*extent == 1) *extent = other;
     ++extent;
   }
   return result;
@@ -33,18 +35,6 @@ Shape matmul_shape(const Shape& a, const Shape& b) {
   if (a.size() > 1) result.push_back(a[a.size() - 2]);
   if (b.size() > 1) result.push_back(b.back());
   return result;
-}
-
-std::int64_t plus(std::int64_t a, std::int64_t b) {
-  std::int64_t sum = 0;
-  require(!__builtin_add_overflow(a, b, &sum), "an extent overflows 64 bits");
-  return sum;
-}
-
-std::int64_t times(std::int64_t a, std::int64_t b) {
-  std::int64_t product = 0;
-  require(!__builtin_mul_overflow(a, b, &product), "an extent overflows 64 bits");
-  return product;
 }
 
 }  // namespace memplan::shapes

@@ -12,8 +12,9 @@ namespace memplan::shapes {
 /// NumPy's matmul, with vectors and broadcast batches.
 [[nodiscard]] Shape matmul_shape(const Shape& a, const Shape& b);
 
-// Arithmetic on numbers from a file. Each throws `Error` on overflow.
-[[nodiscard]] std::int64_t plus(std::int64_t a, std::int64_t b);
-[[nodiscard]] std::int64_t times(std::int64_t a, std::int64_t b);
+// The same as the operators, but checked for overflow even where both are plain numbers from a
+// file.
+[[nodiscard]] inline SymInt plus(SymInt a, SymInt b) { return a + b; }
+[[nodiscard]] inline SymInt times(SymInt a, SymInt b) { return a * b; }
 
 }  // namespace memplan::shapes

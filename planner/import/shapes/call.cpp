@@ -13,7 +13,8 @@ namespace {
   throw Error(fmt::format("the attribute '{}' is missing or of the wrong type", name));
 }
 
-std::int64_t truncated(double real) {
+std::int64_t truncated(std::int64_t cell) {
+  const double real = to_real(cell);
   require(!std::isnan(real), "an input holds NaN where a whole number is needed");
   if (real >= 0x1p63) return std::numeric_limits<std::int64_t>::max();
   return static_cast<std::int64_t>(std::max(real, -0x1p63));
@@ -77,7 +78,7 @@ const std::vector<Value>& Call::members(std::size_t input) const {
 const Cells& Call::cells(std::size_t input) const {
   static const Cells none;
   const Value& value = sound_input(input);
-  if (value.cells) return *value.cells;
+  if (const Cells* known = value.needed_cells()) return *known;
   if (value.shape && element_count(*value.shape) == 0) return none;
   if (value.depends_on_data || !value.shape) throw DependsOnData();
   throw UnknownElements(fmt::format(
@@ -90,7 +91,7 @@ const Cells& Call::cells(std::size_t input) const {
 Ints Call::ints(std::size_t input) const {
   Ints values = cells(input);
   if (is_real(dtype(input))) {
-    for (std::int64_t& value : values) value = truncated(to_real(value));
+    for (SymInt& value : values) value = map(value, truncated);
   }
   return values;
 }
@@ -100,13 +101,14 @@ std::vector<double> Call::reals(std::size_t input) const {
   const bool holds_reals = is_real(dtype(input));
   std::vector<double> values;
   values.reserve(known.size());
-  for (const std::int64_t cell : known) {
+  for (const SymInt each : known) {
+    const std::int64_t cell = each.specialize();
     values.push_back(holds_reals ? to_real(cell) : static_cast<double>(cell));
   }
   return values;
 }
 
-std::int64_t Call::scalar_int(std::size_t input) const {
+SymInt Call::scalar_int(std::size_t input) const {
   require(cells(input).size() == 1, "an input that must be one number is not");
   return ints(input).front();
 }
@@ -126,7 +128,7 @@ std::int64_t Call::int_attribute(std::string_view name,
   const Attribute* attribute = find_attribute(name);
   if (attribute == nullptr && fallback) return *fallback;
   if (attribute == nullptr || attribute->ints.size() != 1) fail_attribute(name);
-  return attribute->ints.front();
+  return attribute->ints.front().specialize();
 }
 
 Ints Call::ints_attribute(std::string_view name, std::optional<Ints> fallback) const {
@@ -194,6 +196,12 @@ void Call::set_cells(std::size_t output, Cells cells) {
   value.cells = std::make_shared<const Cells>(std::move(cells));
 }
 
+void Call::postpone_cells(Postponed postponed) {
+  for (Value& output : outputs_) {
+    if (!output.cells) output.postponed = postponed;
+  }
+}
+
 void Call::set_random() {
   is_random_ = true;
   depends_on_data_ = true;
@@ -208,7 +216,8 @@ void require(bool condition, std::string_view problem) {
   if (!condition) throw Error(std::string(problem));
 }
 
-std::size_t axis_index(std::int64_t axis, std::size_t rank) {
+std::size_t axis_index(SymInt given, std::size_t rank) {
+  const std::int64_t axis = given.specialize();
   const auto count = static_cast<std::int64_t>(rank);
   if (axis < -count || axis >= count) {
     throw Error(fmt::format("axis {} is out of range for rank {}", axis, rank));

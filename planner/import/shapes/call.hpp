@@ -58,6 +58,7 @@ class Call {
   [[nodiscard]] std::int64_t opset() const { return opset_; }
 
   [[nodiscard]] std::size_t input_count() const { return inputs_.size(); }
+  [[nodiscard]] std::span<const Value* const> inputs() const { return inputs_; }
   [[nodiscard]] bool has_input(std::size_t input) const;
   [[nodiscard]] const Value& input(std::size_t input) const;
   [[nodiscard]] Dtype dtype(std::size_t input) const;
@@ -72,7 +73,7 @@ class Call {
   [[nodiscard]] Ints ints(std::size_t input) const;
   [[nodiscard]] std::vector<double> reals(std::size_t input) const;
   /// These require exactly one element.
-  [[nodiscard]] std::int64_t scalar_int(std::size_t input) const;
+  [[nodiscard]] SymInt scalar_int(std::size_t input) const;
   [[nodiscard]] double scalar_real(std::size_t input) const;
 
   // Attributes. One without a fallback is required.
@@ -99,6 +100,8 @@ class Call {
   void set_value(std::size_t output, Value value);
   /// The elements of an output that is already set.
   void set_cells(std::size_t output, Cells cells);
+  /// Its outputs could have elements, but are left without for now.
+  void postpone_cells(Postponed postponed);
   /// The operator gives another result on each run, so is never constant.
   void set_random();
 
@@ -124,6 +127,6 @@ class Call {
 void require(bool condition, std::string_view problem);
 
 /// An axis from -rank to rank - 1, as a position. Throws `Error` for another.
-[[nodiscard]] std::size_t axis_index(std::int64_t axis, std::size_t rank);
+[[nodiscard]] std::size_t axis_index(SymInt given, std::size_t rank);
 
 }  // namespace memplan::shapes

@@ -29,19 +29,43 @@ std::vector<Family> default_domain_families() {
   return families;
 }
 
-bool can_evaluate(const Rule& rule, const Call& call) {
-  if (rule.evaluate == nullptr || call.output_count() == 0) return false;
-  for (std::size_t i = 0; i < std::min(call.input_count(), rule.inputs_evaluated); ++i) {
-    if (!call.has_input(i)) continue;
-    const Value& input = call.input(i);
-    if (!input.cells && (!input.shape || element_count(*input.shape) > 0)) return false;
+/// A comparison in each of more elements than this could cost as many regions.
+constexpr std::int64_t most_varying_cells = 2 * max_rank;
+
+/// Why evaluating a call on these inputs is left for later, if it is.
+Postponed find_postponement(std::span<const Value* const> inputs, SymInt output_elements) {
+  for (const Value* input : inputs) {
+    if (input == nullptr) continue;
+    if (input->postponed) return input->postponed;
+    if (!input->cells || output_elements <= most_varying_cells) continue;
+    for (const SymInt cell : *input->cells) {
+      if (const Postponed postponed(cell); postponed) return postponed;
+    }
   }
-  for (std::size_t i = 0; i < call.output_count(); ++i) {
-    const Value& output = call.output(i);
-    if (!is_evaluated(output.dtype)) return false;
-    if (!output.shape || element_count(*output.shape) > max_cells) return false;
+  return {};
+}
+
+void evaluate_if_possible(const Rule& rule, Call& call) {
+  if (rule.evaluate == nullptr || call.output_count() == 0) return;
+  const auto inputs = call.inputs().first(std::min(call.input_count(), rule.inputs_evaluated));
+  const auto is_known = [](const Value* input) {
+    if (input == nullptr || input->cells || input->postponed) return true;
+    return input->shape && are_always_equal(element_count(*input->shape), 0);
+  };
+  if (!std::ranges::all_of(inputs, is_known)) return;
+
+  // An operator that has an evaluator has one output.
+  const Value& output = call.output(0);
+  if (!is_evaluated(output.dtype) || !output.shape) return;
+  const SymInt count = element_count(*output.shape);
+  Postponed postponed(count);
+  if (!postponed && count > max_cells) return;
+  if (!postponed) postponed = find_postponement(inputs, count);
+  if (postponed) {
+    call.postpone_cells(postponed);
+  } else {
+    rule.evaluate(call);
   }
-  return true;
 }
 
 void set_the_rest(Call& call, Value value) {
@@ -76,9 +100,11 @@ void apply_rule(const Rule& rule, Call& call) {
     for (std::size_t i = 0; i < call.output_count(); ++i) {
       require(call.is_set(i), "it has more outputs than its operator has");
     }
-    if (can_evaluate(rule, call)) rule.evaluate(call);
+    evaluate_if_possible(rule, call);
   } catch (const CannotEvaluate&) {
     return;
+  } catch (const Postponed& postponed) {
+    call.postpone_cells(postponed);
   } catch (const DependsOnData&) {
     set_the_rest(call, {.depends_on_data = true});
   } catch (const FaultyInput& input) {

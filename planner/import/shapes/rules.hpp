@@ -12,8 +12,8 @@ struct Rule {
   std::string_view type;
   /// Sets the type and shape of every output.
   void (*infer)(Call& call);
-  /// Sets their cells, or leaves them. It runs after `infer`, and only if every input has cells
-  /// and every output is small.
+  /// Sets the cells of its only output, or leaves them. It runs after `infer`, and only if every
+  /// input has cells and the output is small.
   void (*evaluate)(Call& call) = nullptr;
   /// The evaluator reads the cells of only this many leading inputs.
   std::size_t inputs_evaluated = std::numeric_limits<std::size_t>::max();

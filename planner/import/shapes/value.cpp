@@ -6,22 +6,57 @@
 #include <span>
 
 #include "base/arithmetic.hpp"
+#include "base/dtype.hpp"
 
 namespace memplan::shapes {
+namespace {
 
-std::int64_t element_count(const Shape& shape) {
+[[noreturn]] void fail_shape(const Shape& shape, std::string_view problem) {
+  throw Error(fmt::format("the shape {} {}", to_text(shape), problem));
+}
+
+[[noreturn]] void fail_too_large(const Shape& shape) {
+  fail_shape(shape, fmt::format("passes the limit of {}", max_bytes_text));
+}
+
+SymInt varying_product(const Shape& shape, SymInt product) {
+  for (const SymInt extent : shape) product *= extent;
+  if (product > max_bytes) fail_too_large(shape);
+  return product;
+}
+
+}  // namespace
+
+SymInt element_count(const Shape& shape) {
   // Zeros are skipped, so that the product of any of the extents is known to fit too.
   Bytes count = 1;
-  for (const std::int64_t extent : shape) {
-    if (extent < 0) throw Error(fmt::format("the shape {} has a negative extent", to_text(shape)));
-    const auto product = checked_multiply(count, std::max<Bytes>(static_cast<Bytes>(extent), 1));
-    if (!product) {
-      throw Error(
-          fmt::format("the shape {} passes the limit of {}", to_text(shape), max_bytes_text));
-    }
+  bool is_empty = false;
+  bool varies = false;
+  for (const SymInt extent : shape) {
+    if (extent < 0) fail_shape(shape, "has a negative extent");
+    const auto size = static_cast<Bytes>(extent.hint());
+    const auto product = checked_multiply(count, std::max<Bytes>(size, 1));
+    if (!product) fail_too_large(shape);
     count = *product;
+    is_empty = is_empty || size == 0;
+    varies = varies || !extent.is_constant();
   }
-  return std::ranges::find(shape, 0) != shape.end() ? 0 : static_cast<std::int64_t>(count);
+  if (varies) return varying_product(shape, 1);
+  return is_empty ? 0 : count;
+}
+
+SymInt dense_size(const Shape& shape, unsigned element_bits) {
+  const Bytes at_point = dense_bytes(hints_of(shape), element_bits);
+  if (std::ranges::all_of(shape, &SymInt::is_constant)) return at_point;
+  const unsigned elements_per_byte = std::max(8 / element_bits, 1U);
+  const SymInt units = varying_product(shape, std::max(element_bits / 8, 1U));
+  return floor_divide(units + (elements_per_byte - 1), elements_per_byte);
+}
+
+std::vector<std::uint64_t> hints_of(const Shape& shape) {
+  std::vector<std::uint64_t> hints(shape.size());
+  std::ranges::transform(shape, hints.begin(), &SymInt::hint);
+  return hints;
 }
 
 Value constant_ints(Ints values) {
@@ -32,7 +67,8 @@ Value constant_ints(Ints values) {
 
 std::string to_text(const Ints& shape) {
   // An attribute's list can be as long as its file.
-  const auto shown = std::span(shape).first(std::min(shape.size(), max_rank));
+  std::vector<std::int64_t> shown(std::min(shape.size(), max_rank));
+  std::ranges::transform(std::span(shape).first(shown.size()), shown.begin(), &SymInt::hint);
   return fmt::format("[{}{}]", fmt::join(shown, ", "), shown.size() < shape.size() ? ", ..." : "");
 }
 

@@ -8,15 +8,16 @@
 #include <vector>
 
 #include "import/shapes/dtype.hpp"
+#include "symbolic/sym_int.hpp"
 
 namespace memplan::shapes {
 
-using Ints = std::vector<std::int64_t>;
+using Ints = std::vector<SymInt>;
 using Shape = Ints;
 
 /// A small tensor's elements in row-major order: integers and booleans as they are, and reals as
 /// the bits of a double. So an operator that only moves elements needs no cases for types.
-using Cells = std::vector<std::int64_t>;
+using Cells = std::vector<SymInt>;
 
 [[nodiscard]] constexpr std::int64_t to_cell(double real) {
   return std::bit_cast<std::int64_t>(real);
@@ -35,6 +36,8 @@ struct Value {
   std::optional<Shape> shape;
   /// The elements, if it is small and they could be worked out.
   std::shared_ptr<const Cells> cells;
+  /// Says that they could be worked out, at a cost, since they or their number vary over a range.
+  Postponed postponed;
   /// The members of a sequence, or the zero or one of an optional, if their number is known.
   std::shared_ptr<const std::vector<Value>> members;
   bool is_optional = false;
@@ -47,6 +50,11 @@ struct Value {
   /// Why the shape is unknown. That only matters if a planned tensor turns out to need it.
   std::shared_ptr<const std::string> fault;
 
+  /// For whatever decides a shape by them: it gets them even if they were postponed.
+  [[nodiscard]] const Cells* needed_cells() const {
+    if (postponed) postponed.demand();
+    return cells.get();
+  }
   /// Whether it can be planned.
   [[nodiscard]] bool has_size() const { return shape && bits_of(dtype) > 0; }
   /// Whether runs may differ in its shape.
@@ -62,7 +70,12 @@ struct Value {
 };
 
 /// Throws `Error` for a negative extent, or on overflow.
-[[nodiscard]] std::int64_t element_count(const Shape& shape);
+[[nodiscard]] SymInt element_count(const Shape& shape);
+
+/// The bytes of a dense tensor, rounded up. Throws `Error` on overflow.
+[[nodiscard]] SymInt dense_size(const Shape& shape, unsigned element_bits);
+
+[[nodiscard]] std::vector<std::uint64_t> hints_of(const Shape& shape);
 
 /// A constant vector of i64.
 [[nodiscard]] Value constant_ints(Ints values);

@@ -11,8 +11,12 @@ bool is_one_of(std::string_view type, std::initializer_list<std::string_view> ty
 }
 
 Shape without_ones(Shape shape) {
-  std::erase(shape, 1);
+  std::erase_if(shape, [](SymInt extent) { return are_always_equal(extent, 1); });
   return shape;
+}
+
+bool differ_only_in_ones(const Shape& a, const Shape& b) {
+  return std::ranges::equal(without_ones(a), without_ones(b), are_always_equal);
 }
 
 /// Whether an integer input is omitted, or is known and all its elements pass the test.
@@ -23,7 +27,7 @@ bool holds_throughout(const Call& call, std::size_t input, Predicate test) {
   return cells && std::ranges::all_of(*cells, test);
 }
 
-bool is_zero(std::int64_t value) { return value == 0; }
+bool is_zero(SymInt value) { return are_always_equal(value, 0); }
 
 bool is_idle_pad(const Call& call) {
   return std::ranges::all_of(call.ints_attribute("pads", Ints()), is_zero) &&
@@ -35,9 +39,9 @@ bool is_idle_pad(const Call& call) {
 bool is_idle_transpose(const Call& call, const Shape& shape) {
   if (call.find_attribute("perm") == nullptr) return without_ones(shape).size() <= 1;
   std::vector<std::size_t> moved;
-  for (const std::int64_t axis : call.ints_attribute("perm")) {
+  for (const SymInt axis : call.ints_attribute("perm")) {
     const std::size_t index = axis_index(axis, shape.size());
-    if (shape[index] != 1) moved.push_back(index);
+    if (!are_always_equal(shape[index], 1)) moved.push_back(index);
   }
   return std::ranges::is_sorted(moved);
 }
@@ -61,9 +65,9 @@ bool is_view(const Call& call) {
 
   const bool may_be_idle = is_one_of(
       type, {"Cast", "CastLike", "Concat", "Expand", "Pad", "Slice", "Split", "Tile", "Transpose"});
-  if (!may_be_idle || without_ones(*input.shape) != without_ones(*output.shape)) return false;
+  if (!may_be_idle || !differ_only_in_ones(*input.shape, *output.shape)) return false;
   if (type == "Pad") return is_idle_pad(call);
-  if (type == "Slice") return holds_throughout(call, 4, [](std::int64_t step) { return step > 0; });
+  if (type == "Slice") return holds_throughout(call, 4, [](SymInt step) { return step > 0; });
   return type != "Transpose" || is_idle_transpose(call, *input.shape);
 }
 

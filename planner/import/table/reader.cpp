@@ -64,8 +64,12 @@ bool has_gaps(std::span<const Column> columns, std::span<const OtherCell> cells)
 }  // namespace
 
 void refuse_graph_options(std::string_view source, const LoadOptions& options) {
-  if (options.dims.empty() && options.shapes.empty() && options.external.empty() &&
-      !options.in_place_ops) {
+  if (!options.domain.where.empty()) {
+    fail_at({source}, "this holds lifetimes, not a graph; drop " + mention(OptionId::where),
+            Code::unused_option);
+  }
+  if (options.dims.empty() && options.domain.empty() && options.shapes.empty() &&
+      options.external.empty() && !options.in_place_ops) {
     return;
   }
   fail_at({source},

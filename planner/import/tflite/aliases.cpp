@@ -30,7 +30,7 @@ constexpr std::string_view reshapes = "RESHAPE SQUEEZE EXPAND_DIMS STABLEHLO_RES
 
 /// Otherwise the kernel rescales. With a scale for each channel, the axis would matter too.
 bool are_quantised_alike(const Tensor& a, const Tensor& b) {
-  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(std::int64_t) &&
+  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(SymInt) &&
          a.scales == b.scales && a.zero_points == b.zero_points;
 }
 
@@ -38,9 +38,9 @@ bool are_quantised_alike(const Tensor& a, const Tensor& b) {
 bool is_idle_transpose(const Operands& in) {
   const shapes::Shape& shape = in.shape(0);
   shapes::Ints moved;
-  for (const std::int64_t axis : in.cells(1)) {
+  for (const SymInt axis : in.cells(1)) {
     if (axis < 0 || axis >= std::ssize(shape)) return false;
-    if (shape[static_cast<std::size_t>(axis)] != 1) moved.push_back(axis);
+    if (!are_always_equal(shape[axis.as_index()], 1)) moved.push_back(axis);
   }
   return std::ranges::is_sorted(moved);
 }
@@ -53,7 +53,7 @@ bool moves_nothing(const Operands& in) {
   }
   if (op.builtin == "STRIDED_SLICE") return only_steps_forward(in);
   if (is_one_of(op, "PAD PADV2 MIRROR_PAD")) {
-    return std::ranges::all_of(in.cells(1), [](std::int64_t pad) { return pad == 0; });
+    return std::ranges::all_of(in.cells(1), [](SymInt pad) { return pad == 0; });
   }
   return is_one_of(op, "BROADCAST_TO CAST SLICE SPLIT_V TILE");
 }

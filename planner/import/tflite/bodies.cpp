@@ -60,6 +60,7 @@ Branch apply(const Site& site, std::int32_t subgraph, std::string_view label) {
 
 Value without_elements(Value value) {
   value.cells = nullptr;
+  value.postponed = {};
   value.fault = nullptr;
   value.depends_on_data = true;
   return value;

@@ -23,12 +23,11 @@ std::optional<std::size_t> cell_count(const shapes::Value& value) {
   if (!is_index || !value.shape || shapes::element_count(*value.shape) > most_cells) {
     return std::nullopt;
   }
-  return shapes::element_count(*value.shape);
+  return shapes::element_count(*value.shape).as_index();
 }
 
 void set_cells(shapes::Value& value, Cells cells) {
-  if (cells.size() == cell_count(value) &&
-      std::ranges::all_of(cells, std::in_range<std::int32_t, std::int64_t>)) {
+  if (cells.size() == cell_count(value) && std::ranges::all_of(cells, fits_32_bits)) {
     value.cells = std::make_shared<const Cells>(std::move(cells));
   }
 }
@@ -40,20 +39,20 @@ Cells decode(std::string_view data) {
   return {integers.begin(), integers.end()};
 }
 
-std::int64_t element(const Operands& in, std::int64_t index) {
+SymInt element(const Operands& in, SymInt index) {
   shapes::require(index >= 0 && index < in.shape(0, 1).front(), "an index is out of range");
-  return in.cells(0)[static_cast<std::size_t>(index)];
+  return in.cells(0)[index.as_index()];
 }
 
 Cells take(const Operands& in, AxisSlice slice) {
   Cells cells;
-  for (std::int64_t i = 0; i < slice.count; ++i) {
+  for (SymInt i = 0; i < slice.count; ++i) {
     cells.push_back(element(in, slice.first + i * slice.step));
   }
   return cells;
 }
 
-std::int64_t combine(std::string_view builtin, std::int64_t a, std::int64_t b) {
+SymInt combine(std::string_view builtin, SymInt a, SymInt b) {
   if (builtin == "ADD") return a + b;
   if (builtin == "SUB") return a - b;
   if (builtin == "MUL") return a * b;
@@ -61,7 +60,7 @@ std::int64_t combine(std::string_view builtin, std::int64_t a, std::int64_t b) {
   if (builtin == "MINIMUM") return std::min(a, b);
   if (b <= 0) throw Unknown();
   if (builtin == "DIV") return a / b;
-  const std::int64_t remainder = (a % b + b) % b;
+  const SymInt remainder = (a % b + b) % b;
   return builtin == "FLOOR_MOD" ? remainder : (a - remainder) / b;
 }
 
@@ -106,8 +105,8 @@ Cells segment_products(const Operands& in, std::size_t count) {
   const Cells& segments = in.cells(1, factors.size());
   Cells products(count, 1);
   for (std::size_t i = 0; i < factors.size(); ++i) {
-    if (segments[i] < 0 || std::cmp_greater_equal(segments[i], count)) throw Unknown();
-    std::int64_t& product = products[static_cast<std::size_t>(segments[i])];
+    if (segments[i] < 0 || segments[i] >= count) throw Unknown();
+    SymInt& product = products[segments[i].as_index()];
     product = shapes::times(product, factors[i]);
   }
   return products;
@@ -115,7 +114,7 @@ Cells segment_products(const Operands& in, std::size_t count) {
 
 Cells range(const Operands& in, std::size_t count) {
   Cells cells;
-  for (std::int64_t cell = in.scalar(0); cells.size() < count; cell += in.scalar(2)) {
+  for (SymInt cell = in.scalar(0); cells.size() < count; cell += in.scalar(2)) {
     cells.push_back(cell);
   }
   return cells;
@@ -130,18 +129,27 @@ Cells cells_of(const Operands& in, std::size_t count) {
   if (is_one_of(op, "ADD SUB MUL DIV FLOOR_DIV FLOOR_MOD MAXIMUM MINIMUM")) {
     return arithmetic(in, count);
   }
-  if (op.builtin == "SLICE") return take(in, {in.scalar(1), 1, static_cast<std::int64_t>(count)});
+  if (op.builtin == "SLICE") return take(in, {in.scalar(1), 1, count});
   if (is_one_of(op, "CONCATENATION PACK")) return joined(in, count);
   if (op.builtin == "STRIDED_SLICE") return strided(in, count);
   if (op.builtin == "UNSORTED_SEGMENT_PROD") return segment_products(in, count);
 
   Cells cells;
   if (op.builtin == "GATHER") {
-    for (const std::int64_t index : in.cells(1)) cells.push_back(element(in, index));
+    for (const SymInt index : in.cells(1)) cells.push_back(element(in, index));
   } else if (op.builtin == "REDUCE_PROD") {
     cells.push_back(shapes::element_count(in.cells(0)));
   }
   return cells;
+}
+
+/// A tensor whose length varies over a range is evaluated only if a shape turns out to need it.
+Postponed find_postponement(const Operands& in, const shapes::Value& output) {
+  if (!output.shape || is_one_of(in.op, "SHAPE RANK")) return {};
+  for (const shapes::Value* input : in.inputs) {
+    if (input != nullptr && input->postponed) return input->postponed;
+  }
+  return Postponed(shapes::element_count(*output.shape));
 }
 
 }  // namespace
@@ -150,10 +158,14 @@ void read_cells(std::string_view data, shapes::Value& constant) {
   const auto count = cell_count(constant);
   if (!count || data.size() != *count * shapes::bits_of(constant.dtype) / 8) return;
   set_cells(constant, constant.dtype == shapes::Dtype::i32 ? decode<std::int32_t>(data)
-                                                           : decode<std::int64_t>(data));
+                                                           : decode<SymInt>(data));
 }
 
 void evaluate(const Operands& in, shapes::Value& output) {
+  if (const Postponed postponed = find_postponement(in, output)) {
+    if (!output.depends_on_data) output.postponed = postponed;
+    return;
+  }
   const auto count = cell_count(output);
   if (!count) return;
   try {

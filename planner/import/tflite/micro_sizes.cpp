@@ -37,7 +37,7 @@ Bytes micro_bytes(shapes::Dtype dtype, const Shape& shape) {
   const Bytes bits = shapes::bits_of(dtype);
   if (bits == 0) throw Error("its type has no fixed size");
   const Bytes element_bytes = std::max<Bytes>(bits / 8, 1);
-  const auto count = static_cast<Bytes>(shapes::element_count(shape));
+  const Bytes count = shapes::element_count(shape).as_index();
   if (count > micro_largest_arena / element_bytes) throw Error("it takes 2 GiB or more");
   return count * element_bytes;
 }

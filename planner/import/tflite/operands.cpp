@@ -1,6 +1,7 @@
 #include "import/tflite/operands.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "import/shapes/call.hpp"
 #include "memplan/basics.hpp"
@@ -22,7 +23,7 @@ const shapes::Shape& Operands::shape(std::size_t input, std::size_t rank) const 
 
 const shapes::Cells& Operands::cells(std::size_t input) const {
   const shapes::Value* value = find(input);
-  if (value == nullptr || !value->cells) throw Unknown();
+  if (value == nullptr || value->needed_cells() == nullptr) throw Unknown();
   return *value->cells;
 }
 
@@ -31,10 +32,15 @@ const shapes::Cells& Operands::cells(std::size_t input, std::size_t count) const
   return cells(input);
 }
 
-bool fill_to_count(shapes::Shape& shape, std::int64_t count) {
+bool fits_32_bits(SymInt number) {
+  using Limits = std::numeric_limits<std::int32_t>;
+  return number >= Limits::min() && number <= Limits::max();
+}
+
+bool fill_to_count(shapes::Shape& shape, SymInt count) {
   if (const auto rest = std::ranges::find(shape, open_extent); rest != shape.end()) {
     *rest = 1;
-    *rest = count / std::max<std::int64_t>(shapes::element_count(shape), 1);
+    *rest = count / std::max<SymInt>(shapes::element_count(shape), 1);
   }
   return shapes::element_count(shape) == count;
 }
@@ -51,10 +57,10 @@ bool is_masked(const Operator& op, SliceMask mask, std::size_t entry) {
 }
 
 bool only_steps_forward(const Operands& in) {
-  return std::ranges::all_of(in.cells(3), [](std::int64_t step) { return step > 0; });
+  return std::ranges::all_of(in.cells(3), [](SymInt step) { return step > 0; });
 }
 
-AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t extent) {
+AxisSlice strided_slice(const Operands& in, std::size_t entry, SymInt extent) {
   const bool end_is_length = in.op.options.flag(strided_slice_slot::offset);
   if (end_is_length) throw Unknown();
   const auto cell = [&](std::size_t input) {
@@ -62,19 +68,19 @@ AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t exte
     return in.cells(input)[entry];
   };
 
-  const std::int64_t step = cell(3);
+  const SymInt step = cell(3);
   if (step == 0) throw Error("a stride is 0");
-  const std::int64_t start = step > 0 ? 0 : extent - 1;
-  const std::int64_t stop = step > 0 ? extent : -1;
+  const SymInt start = step > 0 ? 0 : extent - 1;
+  const SymInt stop = step > 0 ? extent : -1;
   const auto bound = [&](std::size_t input) {
-    const std::int64_t index = cell(input) < 0 ? cell(input) + extent : cell(input);
+    const SymInt index = cell(input) < 0 ? cell(input) + extent : cell(input);
     return std::clamp(index, std::min(start, stop), std::max(start, stop));
   };
-  const std::int64_t first = is_masked(in.op, SliceMask::begin, entry) ? start : bound(1);
+  const SymInt first = is_masked(in.op, SliceMask::begin, entry) ? start : bound(1);
   if (is_masked(in.op, SliceMask::shrink, entry)) return {first, step, 1};
-  const std::int64_t end = is_masked(in.op, SliceMask::end, entry) ? stop : bound(2);
-  const std::int64_t rounding = step > 0 ? step - 1 : step + 1;
-  return {first, step, std::max<std::int64_t>((end - first + rounding) / step, 0)};
+  const SymInt end = is_masked(in.op, SliceMask::end, entry) ? stop : bound(2);
+  const SymInt rounding = step > 0 ? step - 1 : step + 1;
+  return {first, step, std::max<SymInt>((end - first + rounding) / step, 0)};
 }
 
 }  // namespace memplan::tflite

@@ -31,25 +31,28 @@ struct Operands {
   [[nodiscard]] const shapes::Shape& shape(std::size_t input, std::size_t rank) const;
   [[nodiscard]] const shapes::Cells& cells(std::size_t input) const;
   [[nodiscard]] const shapes::Cells& cells(std::size_t input, std::size_t count) const;
-  [[nodiscard]] std::int64_t scalar(std::size_t input) const { return cells(input, 1).front(); }
+  [[nodiscard]] SymInt scalar(std::size_t input) const { return cells(input, 1).front(); }
 };
+
+/// TFLite keeps extents and indices so.
+[[nodiscard]] bool fits_32_bits(SymInt number);
 
 /// Gives the first open extent, if there is one, the value that makes `count` elements. Returns
 /// whether the shape then has that many. Throws `Error` if another extent is negative.
-[[nodiscard]] bool fill_to_count(shapes::Shape& shape, std::int64_t count);
+[[nodiscard]] bool fill_to_count(shapes::Shape& shape, SymInt count);
 
 /// Gives each open extent the recorded one, if the ranks agree.
 void fill_from_record(shapes::Shape& shape, const shapes::Shape& recorded);
 
 /// The elements that a slice takes along one axis.
 struct AxisSlice {
-  std::int64_t first = 0;
-  std::int64_t step = 1;
-  std::int64_t count = 0;
+  SymInt first = 0;
+  SymInt step = 1;
+  SymInt count = 0;
 };
 
 /// What a STRIDED_SLICE's `entry` takes from an axis. Throws as `Operands` does.
-[[nodiscard]] AxisSlice strided_slice(const Operands& in, std::size_t entry, std::int64_t extent);
+[[nodiscard]] AxisSlice strided_slice(const Operands& in, std::size_t entry, SymInt extent);
 
 /// Whether a STRIDED_SLICE reverses no axis. Throws as `Operands` does.
 [[nodiscard]] bool only_steps_forward(const Operands& in);

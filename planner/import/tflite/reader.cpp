@@ -146,7 +146,7 @@ void note_what_is_left_out(const Context& context, std::size_t start) {
 detail::GraphData read_model(const Model& model, std::string_view file,
                              const std::filesystem::path& path, Binding& binding) {
   const LoadOptions& options = binding.options;
-  Context context{path.string(), options, model, ShapeOverrides(path.string(), options)};
+  Context context{path.string(), options, model, ShapeOverrides(path.string(), binding)};
   const std::size_t start = starting_subgraph(context, binding);
   const bool is_chosen = !options.signature.empty();
   const std::string name = bare_name(path) + (is_chosen ? ":" + options.signature : "");
@@ -195,10 +195,14 @@ File::File(const InputFile& file) : path_(file.path), bytes_(map_model(file)) {
 detail::GraphData File::bind(Binding& binding) const {
   bytes_.require_unchanged();
   const std::string source = path_.string();
-  while (!binding.options.dims.empty()) {
-    binding.drop(OptionId::dims, binding.options.dims.begin()->first, {source},
-                 fmt::format("a TFLite model has no named dimensions; use {} instead of {}",
-                             mention(OptionId::shapes), mention(OptionId::dims)));
+  // A copy, since dropping one changes the binding.
+  for (const auto& [name, value] : SymDims(binding.dims)) {
+    if (binding.names_in_options.contains(name)) continue;
+    binding.drop(
+        OptionId::dims, name, {source},
+        fmt::format("a TFLite model has no named dimensions; use {} instead of {}, or name "
+                    "the dimension in a shape, as in 1x({})x8",
+                    mention(OptionId::shapes), mention(OptionId::dims), printable(name)));
   }
   try {
     return read_model(model_, bytes_.bytes(), path_, binding);

@@ -43,7 +43,7 @@ bool is_sized_by_data(const Operands& in) {
   return false;
 }
 
-bool is_open(std::int64_t extent) { return extent == open_extent; }
+bool is_open(SymInt extent) { return extent == open_extent; }
 bool is_complete(const Shape& shape) { return std::ranges::none_of(shape, is_open); }
 
 /// An older file's scalar may be an unknown shape, which only a rule can tell.
@@ -90,16 +90,14 @@ Drift drift_of(const Value& value, const Tensor& record) {
     return is_admitted ? Drift::within_signature : Drift::beyond_signature;
   }
   if (std::ranges::equal(*value.shape, record.shape)) return Drift::none;
-  const auto fits = [](std::int64_t extent, std::int64_t fixed) {
-    return is_open(fixed) || extent == fixed;
-  };
+  const auto fits = [](SymInt extent, SymInt fixed) { return is_open(fixed) || extent == fixed; };
   const bool is_allowed = std::ranges::equal(*value.shape, record.signature, fits);
   return is_allowed ? Drift::within_signature : Drift::beyond_signature;
 }
 
 bool nearly_agrees(const Value& value, const Tensor& record) {
   if (!value.shape || value.is_bound || !has_certain_rank(record)) return false;
-  const auto without_ones = std::views::filter([](std::int64_t extent) { return extent != 1; });
+  const auto without_ones = std::views::filter([](SymInt extent) { return extent != 1; });
   return std::ranges::equal(*value.shape | without_ones, record.signature | without_ones);
 }
 
@@ -112,8 +110,7 @@ bool lacks_rank(const Model& model, const Tensor& tensor, bool is_from_custom) {
 }
 
 void check_shape(const Shape& shape) {
-  if (shape.size() > shapes::max_rank ||
-      !std::ranges::all_of(shape, std::in_range<std::int32_t, std::int64_t>)) {
+  if (shape.size() > shapes::max_rank || !std::ranges::all_of(shape, fits_32_bits)) {
     throw Error(fmt::format("the shape {} is too large for TFLite", shapes::to_text(shape)));
   }
   static_cast<void>(shapes::element_count(shape));

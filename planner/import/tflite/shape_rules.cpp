@@ -18,21 +18,21 @@ using shapes::axis_index;
 using shapes::require;
 using shapes::Shape;
 
-Shape::iterator at_axis(Shape& shape, std::int64_t axis, std::size_t added_axes = 0) {
+Shape::iterator at_axis(Shape& shape, SymInt axis, std::size_t added_axes = 0) {
   return shape.begin() + static_cast<std::ptrdiff_t>(axis_index(axis, shape.size() + added_axes));
 }
 
-Shape with_axis(Shape shape, std::int64_t axis, std::int64_t extent) {
+Shape with_axis(Shape shape, SymInt axis, SymInt extent) {
   shape.insert(at_axis(shape, axis, 1), extent);
   return shape;
 }
 
-Shape without_axis(Shape shape, std::int64_t axis) {
+Shape without_axis(Shape shape, SymInt axis) {
   shape.erase(at_axis(shape, axis));
   return shape;
 }
 
-Shape with_extent(Shape shape, std::int64_t axis, std::int64_t extent) {
+Shape with_extent(Shape shape, SymInt axis, SymInt extent) {
   *at_axis(shape, axis) = extent;
   return shape;
 }
@@ -51,9 +51,9 @@ Shape same_batch(const Operands& in) {
 }
 
 /// Over an NHWC image.
-Shape slide_window(const Operands& in, std::int64_t height, std::int64_t width) {
+Shape slide_window(const Operands& in, SymInt height, SymInt width) {
   const bool is_padded = !in.op.options.flag(window_slot::padding);  // SAME is 0, and VALID 1.
-  const auto steps = [&](std::int64_t extent, std::int64_t window, std::int64_t stride) {
+  const auto steps = [&](SymInt extent, SymInt window, SymInt stride) {
     require(window > 0 && stride > 0, "its window and strides must be positive");
     require(is_padded || extent + stride >= window, "its window is larger than its input");
     return (extent + stride - (is_padded ? 1 : window)) / stride;
@@ -87,7 +87,7 @@ Shape fully_connected(const Operands& in) {
   const Shape& weights = in.shape(1, 2);
   const bool keeps_axes = in.op.options.flag(fully_connected_slot::keep_num_dims);
   if (keeps_axes) return with_extent(in.shape(0), -1, weights[0]);
-  const std::int64_t count = shapes::element_count(in.shape(0));
+  const SymInt count = shapes::element_count(in.shape(0));
   require(weights[1] > 0 && count % weights[1] == 0, "its input does not suit its weights");
   return {count / weights[1], weights[0]};
 }
@@ -106,7 +106,7 @@ Shape batch_matmul(const Operands& in) {
 Shape reshape(const Operands& in) {
   const Int32s from_options = in.op.options.ints(reshape_slot::new_shape);
   const bool has_shape_input = in.find(1) != nullptr && in.shape(1).size() == 1;
-  const std::int64_t count = shapes::element_count(in.shape(0));
+  const SymInt count = shapes::element_count(in.shape(0));
   if (!has_shape_input && count == 1 && (from_options.empty() || is_old_scalar(from_options))) {
     return {};
   }
@@ -122,7 +122,7 @@ Shape reshape(const Operands& in) {
 Shape collapse(const Operands& in, const auto& axes, bool keeps_axes) {
   const Shape& input = in.shape(0);
   std::set<std::size_t> collapsed;
-  for (const std::int64_t axis : axes) {
+  for (const SymInt axis : axes) {
     if (!input.empty()) collapsed.insert(axis_index(axis, input.size()));
   }
   Shape shape;
@@ -149,7 +149,7 @@ Shape squeeze(const Operands& in) {
 Shape concatenation(const Operands& in) {
   const std::size_t rank = in.shape(0).size();
   const std::int32_t axis = in.op.options.int32(concatenation_slot::axis);
-  std::int64_t total = 0;
+  SymInt total = 0;
   for (std::size_t i = 0; i < in.inputs.size(); ++i) {
     require(without_axis(in.shape(i, rank), axis) == without_axis(in.shape(0), axis),
             "its inputs differ along another axis than the one it joins");
@@ -160,7 +160,7 @@ Shape concatenation(const Operands& in) {
 
 Shape split(const Operands& in) {
   Shape shape = in.shape(1);
-  std::int64_t& extent = *at_axis(shape, in.scalar(0));
+  SymInt& extent = *at_axis(shape, in.scalar(0));
   const std::int64_t parts = std::max<std::int64_t>(std::ssize(in.op.outputs), 1);
   require(extent % parts == 0, "its input does not split evenly");
   extent /= parts;
@@ -170,7 +170,7 @@ Shape split(const Operands& in) {
 Shape transpose(const Operands& in) {
   const Shape& input = in.shape(0);
   Shape shape;
-  for (const std::int64_t axis : in.cells(1, input.size())) {
+  for (const SymInt axis : in.cells(1, input.size())) {
     shape.push_back(input[axis_index(axis, input.size())]);
   }
   return shape;
@@ -188,20 +188,19 @@ Shape per_axis(const Operands& in, const auto& change) {
 
 Shape pad(const Operands& in) {
   const shapes::Cells& pads = in.cells(1, 2 * in.shape(0).size());
-  return per_axis(in, [&](std::size_t axis, std::int64_t extent) {
+  return per_axis(in, [&](std::size_t axis, SymInt extent) {
     return pads[2 * axis] + extent + pads[2 * axis + 1];
   });
 }
 
 Shape tile(const Operands& in) {
   const shapes::Cells& repeats = in.cells(1, in.shape(0).size());
-  return per_axis(in,
-                  [&](std::size_t axis, std::int64_t extent) { return extent * repeats[axis]; });
+  return per_axis(in, [&](std::size_t axis, SymInt extent) { return extent * repeats[axis]; });
 }
 
 Shape slice(const Operands& in) {
   const shapes::Cells& sizes = in.cells(2, in.shape(0).size());
-  return per_axis(in, [&](std::size_t axis, std::int64_t extent) {
+  return per_axis(in, [&](std::size_t axis, SymInt extent) {
     return sizes[axis] == -1 ? extent - in.cells(1, sizes.size())[axis] : sizes[axis];
   });
 }
@@ -225,7 +224,7 @@ Shape strided(const Operands& in) {
       shape.push_back(1);
     } else {
       require(axis < input.size(), "it slices more axes than its input has");
-      const std::int64_t extent = input[axis++];
+      const SymInt extent = input[axis++];
       if (is_masked(in.op, SliceMask::shrink, entry)) continue;
       shape.push_back(strided_slice(in, entry, extent).count);
     }
@@ -235,20 +234,20 @@ Shape strided(const Operands& in) {
 }
 
 /// `table` with the axis replaced by those of `indices` after its first `batch_axes`.
-Shape gathered(Shape table, std::int64_t axis, const Shape& indices, std::int64_t batch_axes) {
+Shape gathered(Shape table, SymInt axis, const Shape& indices, SymInt batch_axes) {
   if (batch_axes < 0) batch_axes += std::ssize(indices);
   require(batch_axes >= 0 && batch_axes <= std::ssize(indices), "it has too many batch axes");
   const auto place = table.erase(at_axis(table, axis));
-  table.insert(place, indices.begin() + batch_axes, indices.end());
+  table.insert(place, indices.begin() + batch_axes.specialize(), indices.end());
   return table;
 }
 
 Shape gather_nd(const Operands& in) {
   const Shape& table = in.shape(0);
   Shape shape = without_axis(in.shape(1), -1);
-  const std::int64_t depth = in.shape(1).back();
+  const SymInt depth = in.shape(1).back();
   require(depth <= std::ssize(table), "its indices have more axes than its input");
-  shape.insert(shape.end(), table.begin() + depth, table.end());
+  shape.insert(shape.end(), table.begin() + depth.specialize(), table.end());
   return shape;
 }
 
@@ -263,12 +262,12 @@ Shape space_and_batch(const Operands& in) {
   const bool to_batch = in.op.builtin == "SPACE_TO_BATCH_ND";
   const shapes::Cells& blocks = in.cells(1);
   const shapes::Cells& margins = in.cells(2, 2 * blocks.size());
-  const std::int64_t block_count = shapes::element_count(blocks);
+  const SymInt block_count = shapes::element_count(blocks);
   require(block_count > 0, "its block is empty");
-  return per_axis(in, [&](std::size_t axis, std::int64_t extent) {
+  return per_axis(in, [&](std::size_t axis, SymInt extent) {
     if (axis == 0) return to_batch ? shapes::times(extent, block_count) : extent / block_count;
     if (axis > blocks.size()) return extent;
-    const std::int64_t margin = margins[2 * axis - 2] + margins[2 * axis - 1];
+    const SymInt margin = margins[2 * axis - 2] + margins[2 * axis - 1];
     return to_batch ? (extent + margin) / blocks[axis - 1] : extent * blocks[axis - 1] - margin;
   });
 }
@@ -284,9 +283,9 @@ Shape with_blocks_moved(const Operands& in) {
 }
 
 Shape range(const Operands& in) {
-  const std::int64_t step = in.scalar(2);
+  const SymInt step = in.scalar(2);
   require(step != 0, "its step is 0");
-  return {(std::abs(in.scalar(1) - in.scalar(0)) + std::abs(step) - 1) / std::abs(step)};
+  return {(abs(in.scalar(1) - in.scalar(0)) + abs(step) - 1) / abs(step)};
 }
 
 struct Rule {

@@ -11,7 +11,7 @@ using shapes::Value;
 
 /// What holds of a list in every run.
 struct List {
-  std::int64_t length = open_extent;
+  SymInt length = open_extent;
   /// Until something is stored, `item` says nothing.
   bool has_items = false;
   /// Empty unless all that may have been stored have this shape.
@@ -71,7 +71,7 @@ List reserved(const Operands& in) {
   List list;
   const Value* length = in.find(1);
   if (length != nullptr && length->cells && length->cells->size() == 1) {
-    list.length = std::max<std::int64_t>(length->cells->front(), open_extent);
+    list.length = std::max<SymInt>(length->cells->front(), open_extent);
   }
   if (const auto item = declared_item(in.find(0))) list.store(item);
   return list;

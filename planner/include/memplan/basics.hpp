@@ -23,6 +23,9 @@ struct TensorShape {
   std::vector<std::uint64_t> extents;
   /// A name such as "f16". Empty keeps the tensor's own type.
   std::string dtype;
+  /// By axis, those extents that are a dimension or an expression, such as "seq". Their numbers in
+  /// `extents` are not used.
+  std::map<std::size_t, std::string> named_extents = {};
 };
 
 using TensorShapes = std::map<std::string, TensorShape, std::less<>>;

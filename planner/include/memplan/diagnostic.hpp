@@ -47,9 +47,15 @@ enum class DiagnosticCode : std::uint8_t {
   duplicate_tensor,
   wrong_order,
   false_claim,  ///< The plan says something of itself that does not hold.
+
+  // Errors about ranges of dimensions.
+  invalid_point,   ///< The model cannot run at some point of the ranges.
+  unproved_range,  ///< A size or a shape could not be proved over the ranges.
+  not_covered,     ///< A plan does not hold for these dimensions.
 };
 
-/// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write.
+/// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write, or the
+/// dimension of `fit_dim`.
 enum class OptionId : std::uint8_t {
   input,
   output,
@@ -69,6 +75,8 @@ enum class OptionId : std::uint8_t {
   time_limit,
   threads,
   seed,
+  where,
+  fit,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "memplan/basics.hpp"
+#include "memplan/ranges.hpp"
 
 namespace memplan {
 
@@ -82,6 +83,9 @@ class Graph {
   [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
   /// The dimensions at which its sizes were worked out.
   [[nodiscard]] MEMPLAN_API const Dims& dims() const noexcept;
+  /// If it has ranges, each tensor's `bytes` is the most that it takes at any of their points, and
+  /// each view and in-place permission holds at all of them.
+  [[nodiscard]] MEMPLAN_API const DimDomain& domain() const noexcept;
 
   [[nodiscard]] MEMPLAN_API std::span<const Tensor> tensors() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Operator> operators() const noexcept;

@@ -61,6 +61,7 @@ class Model {
 struct Bucket {
   Dims dims = {};
   TensorShapes shapes = {};
+  DimDomain domain = {};
 };
 
 /// The files of one plan, and how to read them. Each file is read at each bucket or, with the
@@ -75,6 +76,9 @@ struct InputFiles {
 /// a list of another length.
 MEMPLAN_API void zip_dim(const std::string& name, std::span<const std::uint64_t> values,
                          std::vector<Bucket>& buckets);
+/// Each text is one that `set_dim` reads, so it may be a range or an expression.
+MEMPLAN_API void zip_dim_texts(const std::string& name, std::span<const std::string> texts,
+                               std::vector<Bucket>& buckets);
 MEMPLAN_API void zip_shape(const std::string& tensor, std::span<const TensorShape> shapes,
                            std::vector<Bucket>& buckets);
 

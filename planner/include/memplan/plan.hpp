@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "memplan/basics.hpp"
+#include "memplan/ranges.hpp"
 
 namespace memplan {
 
@@ -82,6 +83,11 @@ struct PlannedGraph {
   TensorShapes shapes;
   /// The signature of a TFLite model, if one was asked for.
   std::string signature;
+  /// If it has ranges, the offsets hold at each of their points, and `dims` has only constants.
+  DimDomain domain = {};
+  /// Empty, or for each of `tensors` an expression for its size, which is empty if that is fixed.
+  /// A placement's own `bytes` is the most that it takes.
+  std::vector<std::string> sizes = {};
 };
 
 namespace detail {
@@ -133,6 +139,17 @@ class Plan {
 
   std::shared_ptr<const Shared> shared_;
 };
+
+/// Whether the graph's offsets hold for these dimensions: each range has a value, the conditions
+/// are met, and no value contradicts the graph's own. Names that it does not have are ignored.
+[[nodiscard]] MEMPLAN_API bool covers(const PlannedGraph& graph, const Dims& dims);
+
+/// The bytes of each of the graph's `tensors` there. Throws `Error` unless it `covers` them.
+[[nodiscard]] MEMPLAN_API std::vector<Bytes> sizes_at(const PlannedGraph& graph, const Dims& dims);
+
+/// The graphs that cover these dimensions, with their sizes there and the same offsets and arena.
+/// It claims no lower bound. Throws `Error` if there is none, or no graph has one of the names.
+[[nodiscard]] MEMPLAN_API Plan plan_at(const Plan& plan, const Dims& dims);
 
 /// Reads a plan's JSON. Throws `Error` if it is malformed or from a later format version.
 [[nodiscard]] MEMPLAN_API Plan load_plan(const std::filesystem::path& path);

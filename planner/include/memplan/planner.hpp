@@ -37,6 +37,8 @@ struct LoadOptions {
   std::string signature;
   /// Receives the same notes as `on_note`, as data.
   DiagnosticHandler on_diagnostic = {};
+  /// Ranges of dimensions. The graph then has each tensor's greatest size, proved over all points.
+  DimDomain domain = {};
 };
 
 /// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.
@@ -87,8 +89,8 @@ struct PlanOptions {
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// Each reads a value as people type it, such as "4 MiB", "min-peak" or "10s", in any letter case.
-/// A list, which is `external` or `in_place_ops`, gains one item. Throws `Error` for a bad value,
-/// or for an option that is not one of these fields. `dims` and `shapes` have `parse_count` and
+/// A list, which is `external`, `in_place_ops` or `where`, gains one item. Throws `Error` for a bad
+/// value, or for an option that is not one of these fields. `dims` and `shapes` have `set_dim` and
 /// `parse_shapes`.
 MEMPLAN_API void set_option(LoadOptions& options, OptionId option, std::string_view text);
 MEMPLAN_API void set_option(PlanOptions& options, OptionId option, std::string_view text);
@@ -118,6 +120,14 @@ enum class Fit : std::uint8_t {
   not_found,   ///< Planning ended above the capacity, but a plan may exist.
 };
 
+/// What `fit_dim` found.
+struct FittedDim {
+  std::string name;
+  std::uint64_t value = 0;
+  /// Why the next value is not taken, as a clause.
+  std::string limit;
+};
+
 struct Outcome {
   Fit fit = Fit::not_found;
   /// Present exactly when `fit` is `found`, and then verified.
@@ -132,6 +142,7 @@ struct Outcome {
   /// What the chosen order and aliases need at least, so where the search stops. It is never below
   /// `lower_bound`.
   Bytes packing_bound = 0;
+  std::optional<FittedDim> fitted_dim = {};
 };
 
 /// Works out the lifetimes and aliases of a graph's tensors, and packs them.

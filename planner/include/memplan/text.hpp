@@ -44,7 +44,8 @@ namespace memplan {
 [[nodiscard]] MEMPLAN_API std::uint64_t parse_count(std::string_view text);
 
 /// One shape for each bucket: "1x3x8,2x3x8" or "[4],[8]". With no "x" or bracket, as in "1,3,8",
-/// it is one shape. A type at the end, as in ":f16", is that of each shape which has none.
+/// it is one shape. A type at the end, as in ":f16", is that of each shape which has none. A
+/// dimension or an expression goes in brackets, as in "1x(seq)x8".
 [[nodiscard]] MEMPLAN_API std::vector<TensorShape> parse_shapes(std::string_view text);
 
 /// The short name of an element type, such as "f16" for "Float16".

@@ -10,6 +10,7 @@
 
 from memplan import _native
 from memplan._arena import Arena, ArenaTensor, Devices, Gpu, devices
+from memplan._domain import DimDomain
 from memplan._errors import BadInputError, DeviceError, Diagnostic, Error, Note, WrongPlanError
 from memplan._files import InputFile
 from memplan._inputs import Graph, Problem, load_graph, load_problem
@@ -46,6 +47,7 @@ __all__ = [
     "DeviceError",
     "Devices",
     "Diagnostic",
+    "DimDomain",
     "Error",
     "Gpu",
     "Graph",

@@ -122,7 +122,8 @@ class Arena:
 
         A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
         object; the default is bytes. Names count bits, unlike NumPy's codes: "i8" is int8. `shape`
-        must cover the tensor exactly; without one the array is flat.
+        must cover the tensor exactly or, if its size varies over ranges, fit in it. Without one the
+        array is flat.
         """
         if not 0 <= graph < len(self._plan.graphs):
             raise IndexError(f"there is no graph {graph}; the plan has {len(self._plan.graphs)}")
@@ -134,7 +135,8 @@ class Arena:
             raise BadInputError(
                 f"the shape has {len(extents)} extents; use {_MOST_EXTENTS} at most"
             )
-        if min(extents, default=0) < 0 or math.prod(extents) * element != placement.bytes:
+        spare = placement.bytes - math.prod(extents) * element
+        if min(extents, default=0) < 0 or spare < 0 or (spare > 0 and placement.size is None):
             raise BadInputError(
                 f"{name!r} has {placement.bytes} bytes, which is not {type_name} of shape "
                 f"{tuple(extents)}; give the type and shape that were planned"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from memplan import _native
+from memplan._domain import DimDomain
 from memplan._errors import BadInputError
 from memplan._files import File, Path, is_file, name_of, native_file, on_disk, refuse_replacing
 from memplan._options import (
@@ -67,6 +68,11 @@ class Graph(Wrapper[_native.Graph]):
     def dims(self) -> dict[str, int]:
         """The dimensions at which its sizes were worked out."""
         return self._native.dims
+
+    @property
+    def domain(self) -> DimDomain:
+        """If it has ranges, each tensor's size is the most that it takes at any of their points."""
+        return DimDomain._of(self._native.domain)
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -259,7 +265,7 @@ def input_of(source: Source, options: LoadOptions) -> Input:
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
     """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped.
 
-    It takes `dims`, `shapes`, `signature`, `external` and `in_place_ops`, as `plan` does.
+    It takes `dims`, `where`, `shapes`, `signature`, `external` and `in_place_ops`, as `plan` does.
     """
     check_keywords(options, LoadOptions.__optional_keys__)
     name = name_of(path)

@@ -12,7 +12,8 @@ from memplan import _native
 from memplan._errors import BadInputError
 from memplan._worker import Worker
 
-Shape: TypeAlias = Sequence[SupportsIndex] | str
+Dim: TypeAlias = SupportsIndex | str
+Shape: TypeAlias = Sequence[Dim] | str
 Aliasing: TypeAlias = Literal["all", "views", "none"]
 InputPolicy: TypeAlias = Literal["keep", "reuse"]
 
@@ -26,7 +27,8 @@ _RENAMED = {
 
 
 class LoadOptions(TypedDict, total=False):
-    dims: Mapping[str, SupportsIndex | Sequence[SupportsIndex]] | None
+    dims: Mapping[str, Dim | Sequence[Dim]] | None
+    where: Sequence[str] | None
     shapes: Mapping[str, Shape | Sequence[Shape]] | None
     signature: str | None
     external: Sequence[str] | None
@@ -88,6 +90,10 @@ def read_count(keyword: str, value: object) -> int:
         return _native.parse_count(str(value))
 
 
+def read_point(dims: Mapping[str, SupportsIndex]) -> dict[str, int]:
+    return {str(name): read_count(f"dims[{name!r}]", value) for name, value in dims.items()}
+
+
 def as_list(names: Iterable[str]) -> list[str]:
     """One name alone is not a list of its letters."""
     return [names] if isinstance(names, str) else [str(name) for name in names]
@@ -97,12 +103,16 @@ def _zip_buckets(options: LoadOptions, files: _native.InputFiles) -> None:
     """Lists are zipped, and a single value holds in every bucket."""
     for name, given in (options.get("dims") or {}).items():
         values = np.ravel(np.asarray(given, dtype=object))
-        counts = [read_count(f"dims[{name!r}]", value) for value in values]
+        texts = [_dim_text(name, value) for value in values]
         with _reading("dims"):
-            files.zip_dim(str(name), counts)
+            files.zip_dim(str(name), texts)
     for tensor, shapes in (options.get("shapes") or {}).items():
         with _reading(f"shapes[{tensor!r}]"):
             files.zip_shape(tensor, _shapes_text(shapes))
+
+
+def _dim_text(name: str, value: object) -> str:
+    return value if isinstance(value, str) else str(read_count(f"dims[{name!r}]", value))
 
 
 def _shapes_text(shapes: Shape | Sequence[Shape]) -> str:
@@ -110,9 +120,14 @@ def _shapes_text(shapes: Shape | Sequence[Shape]) -> str:
     if isinstance(shapes, str):
         return shapes
     items = list(shapes)
-    if any(_is_whole_shape(item) for item in items):
+    has_number = any(isinstance(item, int | np.integer) for item in items)
+    if any(_is_whole_shape(item) and not (has_number and isinstance(item, str)) for item in items):
         return ",".join(_shapes_text(cast(Shape, item)) for item in items)
-    return f"[{'x'.join(str(extent) for extent in items)}]"
+    return f"[{'x'.join(_extent_text(extent) for extent in items)}]"
+
+
+def _extent_text(extent: object) -> str:
+    return f"({extent})" if isinstance(extent, str) and not extent.isdigit() else str(extent)
 
 
 def _is_whole_shape(item: object) -> bool:
@@ -132,6 +147,8 @@ def for_loading(
     loading.trace_device = str(options.get("trace_device") or "").lower()
     worker.link.attach_to_loading(loading)
     _zip_buckets(options, native)
+    for condition in as_list(options.get("where") or []):
+        native.add_condition(condition)
     return native
 
 

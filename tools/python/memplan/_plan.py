@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 from types import MappingProxyType
-from typing import Literal
+from typing import Literal, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memplan import _native
+from memplan._domain import DimDomain
 from memplan._errors import BadInputError
 from memplan._files import Path, refuse_replacing
 from memplan._inputs import Problem
-from memplan._options import Aliasing, InputPolicy
+from memplan._options import Aliasing, InputPolicy, read_point
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
 
@@ -26,7 +27,8 @@ class Placement:
     """Where one tensor lies, and when.
 
     `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
-    A tensor with an `alias` shares the bytes of `alias_of`.
+    A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
+    is an expression for that, and `bytes` is the most.
     """
 
     name: str
@@ -37,6 +39,7 @@ class Placement:
     role: Literal["intermediate", "input", "output", "input-output", "state", "workspace", "inner"]
     alias: Literal["view", "inplace"] | None
     alias_of: str | None
+    size: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -70,7 +73,20 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
         return self._native.dims
 
     @property
-    def shapes(self) -> dict[str, tuple[int, ...]]:
+    def domain(self) -> DimDomain:
+        """The ranges of its other dimensions. Its offsets hold at each of their points."""
+        return DimDomain._of(self._native.domain)
+
+    def covers(self, dims: Mapping[str, SupportsIndex]) -> bool:
+        """Whether its offsets hold for these dimensions. Names that it lacks are ignored."""
+        return self._native.covers(read_point(dims))
+
+    def sizes_at(self, dims: Mapping[str, SupportsIndex]) -> dict[str, int]:
+        """Each tensor's bytes there. Raises `BadInputError` unless it `covers` them."""
+        return dict(zip(self.tensors, self._native.sizes_at(read_point(dims)), strict=True))
+
+    @property
+    def shapes(self) -> dict[str, tuple[int | str, ...]]:
         """Where buckets differ in the shapes that they were given: this one's."""
         return self._native.shapes()
 
@@ -194,6 +210,10 @@ class Plan(Wrapper[_native.Plan]):
     def offsets(self) -> NDArray[np.int64]:
         """Short for `graphs[0].offsets`, in a plan of one graph."""
         return self._only_graph("offsets").offsets
+
+    def at(self, dims: Mapping[str, SupportsIndex]) -> "Plan":
+        """The graphs that cover these dimensions, with their sizes there, in the same arena."""
+        return Plan._wrap(self._native.at(read_point(dims)), self._sources)
 
     def json(self) -> str:
         """The plan's JSON, which `parse_plan` reads."""

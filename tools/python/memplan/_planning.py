@@ -7,8 +7,8 @@ from typing import Literal, Unpack, overload
 from numpy.typing import ArrayLike
 
 from memplan import _native
-from memplan._errors import Diagnostic, Note, with_hints
-from memplan._inputs import Input, Problem, Source, input_of
+from memplan._errors import BadInputError, Diagnostic, Note, with_hints
+from memplan._inputs import Input, Problem, Source, input_of, unread
 from memplan._options import PlanOptions, SearchOptions, as_list, check_keywords, for_planning
 from memplan._plan import Plan, report_html
 from memplan._worker import Worker, warn
@@ -44,13 +44,23 @@ def _plan_of(loaded: Input, native: _native.Plan) -> Plan:
 
 
 @overload
-def plan(source: Source, *, capacity: None = None, **options: Unpack[PlanOptions]) -> Plan: ...
+def plan(
+    source: Source, *, capacity: None = None, fit: None = None, **options: Unpack[PlanOptions]
+) -> Plan: ...
 @overload
 def plan(
-    source: Source, *, capacity: int | str | None, **options: Unpack[PlanOptions]
+    source: Source,
+    *,
+    capacity: int | str | None,
+    fit: str | None = None,
+    **options: Unpack[PlanOptions],
 ) -> Plan | NoFit: ...
 def plan(
-    source: Source, *, capacity: int | str | None = None, **options: Unpack[PlanOptions]
+    source: Source,
+    *,
+    capacity: int | str | None = None,
+    fit: str | None = None,
+    **options: Unpack[PlanOptions],
 ) -> Plan | NoFit:
     """Returns a verified plan or, only if there is a `capacity`, a `NoFit`.
 
@@ -61,9 +71,11 @@ def plan(
     `inputs` are old names that still work.
 
     For reading a file:
-        dims: Binds symbolic dimensions, as {"batch": 8}. Lists are zipped into buckets.
+        dims: Binds symbolic dimensions, as {"batch": 8}. Lists are zipped into buckets. A text
+            gives a range, as "1..2048", or an expression, as "past+seq".
+        where: Conditions that narrow the ranges, such as "past+seq<=2048".
         shapes: Shapes that the file lacks or has wrong, as {"data": (1, 3, 224, 224)}. Lists of
-            shapes are zipped too.
+            shapes are zipped too. An extent may be a dimension, as in (1, "seq", 8).
         signature: Which signature of a TFLite model to plan, or "all". The default is the first.
         external: Glob patterns for the inputs and outputs that the caller owns.
         in_place_ops: The operator types that the executor can run in place.
@@ -78,6 +90,8 @@ def plan(
     For the search:
         strategy: One of `strategy_names()`. "auto" is the best.
         capacity: Stop at the first plan that fits.
+        fit: A dimension to make as large as fits the capacity. Its value is then in the plan's
+            `dims` or, if it has a range, at the top of that.
         effort: Multiplies the work, from 1. 0 is heuristics alone.
         time_limit: Seconds to search instead. Only then does the plan depend on the machine.
         threads: 1, or 0 for each core. The plan is the same for any number.
@@ -88,10 +102,17 @@ def plan(
     check_keywords(options, PlanOptions.__optional_keys__)
     worker = Worker()
     planning = for_planning(options, worker, capacity)
-    loaded = input_of(source, options)
+    if fit is None:
+        loaded = input_of(source, options)
+        outcome = worker.run(lambda: _native.plan(loaded, planning))
+    else:
+        files = unread(source, options, worker)
+        if not isinstance(files, _native.InputFiles):
+            raise BadInputError("fit reads a file at several sizes; give its path")
+        fitted = worker.run(lambda: _native.fit_dim(files, fit, planning))
+        loaded, outcome = fitted.input, fitted.outcome
     if isinstance(source, Problem) and options.keys() & _FOR_GRAPHS_ONLY:
         warn(Note("aliasing, input_policy and order have no effect on lifetimes"))
-    outcome = worker.run(lambda: _native.plan(loaded, planning))
     if (found := outcome.plan) is not None:
         return _plan_of(loaded, found)
     has_order = options.get("order") is not None

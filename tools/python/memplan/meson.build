@@ -1,6 +1,7 @@
 package_files = files(
   '__init__.py',
   '_arena.py',
+  '_domain.py',
   '_errors.py',
   '_files.py',
   '_inputs.py',

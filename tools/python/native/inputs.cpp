@@ -80,6 +80,14 @@ std::vector<std::string_view> all_names(std::span<const Item> items) {
   return names;
 }
 
+nb::dict ends_by_name(const DimDomain& domain) {
+  nb::dict ends;
+  for (const auto& [name, range] : domain.ranges) {
+    ends[nb::cast(name)] = nb::make_tuple(range.least, range.most);
+  }
+  return ends;
+}
+
 void bind_files(nb::module_& module) {
   nb::class_<InputFile>(module, "InputFile")
       .def(nb::init<const std::filesystem::path&>())
@@ -98,8 +106,13 @@ void bind_files(nb::module_& module) {
       .def(nb::init<std::vector<InputFile>>())
       .def_rw("options", &InputFiles::options)
       .def("zip_dim",
-           [](InputFiles& files, const std::string& name,
-              const std::vector<std::uint64_t>& values) { zip_dim(name, values, files.buckets); })
+           [](InputFiles& files, const std::string& name, const std::vector<std::string>& texts) {
+             zip_dim_texts(name, texts, files.buckets);
+           })
+      .def("add_condition",
+           [](InputFiles& files, std::string_view condition) {
+             set_option(files.options, OptionId::where, condition);
+           })
       .def("zip_shape", [](InputFiles& files, const std::string& tensor, std::string_view shapes) {
         zip_shape(tensor, parse_shapes(shapes), files.buckets);
       });
@@ -114,10 +127,16 @@ void bind_files(nb::module_& module) {
 }  // namespace
 
 void bind_inputs(nb::module_& module) {
+  nb::class_<DimDomain>(module, "DimDomain")
+      .def("ranges", ends_by_name)
+      .def_ro("derived", &DimDomain::derived)
+      .def_ro("where", &DimDomain::where);
+
   nb::class_<Graph>(module, "Graph")
       .def_prop_ro("name", &Graph::name)
       .def_prop_ro("source", [](const Graph& of) { return std::filesystem::path(of.source()); })
       .def_prop_ro("dims", &Graph::dims)
+      .def_prop_ro("domain", &Graph::domain)
       .def_prop_ro("inputs", [](const Graph& graph) { return names_of(graph, graph.inputs()); })
       .def_prop_ro("outputs", [](const Graph& graph) { return names_of(graph, graph.outputs()); })
       .def("tensor_names", [](const Graph& graph) { return all_names(graph.tensors()); })

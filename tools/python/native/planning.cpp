@@ -2,6 +2,7 @@
 #include "common/flags.hpp"
 #include "link.hpp"
 #include "memplan/compare.hpp"
+#include "memplan/fit.hpp"
 #include "memplan/tflite_micro.hpp"
 
 namespace memplan::python {
@@ -46,6 +47,10 @@ void bind_results(nb::module_& module) {
       .def_ro("best_arena", &Outcome::best_arena)
       .def_prop_ro("is_impossible", [](const Outcome& of) { return of.fit == Fit::impossible; });
 
+  nb::class_<Fitted>(module, "Fitted")
+      .def_ro("input", &Fitted::input, nb::rv_policy::copy)
+      .def_ro("outcome", &Fitted::outcome);
+
   nb::class_<Trial>(module, "Trial")
       .def_ro("strategy", &Trial::strategy)
       .def_ro("plan", &Trial::plan, nb::rv_policy::copy)
@@ -82,6 +87,7 @@ void bind_planning(nb::module_& module) {
   bind_micro_model(module);
   module.def("strategy_names", strategy_names);
   module.def("plan", plan_input, WithoutGil());
+  module.def("fit_dim", fit_dim, WithoutGil());
   module.def("explain_no_fit", explain, WithoutGil());
   module.def("compare", compare_until_abandoned, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg(), WithoutGil());

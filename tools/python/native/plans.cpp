@@ -21,6 +21,8 @@ nb::list tensor_rows(const PlannedGraph& graph) {
     const bool is_alias = tensor.alias != AliasKind::none;
     row["alias"] = is_alias ? nb::cast(name_of(tensor.alias)) : nb::none();
     row["alias_of"] = is_alias ? nb::cast(graph.tensors[tensor.alias_of].name) : nb::none();
+    const bool varies = !graph.sizes.empty() && !graph.sizes[rows.size()].empty();
+    if (varies) row["size"] = graph.sizes[rows.size()];
     rows.append(row);
   }
   return rows;
@@ -35,7 +37,9 @@ nb::tuple names_at(const PlannedGraph& graph, const std::vector<std::uint32_t>& 
 nb::dict extents_by_tensor(const PlannedGraph& graph) {
   nb::dict shapes;
   for (const auto& [name, shape] : graph.shapes) {
-    shapes[nb::cast(name)] = nb::tuple(nb::cast(shape.extents));
+    const nb::list extents(nb::cast(shape.extents));
+    for (const auto& [axis, text] : shape.named_extents) extents[axis] = text;
+    shapes[nb::cast(name)] = nb::tuple(extents);
   }
   return shapes;
 }
@@ -69,6 +73,9 @@ void bind_plans(nb::module_& module) {
   nb::class_<PlannedGraph>(module, "PlannedGraph")
       .def_ro("name", &PlannedGraph::name)
       .def_ro("dims", &PlannedGraph::dims)
+      .def_ro("domain", &PlannedGraph::domain)
+      .def("covers", covers)
+      .def("sizes_at", sizes_at)
       .def_ro("signature", &PlannedGraph::signature)
       .def("shapes", extents_by_tensor)
       .def_ro("order", &PlannedGraph::order)
@@ -92,6 +99,7 @@ void bind_plans(nb::module_& module) {
           "graph", [](const Plan& plan, std::size_t index) { return &plan.graphs()[index]; },
           nb::rv_policy::reference_internal)
       .def("caveat", [](const Plan& plan) { return caveat_of(plan).text(); })
+      .def("at", plan_at, WithoutGil())
       .def("json", plan_json, WithoutGil())
       .def("svg", report_svg, WithoutGil())
       .def("export", export_plan, WithoutGil())

@@ -45,8 +45,8 @@ void box_iou(Operation& op) {
 }
 
 void proposal(Operation& op) {
-  const std::int64_t batch = op.shape(0, 4, 4)[0];
-  const std::int64_t count = times(batch, op.attributes().positive("rpn_post_nms_top_n", 300));
+  const SymInt batch = op.shape(0, 4, 4)[0];
+  const SymInt count = times(batch, op.attributes().positive("rpn_post_nms_top_n", 300));
   op.suggest(2, {batch, 3});
   op.add_output({count, 5});
   if (op.attributes().flag("output_score")) {
@@ -60,7 +60,7 @@ void roi_pooling(Operation& op) {
   const Ints size = op.attributes().ints("pooled_size");
   require(size.size() == 2 && element_count(size) > 0,
           "the attribute 'pooled_size' is not a height and a width");
-  std::int64_t channels = op.shape(0, 4, 4)[1];
+  SymInt channels = op.shape(0, 4, 4)[1];
   if (op.attributes().flag("position_sensitive")) channels /= element_count(size);
   op.add_output({op.shape(1, 2, 2)[0], channels, size[0], size[1]});
 }

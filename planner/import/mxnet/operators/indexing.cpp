@@ -13,9 +13,9 @@ constexpr std::int64_t max_parts = 100'000;
 /// Gathers the inputs of ONNX's `Slice`.
 class Ranges {
  public:
-  using Bound = std::optional<std::int64_t>;
+  using Bound = std::optional<SymInt>;
 
-  void add(std::int64_t axis, Bound begin, Bound end, std::int64_t step = 1) {
+  void add(SymInt axis, Bound begin, Bound end, SymInt step = 1) {
     using Limits = std::numeric_limits<std::int64_t>;
     axes_.push_back(axis);
     begins_.push_back(begin.value_or(step > 0 ? 0 : Limits::max()));
@@ -43,7 +43,7 @@ void slice(Operation& op) {
   steps.resize(begins.size());
   Ranges ranges;
   for (std::size_t i = 0; i < begins.size(); ++i) {
-    ranges.add(static_cast<std::int64_t>(i), begins[i], ends[i], steps[i].value_or(1));
+    ranges.add(i, begins[i], ends[i], steps[i].value_or(1));
   }
   ranges.add_output_to(op);
 }
@@ -64,7 +64,7 @@ void slice_like(Operation& op) {
     for (std::int64_t axis = 0; axis < std::ssize(data); ++axis) axes.push_back(axis);
   }
   Ranges ranges;
-  for (const std::int64_t axis : axes) {
+  for (const SymInt axis : axes) {
     // A negative axis counts from the end of the first input in both.
     const std::size_t index = axis_index(axis, data.size());
     require(index < like.size() && like[index] <= data[index],
@@ -81,7 +81,7 @@ std::size_t split_axis(const Operation& op) {
 void add_parts(Operation& op, const Ints& extents) {
   const std::size_t axis = split_axis(op);
   const bool squeezes = op.attributes().flag("squeeze_axis");
-  for (const std::int64_t extent : extents) {
+  for (const SymInt extent : extents) {
     Shape shape = op.shape(0);
     shape[axis] = extent;
     if (squeezes) {
@@ -93,11 +93,11 @@ void add_parts(Operation& op, const Ints& extents) {
   op.set_view(extents.size() == 1);
 }
 
-void split_evenly(Operation& op, std::int64_t parts) {
-  const std::int64_t extent = op.shape(0)[split_axis(op)];
+void split_evenly(Operation& op, SymInt parts) {
+  const SymInt extent = op.shape(0)[split_axis(op)];
   require(parts <= max_parts, "it has more than the limit of 100000 outputs");
   require(extent % parts == 0, "the axis does not split evenly");
-  add_parts(op, Ints(static_cast<std::size_t>(parts), extent / parts));
+  add_parts(op, Ints(parts.as_index(), extent / parts));
 }
 
 void slice_channel(Operation& op) { split_evenly(op, op.attributes().positive("num_outputs")); }
@@ -142,7 +142,7 @@ void gather_nd(Operation& op) {
   require(indices.front() <= std::ssize(data),
           "the indices have more coordinates than the data has axes");
   Shape shape(indices.begin() + 1, indices.end());
-  shape.insert(shape.end(), data.begin() + indices.front(), data.end());
+  shape.insert(shape.end(), data.begin() + indices.front().specialize(), data.end());
   op.add_output(shape);
 }
 

@@ -27,7 +27,7 @@ void embedding(Operation& op) {
   op.add_output(shape, op.dtype(1));
 }
 
-std::int64_t gate_count(std::string_view mode) {
+SymInt gate_count(std::string_view mode) {
   if (mode == "lstm") return 4;
   if (mode == "gru") return 3;
   require(mode == "rnn_relu" || mode == "rnn_tanh", "its mode is unknown");
@@ -40,14 +40,14 @@ void rnn(Operation& op) {
   const Shape& data = op.shape(0, 3, 3);
   const bool is_lstm = attributes.text("mode") == "lstm";
   const std::int64_t layers = attributes.positive("num_layers");
-  const std::int64_t directions = attributes.flag("bidirectional") ? 2 : 1;
+  const SymInt directions = attributes.flag("bidirectional") ? 2 : 1;
   const std::int64_t cell = attributes.positive("state_size");
   const std::int64_t hidden = attributes.positive("projection_size", cell);
-  const std::int64_t width = times(directions, hidden);
+  const SymInt width = times(directions, hidden);
 
-  const std::int64_t rows = times(gate_count(attributes.text("mode")), cell);
-  const std::int64_t projection = attributes.has("projection_size") ? times(hidden, cell) : 0;
-  const auto layer_weights = [&](std::int64_t features) {
+  const SymInt rows = times(gate_count(attributes.text("mode")), cell);
+  const SymInt projection = attributes.has("projection_size") ? times(hidden, cell) : 0;
+  const auto layer_weights = [&](SymInt features) {
     constexpr std::int64_t biases = 2;
     return times(directions, plus(times(rows, plus(plus(features, hidden), biases)), projection));
   };
@@ -90,7 +90,7 @@ void batch_norm(Operation& op) {
 
 void layer_norm(Operation& op) {
   Shape statistics = op.shape(0);
-  std::int64_t& extent = statistics[axis_of(op, -1)];
+  SymInt& extent = statistics[axis_of(op, -1)];
   op.expect(1, {extent});
   op.expect(2, {extent});
   extent = 1;
@@ -126,7 +126,7 @@ void dropout(Operation& op) {
   op.set_view(!drops);
 
   Shape mask = op.shape(0);
-  for (const std::int64_t axis : op.attributes().ints("axes")) {
+  for (const SymInt axis : op.attributes().ints("axes")) {
     mask[axis_index(axis, mask.size())] = 1;
   }
   op.add_hidden_output(mask);

@@ -8,7 +8,7 @@ namespace memplan::mxnet {
 namespace {
 
 void permute(Operation& op, Ints axes) {
-  for (std::int64_t& axis : axes) axis = static_cast<std::int64_t>(axis_index(axis, axes.size()));
+  for (SymInt& axis : axes) axis = axis_index(axis, axes.size());
   op.add_onnx_output({.type = "Transpose", .attributes = {{"perm", std::move(axes)}}});
 }
 
@@ -34,7 +34,7 @@ void swap_axes(Operation& op) {
   permute(op, std::move(axes));
 }
 
-void join(Operation& op, std::int64_t axis) {
+void join(Operation& op, SymInt axis) {
   // A constant that gives only its extent on this axis takes the others from its neighbour.
   const std::size_t known = op.leading_input();
   Shape shape = op.shape(known);
@@ -58,7 +58,7 @@ void numpy_concatenate(Operation& op) {
     join(op, op.attributes().integer(name, 0));
     return;
   }
-  std::int64_t count = 0;
+  SymInt count = 0;
   for (std::size_t i = 0; i < op.input_count(); ++i) {
     count = plus(count, element_count(op.shape(i)));
   }
@@ -70,8 +70,7 @@ void stack(Operation& op) {
   Shape shape = op.shape(known);
   for (std::size_t i = 0; i < op.input_count(); ++i) op.expect(i, shape, op.dtype(known));
   const std::size_t axis = axis_index(op.attributes().integer("axis", 0), shape.size() + 1);
-  shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis),
-               static_cast<std::int64_t>(op.input_count()));
+  shape.insert(shape.begin() + static_cast<std::ptrdiff_t>(axis), op.input_count());
   op.add_output(shape, op.dtype(known));
 }
 
@@ -91,7 +90,7 @@ void pad(Operation& op) {
 /// For an operator that only repeats elements: with none repeated, it moves no byte.
 void add_repeated(Operation& op, const Shape& shape) {
   op.add_output(shape);
-  op.set_view(element_count(shape) == element_count(op.shape(0)));
+  op.set_view(are_always_equal(element_count(shape), element_count(op.shape(0))));
 }
 
 void tile(Operation& op) {
@@ -104,7 +103,7 @@ void tile(Operation& op) {
 
 void repeat(Operation& op) {
   Shape shape = op.attributes().has("axis") ? op.shape(0) : Shape{element_count(op.shape(0))};
-  std::int64_t& extent = shape[axis_index(op.attributes().integer("axis", 0), shape.size())];
+  SymInt& extent = shape[axis_index(op.attributes().integer("axis", 0), shape.size())];
   extent = times(extent, op.attributes().integer("repeats"));
   add_repeated(op, shape);
 }
@@ -119,9 +118,9 @@ void broadcast_to(Operation& op) {
   const Shape& old = op.shape(0);
   Shape shape = op.attributes().ints("shape");
   require(shape.size() >= old.size(), "the new shape has fewer axes than the input");
-  const std::int64_t keep = op.is_numpy() ? -2 : 0;
+  const SymInt keep = op.is_numpy() ? -2 : 0;
   std::transform(old.rbegin(), old.rend(), shape.rbegin(), shape.rbegin(),
-                 [&](std::int64_t was, std::int64_t now) { return now == keep ? was : now; });
+                 [&](SymInt was, SymInt now) { return now == keep ? was : now; });
   add_broadcast(op, shape);
 }
 
@@ -145,7 +144,7 @@ void broadcast_like(Operation& op) {
     return;
   }
   Ints extents;
-  for (const std::int64_t axis : op.attributes().ints("rhs_axes")) {
+  for (const SymInt axis : op.attributes().ints("rhs_axes")) {
     extents.push_back(like[axis_index(axis, like.size())]);
   }
   broadcast_axes(op, op.attributes().ints("lhs_axes"), extents);

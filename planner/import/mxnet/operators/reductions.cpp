@@ -24,8 +24,8 @@ Shape reduced_shape(const Operation& op) {
 
   Ints others;
   for (std::size_t i = 0; i < data.size(); ++i) {
-    const auto is_this = [&](std::int64_t axis) { return axis_index(axis, data.size()) == i; };
-    if (std::ranges::none_of(axes, is_this)) others.push_back(static_cast<std::int64_t>(i));
+    const auto is_this = [&](SymInt axis) { return axis_index(axis, data.size()) == i; };
+    if (std::ranges::none_of(axes, is_this)) others.push_back(i);
   }
   return others.empty() ? data : reduced(op, others);
 }
@@ -88,7 +88,7 @@ void topk(Operation& op) {
     return;
   }
   Shape shape = sorted_shape(op);
-  std::int64_t& extent = shape[axis_index(attributes.integer("axis", -1), shape.size())];
+  SymInt& extent = shape[axis_index(attributes.integer("axis", -1), shape.size())];
   if (const std::int64_t k = attributes.integer("k", 1); k > 0) {
     require(k <= extent, "'k' is larger than the axis");
     extent = k;

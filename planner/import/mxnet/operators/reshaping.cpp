@@ -9,11 +9,11 @@ namespace {
 
 /// The special numbers in a new shape, besides -1 for the extent that is inferred.
 struct ReshapeCodes {
-  std::int64_t copy;
-  std::int64_t copy_rest;
-  std::int64_t merge_two;
-  std::int64_t split_in_two;
-  std::optional<std::int64_t> drop_one;
+  SymInt copy;
+  SymInt copy_rest;
+  SymInt merge_two;
+  SymInt split_in_two;
+  std::optional<SymInt> drop_one;
 };
 
 constexpr ReshapeCodes classic_codes{
@@ -22,10 +22,10 @@ constexpr ReshapeCodes npx_codes{
     .copy = -2, .copy_rest = -4, .merge_two = -5, .split_in_two = -6, .drop_one = -3};
 
 /// Replaces a -1, so that the shape has `count` elements.
-Shape completed(Shape shape, std::int64_t count) {
+Shape completed(Shape shape, SymInt count) {
   if (const auto open = std::ranges::find(shape, -1); open != shape.end()) {
     *open = 1;
-    const std::int64_t others = element_count(shape);
+    const SymInt others = element_count(shape);
     *open = others == 0 ? 0 : count / others;
   }
   require(element_count(shape) == count, "the new shape has another number of elements");
@@ -40,13 +40,13 @@ Shape decoded(const Shape& old, const Ints& pattern, const ReshapeCodes& codes) 
     return old[next++];
   };
   for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const std::int64_t code = pattern[i];
+    const SymInt code = pattern[i];
     if (code == codes.copy) {
       shape.push_back(take());
     } else if (code == codes.copy_rest) {
       while (next < old.size()) shape.push_back(take());
     } else if (code == codes.merge_two) {
-      const std::int64_t first = take();
+      const SymInt first = take();
       shape.push_back(times(first, take()));
     } else if (code == codes.split_in_two) {
       require(i + 2 < pattern.size(), "a split in the new shape lacks its two extents");
@@ -99,8 +99,8 @@ void npx_reshape(Operation& op) {
 void numpy_reshape(Operation& op) { add_reshaped(op, op.attributes().ints("newshape")); }
 
 /// The part of a shape between the attributes SIDE_begin and SIDE_end.
-std::span<const std::int64_t> chosen_axes(const Operation& op, const Shape& shape,
-                                          const std::string& side) {
+std::span<const SymInt> chosen_axes(const Operation& op, const Shape& shape,
+                                    const std::string& side) {
   const auto position = [&](const std::string& name, std::int64_t fallback) {
     const std::int64_t axis = op.attributes().integer(name, fallback);
     return axis == std::ssize(shape) ? shape.size() : axis_index(axis, shape.size());

@@ -27,7 +27,7 @@ void arange(Operation& op) {
   const double length = attributes.has("stop") ? attributes.real("stop") - start : start;
   const double step = attributes.real("step", 1);
   require(step != 0, "its step is 0");
-  const std::int64_t count = to_extent(std::max(std::ceil(length / step), 0.0));
+  const SymInt count = to_extent(std::max(std::ceil(length / step), 0.0));
   op.add_output({times(count, attributes.positive("repeat", 1))}, chosen_dtype(op));
 }
 

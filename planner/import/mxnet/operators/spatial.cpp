@@ -9,8 +9,8 @@ namespace {
 
 /// A batch of images of any number of dimensions, with its channels first or last.
 struct Images {
-  std::int64_t batch = 0;
-  std::int64_t channels = 0;
+  SymInt batch = 0;
+  SymInt channels = 0;
   Ints extents;
   bool has_channels_last = false;
 
@@ -31,7 +31,7 @@ Images images_of(const Operation& op) {
 }
 
 /// A number for each spatial axis. None may be below `least`, which is also the default.
-Ints per_axis(const Operation& op, std::string_view name, std::size_t rank, std::int64_t least) {
+Ints per_axis(const Operation& op, std::string_view name, std::size_t rank, SymInt least) {
   Ints values = op.attributes().ints(name);
   if (values.empty() && name != "kernel") values.assign(rank, least);
   require(values.size() == rank && std::ranges::min(values) >= least,
@@ -46,14 +46,14 @@ struct Window {
         dilation(per_axis(op, "dilate", rank, 1)),
         pad(per_axis(op, "pad", rank, 0)) {}
 
-  [[nodiscard]] std::int64_t span(std::size_t axis) const {
+  [[nodiscard]] SymInt span(std::size_t axis) const {
     return plus(times(kernel[axis] - 1, dilation[axis]), 1);
   }
 
   /// Unlike ONNX's, rounding up keeps a last window that starts in the padding.
   [[nodiscard]] Ints slide(Ints extents, bool rounds_up) const {
     for (std::size_t i = 0; i < extents.size(); ++i) {
-      const std::int64_t room = plus(extents[i], times(2, pad[i])) - span(i);
+      const SymInt room = plus(extents[i], times(2, pad[i])) - span(i);
       require(room >= 0, "the kernel is larger than the padded input");
       extents[i] = 1 + room / stride[i] + (rounds_up && room % stride[i] != 0 ? 1 : 0);
     }
@@ -101,8 +101,7 @@ void deconvolution(Operation& op) {
   } else {
     const Ints adjustment = per_axis(op, "adj", rank, 0);
     for (std::size_t i = 0; i < rank; ++i) {
-      const std::int64_t full =
-          plus(times(images.extents[i] - 1, window.stride[i]), window.span(i));
+      const SymInt full = plus(times(images.extents[i] - 1, window.stride[i]), window.span(i));
       images.extents[i] = plus(plus(full, adjustment[i]), times(-2, window.pad[i]));
     }
   }
@@ -117,7 +116,7 @@ void pooling(Operation& op) {
     images.extents.assign(rank, 1);
   } else if (convention == "same") {
     require(rank == 1, "the convention 'same' is for one spatial axis only");
-    const std::int64_t stride = per_axis(op, "stride", rank, 1).front();
+    const SymInt stride = per_axis(op, "stride", rank, 1).front();
     images.extents = {plus(images.extents.front(), stride - 1) / stride};
   } else {
     require(convention == "valid" || convention == "full", "its pooling convention is unknown");
@@ -148,7 +147,7 @@ void up_sampling(Operation& op) {
   Shape shape = op.shape(0, 4, 4);
   const std::int64_t scale = op.attributes().positive("scale");
   if (op.attributes().text("sample_type", "nearest") == "bilinear") {
-    const std::int64_t kernel = times(2, scale) - scale % 2;
+    const SymInt kernel = times(2, scale) - scale % 2;
     op.expect(1, {shape[1], 1, kernel, kernel});
   } else if (op.attributes().text("multi_input_mode", "concat") == "concat") {
     for (std::size_t i = 1; i < op.input_count(); ++i) {
@@ -159,14 +158,16 @@ void up_sampling(Operation& op) {
 }
 
 /// `axis` is "height" or "width".
-std::int64_t resized(const Attributes& attributes, const std::string& axis, std::int64_t extent) {
-  const auto scaled = [&](std::int64_t from) {
+SymInt resized(const Attributes& attributes, const std::string& axis, SymInt extent) {
+  const auto scaled = [&](SymInt from) {
     // In single precision, since that decides which way MXNet rounds.
     const double scale = std::clamp(attributes.real("scale_" + axis), -1.0, 0x1p62);
-    return to_extent(static_cast<float>(scale) * static_cast<float>(from));
+    return map(from, [scale](std::int64_t number) {
+      return to_extent(static_cast<float>(scale) * static_cast<float>(number));
+    });
   };
   const std::string_view mode = attributes.text("mode", "size");
-  const std::int64_t odd = extent % 2;
+  const SymInt odd = extent % 2;
   if (mode == "odd_scale") return scaled(extent - odd) + odd;
   if (mode == "to_even_down") return extent - odd;
   if (mode == "to_even_up") return extent + odd;

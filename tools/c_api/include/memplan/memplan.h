@@ -125,6 +125,18 @@ typedef struct memplan_dim {
   uint64_t value;
 } memplan_dim;
 
+/* Both ends belong to it. */
+typedef struct memplan_dim_range {
+  const char* name;
+  uint64_t least;
+  uint64_t most;
+} memplan_dim_range;
+
+typedef struct memplan_named_text {
+  const char* name;
+  const char* text;
+} memplan_named_text;
+
 typedef struct memplan_plan_info {
   uint64_t struct_size;
   uint64_t arena_bytes;
@@ -151,7 +163,13 @@ typedef struct memplan_graph_info {
   uint64_t external_bytes;
   memplan_placement_id first_placement; /* The graph's others follow it. */
   uint32_t placement_count;
-  const char* signature; /* Of a TFLite model, or empty if none was asked for. */
+  const char* signature;           /* Of a TFLite model, or empty if none was asked for. */
+  const memplan_dim_range* ranges; /* The offsets hold at each of their points. */
+  uint64_t range_count;
+  const memplan_named_text* derived; /* Dimensions that follow from others, by an expression. */
+  uint64_t derived_count;
+  const char* const* where; /* Conditions that leave points out. */
+  uint64_t where_count;
 } memplan_graph_info;
 
 typedef struct memplan_step_info {
@@ -181,6 +199,7 @@ typedef struct memplan_placement_info {
   uint32_t role;                 /* MEMPLAN_ROLE_ */
   uint32_t alias;                /* MEMPLAN_ALIAS_KIND_ */
   memplan_placement_id alias_of; /* Its own id if it is no alias. */
+  const char* size;              /* An expression, if the size varies. `bytes` is then the most. */
 } memplan_placement_info;
 
 /* A loaded plan is as safe as its file. */
@@ -207,6 +226,19 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
 /* Gives MEMPLAN_NO_SUCH_TENSOR for a name that is external, dynamic or unknown. */
 memplan_status memplan_plan_find(const memplan_plan* plan, uint32_t graph, const char* name,
                                  memplan_placement_id* id, memplan_error** error);
+
+/* Sets `covers` to 1 if the graph's offsets hold for these dimensions, and otherwise to 0. */
+memplan_status memplan_plan_covers(const memplan_plan* plan, uint32_t graph,
+                                   const memplan_dim* dims, uint64_t dim_count, uint32_t* covers,
+                                   memplan_error** error);
+/* Fills in the bytes of the graph's `placement_count` tensors there, which `size_count` must equal.
+ * Dimensions that it does not cover are MEMPLAN_BAD_INPUT. */
+memplan_status memplan_plan_sizes_at(const memplan_plan* plan, uint32_t graph,
+                                     const memplan_dim* dims, uint64_t dim_count, uint64_t* sizes,
+                                     uint64_t size_count, memplan_error** error);
+/* A plan of the graphs that cover them, with their sizes there and the same offsets and arena. */
+memplan_status memplan_plan_at(const memplan_plan* plan, const memplan_dim* dims,
+                               uint64_t dim_count, memplan_plan** at_point, memplan_error** error);
 
 /* ---- Arenas: in libmemplan-runtime ---- */
 
@@ -367,6 +399,12 @@ typedef struct memplan_load_options {
   memplan_note_callback on_note;
   void* user_data;
   const char* signature; /* Which signature of a TFLite model to read. The default is the first. */
+  const memplan_named_text* dim_texts; /* Dimensions as text: "8", "1..2048" or "past+seq". */
+  uint64_t dim_text_count;
+  const char* const* where; /* Conditions on the ranges, such as "total<=2048". */
+  uint64_t where_count;
+  const memplan_named_text* shape_texts; /* Shapes as text, such as "1x(seq)x8". */
+  uint64_t shape_text_count;
 } memplan_load_options;
 
 /* The size of a dense tensor. `dtype` is a name such as "f32" or "i4". */
@@ -452,6 +490,13 @@ memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_
 memplan_status memplan_pack_problem(const memplan_problem* problem,
                                     const memplan_plan_options* options, memplan_plan** plan,
                                     memplan_outcome* outcome, memplan_error** error);
+/* Plans the files at the largest `value` of a dimension that fits the capacity or, if `loading`
+ * gives it a range, up to that value. If none fits, `plan` is null and `value` is 0. */
+memplan_status memplan_fit_dim(const char* const* paths, uint64_t path_count, const char* dim,
+                               const memplan_load_options* loading,
+                               const memplan_plan_options* planning, uint64_t* value,
+                               memplan_plan** plan, memplan_outcome* outcome,
+                               memplan_error** error);
 
 /* Where a plan puts the tensor with this index in a graph's parts. `graph_index` says which of the
  * plan's graphs that is. An external tensor, or a view of one, gives MEMPLAN_NO_SUCH_TENSOR. */

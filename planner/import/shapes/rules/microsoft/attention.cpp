@@ -12,19 +12,19 @@ namespace {
 
 constexpr std::size_t length_axis = 2;
 
-std::int64_t head_size(std::int64_t width, std::int64_t heads) {
+SymInt head_size(SymInt width, SymInt heads) {
   require(width % heads == 0, "the hidden size is not a multiple of the number of heads");
   return width / heads;
 }
 
 /// The values' share of the weights in input 1, which project to queries, keys and values at once.
-std::int64_t projected_value_width(const Call& call) {
+SymInt projected_value_width(const Call& call) {
   const Ints widths = call.ints_attribute("qkv_hidden_sizes", Ints());
   if (!widths.empty()) {
     require(widths.size() == 3, "'qkv_hidden_sizes' must hold three numbers");
     return widths.back();
   }
-  const std::int64_t merged = call.shape(1, 2, 2).back();
+  const SymInt merged = call.shape(1, 2, 2).back();
   require(merged % 3 == 0, "the weights do not divide into queries, keys and values");
   return merged / 3;
 }
@@ -32,7 +32,7 @@ std::int64_t projected_value_width(const Call& call) {
 /// Its one cache stacks the keys on the values.
 void self_attention(Call& call, Dtype dtype, std::size_t past) {
   const Shape& input = call.shape(0, 3, 3);
-  const std::int64_t width = projected_value_width(call);
+  const SymInt width = projected_value_width(call);
   call.set(0, dtype, {input[0], input[1], width});
 
   if (call.has_input(past) && call.int_attribute("past_present_share_buffer", 0) != 0) {
@@ -40,7 +40,7 @@ void self_attention(Call& call, Dtype dtype, std::size_t past) {
     return;
   }
   const std::int64_t heads = count_attribute(call, "num_heads");
-  const std::int64_t earlier = call.has_input(past) ? call.shape(past, 5, 5)[1 + length_axis] : 0;
+  const SymInt earlier = call.has_input(past) ? call.shape(past, 5, 5)[1 + length_axis] : 0;
   call.set(1, dtype, {2, input[0], heads, plus(earlier, input[1]), head_size(width, heads)});
 }
 
@@ -51,12 +51,12 @@ void quantized_attention(Call& call) { self_attention(call, call.dtype(3), 8); }
 
 /// The keys and values that one call of MultiHeadAttention brings.
 struct NewTokens {
-  std::int64_t length;
-  std::int64_t key_size;
-  std::int64_t value_size;
+  SymInt length;
+  SymInt key_size;
+  SymInt value_size;
 };
 
-NewTokens new_tokens(const Call& call, std::int64_t heads) {
+NewTokens new_tokens(const Call& call, SymInt heads) {
   if (!call.has_input(1) || call.shape(1).size() == 5) {
     // [batch, length, heads, 3 or 2, head size], in the query's place or the key's.
     const Shape& packed = call.shape(call.has_input(1) ? 1 : 0, 5, 5);
@@ -74,12 +74,12 @@ void multi_head_attention(Call& call) {
   constexpr std::size_t used_length = 8;
   const Dtype dtype = call.dtype(0);
   const Shape& query = call.shape(0, 3, 5);
-  const std::int64_t batch = query[0];
+  const SymInt batch = query[0];
   const std::int64_t heads = count_attribute(call, "num_heads");
   const NewTokens added = new_tokens(call, heads);
   call.set(0, dtype, {batch, query[1], times(heads, added.value_size)});
 
-  std::int64_t total = added.length;
+  SymInt total = added.length;
   if (call.has_input(past_key) && call.has_input(used_length)) {
     // The caches have room to spare, and keep their size.
     call.set_like(1, past_key);
@@ -97,12 +97,12 @@ void multi_head_attention(Call& call) {
 
 /// Sets the first output of attention with grouped queries, and returns the size of a head.
 /// Without a key, the query holds the keys and values too.
-std::int64_t set_grouped_output(Call& call) {
+SymInt set_grouped_output(Call& call) {
   const Shape& query = call.shape(0, 3, 3);
   const std::int64_t heads = count_attribute(call, "num_heads");
-  const std::int64_t packed_heads =
+  const SymInt packed_heads =
       call.has_input(1) ? 0 : times(2, count_attribute(call, "kv_num_heads"));
-  const std::int64_t size = head_size(query[2], plus(heads, packed_heads));
+  const SymInt size = head_size(query[2], plus(heads, packed_heads));
   call.set(0, call.dtype(0), {query[0], query[1], heads * size});
   return size;
 }
@@ -110,7 +110,7 @@ std::int64_t set_grouped_output(Call& call) {
 void group_query_attention(Call& call) {
   constexpr std::size_t past_key = 3;
   constexpr std::size_t total_length = 6;
-  const std::int64_t size = set_grouped_output(call);
+  const SymInt size = set_grouped_output(call);
   const Shape& query = call.shape(0);
   const bool keeps_length = call.int_attribute("sliding_window_cache", 0) != 0;
 

@@ -10,7 +10,7 @@ namespace memplan::shapes::microsoft {
 namespace {
 
 /// The shape of a statistic taken over `axis` and the axes after it.
-Shape statistic_shape(Shape shape, std::int64_t axis) {
+Shape statistic_shape(Shape shape, SymInt axis) {
   const auto first = static_cast<std::ptrdiff_t>(axis_index(axis, shape.size()));
   std::fill(shape.begin() + first, shape.end(), 1);
   return shape;

@@ -14,7 +14,7 @@ void gemma_rotary_embedding(Call& call) {
 }
 
 void relative_position_bias(Call& call) {
-  const std::int64_t heads = call.shape(0, 2, 2).back();
+  const SymInt heads = call.shape(0, 2, 2).back();
   call.set(0, call.dtype(0), {1, heads, call.scalar_int(1), call.scalar_int(2)});
 }
 

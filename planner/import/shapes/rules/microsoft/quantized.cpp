@@ -31,7 +31,7 @@ void concat(Call& call) {
 /// The weights are [directions, input size, 4 * hidden size], unlike those of LSTM.
 void lstm(Call& call) {
   const Shape& input = call.shape(0, 3, 3);
-  const std::int64_t directions = call.shape(1, 3, 3).front();
+  const SymInt directions = call.shape(1, 3, 3).front();
   const std::int64_t hidden = count_attribute(call, "hidden_size");
   call.set(0, call.dtype(0), {input[0], directions, input[1], hidden});
   call.set(1, call.dtype(0), {directions, input[1], hidden});

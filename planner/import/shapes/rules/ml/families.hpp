@@ -9,7 +9,7 @@ namespace memplan::shapes::ml {
 [[nodiscard]] Family predictor_rules();
 
 /// The number of samples in the first input. A vector is one sample.
-[[nodiscard]] inline std::int64_t sample_count(const Call& call) {
+[[nodiscard]] inline SymInt sample_count(const Call& call) {
   const Shape& shape = call.shape(0, 1, max_rank);
   return shape.size() == 1 ? 1 : shape.front();
 }

@@ -31,7 +31,7 @@ Shape one_hot_shape(const Call& call) {
 
 Shape joined_features_shape(const Call& call) {
   const Ints widths = call.ints_attribute("inputdimensions");
-  return {sample_count(call), std::accumulate(widths.begin(), widths.end(), std::int64_t{0}, plus)};
+  return {sample_count(call), std::accumulate(widths.begin(), widths.end(), SymInt{0}, plus)};
 }
 
 /// Turns strings into numbers, and numbers into strings.
@@ -62,7 +62,7 @@ void encode_labels(Call& call) {
 
 /// The input is a map, whose type is that of its values.
 void vectorize_dict(Call& call) {
-  const std::int64_t width =
+  const SymInt width =
       std::max(length_of(call, "int64_vocabulary"), length_of(call, "string_vocabulary"));
   call.set(0, call.input(0).dtype, {1, width});
 }

@@ -37,9 +37,9 @@ std::int64_t linear_score_count(const Call& call) {
 std::int64_t svm_score_count(const Call& call) {
   const std::int64_t classes = std::max<std::int64_t>(label_count(call), 1);
   const bool has_vectors = std::ranges::any_of(call.ints_attribute("vectors_per_class", Ints()),
-                                               [](std::int64_t count) { return count > 0; });
+                                               [](SymInt count) { return count > 0; });
   if (!has_vectors || length_of(call, "prob_a") > 0) return classes;
-  return classes > 2 ? times(classes, classes - 1) / 2 : 2;
+  return classes > 2 ? times(classes, classes - 1).specialize() / 2 : 2;
 }
 
 Shape linear_regression_shape(const Call& call) {

@@ -8,10 +8,10 @@ namespace {
 
 /// The axes of a query, key or value, whether or not its heads are packed into the last one.
 struct Heads {
-  std::int64_t batch = 0;
-  std::int64_t count = 0;
-  std::int64_t length = 0;
-  std::int64_t width = 0;
+  SymInt batch = 0;
+  SymInt count = 0;
+  SymInt length = 0;
+  SymInt width = 0;
 };
 
 Heads heads_of(const Call& call, std::size_t input, std::string_view count_attribute) {
@@ -30,8 +30,8 @@ void attention(Call& call) {
                         ? Shape{query.batch, query.count, query.length, value.width}
                         : Shape{query.batch, query.length, times(query.count, value.width)});
   const Heads key = heads_of(call, 1, "kv_num_heads");
-  const std::int64_t past = call.has_input(past_key) ? call.shape(past_key, 4, 4)[2] : 0;
-  const std::int64_t total = plus(past, key.length);
+  const SymInt past = call.has_input(past_key) ? call.shape(past_key, 4, 4)[2] : 0;
+  const SymInt total = plus(past, key.length);
   call.set_shape(1, {key.batch, key.count, total, key.width});
   call.set_shape(2, {value.batch, value.count, total, value.width});
   call.set_shape(3, {query.batch, query.count, query.length, total});
@@ -47,7 +47,7 @@ void linear_attention(Call& call) {
   const bool values_share = call.int_attribute("v_num_heads", 0) != 0;
   const Heads query = heads_of(call, 0, "q_num_heads");
   const Heads value = heads_of(call, 2, values_share ? "v_num_heads" : "kv_num_heads");
-  const std::int64_t output_heads = values_share ? value.count : query.count;
+  const SymInt output_heads = values_share ? value.count : query.count;
   call.set_shape(0, {query.batch, query.length, times(output_heads, value.width)});
   call.set_shape(1, {query.batch, value.count, query.width, value.width});
   call.set_shape(2, {query.batch, query.length, value.count, query.width, value.width});

@@ -15,21 +15,18 @@ Number truncated_remainder(Number a, Number b) {
     return std::fmod(a, b);
   } else {
     if (b == 0) throw CannotEvaluate();
-    return b == -1 ? 0 : a % b;
+    return b == -1 ? Number(0) : a % b;
   }
 }
 
 template <class Number>
 Number floored_remainder(Number a, Number b) {
   const Number remainder = truncated_remainder(a, b);
-  return remainder != 0 && (remainder < 0) != (b < 0) ? remainder + b : remainder;
+  return (a < 0) != (b < 0) && remainder != 0 ? remainder + b : remainder;
 }
 
-constexpr auto is_at_most = [](auto a, auto b) -> decltype(a) { return a <= b; };
-constexpr auto is_at_least = [](auto a, auto b) -> decltype(a) { return a >= b; };
-
-constexpr Operation at_most{is_at_most, is_at_most, true};
-constexpr Operation at_least{is_at_least, is_at_least, true};
+constexpr Operation at_most = comparison<std::less_equal{}>;
+constexpr Operation at_least = comparison<std::greater_equal{}>;
 constexpr Operation bits_and{[](std::int64_t a, std::int64_t b) { return a & b; }};
 constexpr Operation bits_or{[](std::int64_t a, std::int64_t b) { return a | b; }};
 constexpr Operation bits_xor{[](std::int64_t a, std::int64_t b) { return a ^ b; }};
@@ -39,10 +36,11 @@ void evaluate_shift(Call& call) {
   const Dtype dtype = call.dtype(0);
   const bool is_left = call.string_attribute("direction", "") == "LEFT";
   fill_output(call, [&](const Ints& index) {
-    const std::int64_t value = broadcast_cell_at(call, 0, index);
-    const std::int64_t places = broadcast_cell_at(call, 1, index);
+    const SymInt value = broadcast_cell_at(call, 0, index);
+    const std::int64_t places = broadcast_cell_at(call, 1, index).specialize();
     if (value < 0 || places < 0 || places >= bits_of(dtype)) throw CannotEvaluate();
-    return convert(is_left ? value << places : value >> places, Dtype::i64, dtype);
+    const auto shift = [=](std::int64_t bits) { return is_left ? bits << places : bits >> places; };
+    return convert(map(value, shift), Dtype::i64, dtype);
   });
 }
 
@@ -58,7 +56,7 @@ void fold_inputs(Call& call, const Operation& operation) {
     if (is_real(call.dtype(i)) != is_real(dtype)) throw CannotEvaluate();
   }
   fill_output(call, [&](const Ints& index) {
-    std::int64_t cell = broadcast_cell_at(call, 0, index);
+    SymInt cell = broadcast_cell_at(call, 0, index);
     for (std::size_t i = 1; i < call.input_count(); ++i) {
       cell = operation(dtype, cell, broadcast_cell_at(call, i, index));
     }
@@ -72,21 +70,25 @@ void fold(Call& call) {
 }
 
 void evaluate_mod(Call& call) {
-  constexpr Operation truncated{truncated_remainder, truncated_remainder};
-  constexpr Operation floored{floored_remainder, floored_remainder};
+  constexpr Operation truncated{truncated_remainder, truncated_remainder, false,
+                                truncated_remainder};
+  constexpr Operation floored{floored_remainder, floored_remainder, false, floored_remainder};
   fold_inputs(call, call.int_attribute("fmod", 0) != 0 ? truncated : floored);
 }
 
 void evaluate_pow(Call& call) {
   decline_early_broadcast(call);
   const Dtype dtype = call.dtype(0);
-  fill_output(call, [&](const Ints& index) {
-    const double base = real_from_cell(broadcast_cell_at(call, 0, index), dtype);
-    const double exponent = real_from_cell(broadcast_cell_at(call, 1, index), call.dtype(1));
-    const double power = std::pow(base, exponent);
+  const auto raise = [dtype, exponent_type = call.dtype(1)](std::int64_t base,
+                                                            std::int64_t exponent) {
+    const double power =
+        std::pow(real_from_cell(base, dtype), real_from_cell(exponent, exponent_type));
     const bool may_have_lost_digits = !is_real(dtype) && std::abs(power) >= 0x1p53;
     if (may_have_lost_digits) throw CannotEvaluate();
     return cell_from_real(power, dtype);
+  };
+  fill_output(call, [&](const Ints& index) {
+    return map(broadcast_cell_at(call, 0, index), broadcast_cell_at(call, 1, index), raise);
   });
 }
 

@@ -41,7 +41,7 @@ void evaluate_cast(Call& call) {
   const Dtype from = call.dtype(0);
   const Dtype to = call.output(0).dtype;
   Cells cells = call.cells(0);
-  for (std::int64_t& cell : cells) cell = convert(cell, from, to);
+  for (SymInt& cell : cells) cell = convert(cell, from, to);
   call.set_cells(0, std::move(cells));
 }
 

@@ -39,7 +39,7 @@ Ints list_argument(const Call& call, std::string_view name, std::size_t input) {
 
 std::vector<std::size_t> axis_indices(const Ints& axes, std::size_t rank) {
   std::vector<std::size_t> indices;
-  for (const std::int64_t axis : axes) {
+  for (const SymInt axis : axes) {
     const std::size_t index = axis_index(axis, rank);
     require(std::ranges::find(indices, index) == indices.end(), "an axis is given twice");
     indices.push_back(index);
@@ -69,18 +69,16 @@ Ints spliced(const Ints& list, std::size_t position, std::size_t count, const In
   return joined(joined(part(list, 0, position), replacement), part(list, position + count));
 }
 
-std::int64_t minus(std::int64_t a, std::int64_t b) { return plus(a, times(b, -1)); }
-
-std::int64_t divide_exactly(std::int64_t a, std::int64_t positive) {
+SymInt divide_exactly(SymInt a, SymInt positive) {
   if (positive <= 0 || a % positive != 0) {
-    throw Error(fmt::format("{} does not divide into parts of {}", a, positive));
+    throw Error(fmt::format("{} does not divide into parts of {}", a.hint(), positive.hint()));
   }
   return a / positive;
 }
 
-std::int64_t divide_up(std::int64_t a, std::int64_t positive) {
+SymInt divide_up(SymInt a, SymInt positive) {
   require(positive > 0, "a step or a count is not positive");
-  return a / positive + (a % positive > 0 ? 1 : 0);
+  return floor_divide(a - 1, positive) + 1;
 }
 
 std::int64_t to_extent(double real) {

@@ -64,9 +64,8 @@ void keep_cells(Call& call);
                            const Ints& replacement);
 
 // Arithmetic on numbers from a file. Each throws `Error` if there is no answer.
-[[nodiscard]] std::int64_t minus(std::int64_t a, std::int64_t b);
-[[nodiscard]] std::int64_t divide_exactly(std::int64_t a, std::int64_t positive);
-[[nodiscard]] std::int64_t divide_up(std::int64_t a, std::int64_t positive);
+[[nodiscard]] SymInt divide_exactly(SymInt a, SymInt positive);
+[[nodiscard]] SymInt divide_up(SymInt a, SymInt positive);
 /// Rounds down.
 [[nodiscard]] std::int64_t to_extent(double real);
 

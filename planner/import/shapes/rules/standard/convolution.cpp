@@ -13,14 +13,14 @@ namespace {
 /// How a kernel moves along one spatial axis.
 struct Window {
   /// From its first tap to its last, dilation included.
-  std::int64_t reach = 1;
-  std::int64_t stride = 1;
-  std::int64_t pad_before = 0;
-  std::int64_t pad_after = 0;
+  SymInt reach = 1;
+  SymInt stride = 1;
+  SymInt pad_before = 0;
+  SymInt pad_after = 0;
 };
 
 Ints per_axis_attribute(const Call& call, std::string_view name, std::size_t count,
-                        std::int64_t fallback) {
+                        SymInt fallback) {
   Ints values = call.ints_attribute(name, Ints());
   if (values.empty()) values.assign(count, fallback);
   if (values.size() != count) {
@@ -50,22 +50,22 @@ std::vector<Window> windows_of(const Call& call, const Shape& x, const Ints& ker
   return windows;
 }
 
-std::int64_t count_positions(std::int64_t extent, const Window& window, bool rounds_up) {
-  const std::int64_t end = plus(extent, window.pad_before);
-  const std::int64_t slack = minus(plus(end, window.pad_after), window.reach);
+SymInt count_positions(SymInt extent, const Window& window, bool rounds_up) {
+  const SymInt end = plus(extent, window.pad_before);
+  const SymInt slack = end + window.pad_after - window.reach;
   // Division towards zero, as in the runtimes: a window may overhang by less than a stride.
-  const std::int64_t steps = rounds_up ? divide_up(slack, window.stride) : slack / window.stride;
+  const SymInt steps = rounds_up ? divide_up(slack, window.stride) : slack / window.stride;
   const bool last_starts_in_padding = rounds_up && times(steps, window.stride) >= end;
   return last_starts_in_padding ? steps : plus(steps, 1);
 }
 
 /// The shape after a kernel has slid over `x`.
-Shape slid_shape(const Call& call, const Shape& x, std::int64_t channels, const Ints& kernel) {
+Shape slid_shape(const Call& call, const Shape& x, SymInt channels, const Ints& kernel) {
   const bool is_same = pads_to_same(call);
   const bool rounds_up = call.int_attribute("ceil_mode", 0) != 0;
   Shape shape{x[0], channels};
   for (const Window& window : windows_of(call, x, kernel)) {
-    const std::int64_t extent = x[shape.size()];
+    const SymInt extent = x[shape.size()];
     shape.push_back(is_same ? divide_up(extent, window.stride)
                             : count_positions(extent, window, rounds_up));
     require(shape.back() >= 0, "its kernel is larger than its padded input");
@@ -74,9 +74,9 @@ Shape slid_shape(const Call& call, const Shape& x, std::int64_t channels, const 
 }
 
 /// The extent from which a window would give this one.
-std::int64_t unslid_extent(std::int64_t extent, const Window& window) {
-  const std::int64_t covered = plus(times(extent - 1, window.stride), window.reach);
-  return minus(covered, plus(window.pad_before, window.pad_after));
+SymInt unslid_extent(SymInt extent, const Window& window) {
+  const SymInt covered = plus(times(extent - 1, window.stride), window.reach);
+  return covered - window.pad_before - window.pad_after;
 }
 
 template <std::size_t weights_input>
@@ -138,7 +138,7 @@ Shape unpool_shape(const Call& call) {
 
 Shape col2im_shape(const Call& call) {
   const Shape& columns = call.shape(0, 3, 3);
-  const std::int64_t channels = divide_exactly(columns[1], element_count(call.ints(2)));
+  const SymInt channels = divide_exactly(columns[1], element_count(call.ints(2)));
   return joined({columns[0], channels}, call.ints(1));
 }
 
@@ -146,7 +146,7 @@ void causal_conv(Call& call) {
   call.set_like(0, 0);
   call.set_type(1, call.dtype(0));
   const Shape& x = call.shape(0, 3, 3);
-  const std::int64_t history = times(call.shape(1, 3, 3)[2] - 1, call.int_attribute("dilation", 1));
+  const SymInt history = times(call.shape(1, 3, 3)[2] - 1, call.int_attribute("dilation", 1));
   call.set_shape(1, {x[0], x[1], history});
 }
 

@@ -59,7 +59,7 @@ void constant_of_shape(Call& call) {
 void evaluate_constant_of_shape(Call& call) {
   const Value* filler = filler_of(call);
   if (filler != nullptr && (!filler->cells || filler->cells->size() != 1)) return;
-  const auto count = static_cast<std::size_t>(element_count(call.ints(0)));
+  const std::size_t count = element_count(call.ints(0)).as_index();
   call.set_cells(0, Cells(count, filler == nullptr ? 0 : filler->cells->front()));
 }
 
@@ -83,7 +83,7 @@ void size(Call& call) {
   }
 }
 
-std::int64_t real_range_length(const Call& call) {
+SymInt real_range_length(const Call& call) {
   const double delta = call.scalar_real(2);
   require(delta != 0, "its step is 0");
   // Runtimes take the difference exactly or in the inputs' type, so allow for the longer.
@@ -92,12 +92,26 @@ std::int64_t real_range_length(const Call& call) {
   return to_extent(std::max(std::ceil(std::max(span / delta, rounded / delta)), 0.0));
 }
 
+/// Such reals count as integers do, so a length that varies over a range keeps its formula.
+bool holds_small_integers(const Call& call) {
+  const auto is_small_integer = [](std::int64_t cell) {
+    const double real = to_real(cell);
+    return std::abs(real) <= 0x1p22 && real == std::floor(real);
+  };
+  for (std::size_t input = 0; input < 3; ++input) {
+    for (const SymInt cell : call.cells(input)) {
+      if (!is_real(call.dtype(input)) || map(cell, is_small_integer) == 0) return false;
+    }
+  }
+  return call.scalar_int(2) != 0;
+}
+
 Shape range_shape(const Call& call) {
-  if (is_real(call.dtype(0))) return {real_range_length(call)};
-  const std::int64_t span = minus(call.scalar_int(1), call.scalar_int(0));
-  const std::int64_t delta = call.scalar_int(2);
-  const std::int64_t sign = delta < 0 ? -1 : 1;
-  return {std::max<std::int64_t>(divide_up(times(span, sign), times(delta, sign)), 0)};
+  if (is_real(call.dtype(0)) && !holds_small_integers(call)) return {real_range_length(call)};
+  const SymInt span = call.scalar_int(1) - call.scalar_int(0);
+  const SymInt delta = call.scalar_int(2);
+  const SymInt sign = delta < 0 ? -1 : 1;
+  return {std::max<SymInt>(divide_up(times(span, sign), times(delta, sign)), 0)};
 }
 
 void evaluate_range(Call& call) {
@@ -106,11 +120,11 @@ void evaluate_range(Call& call) {
     const double start = call.scalar_real(0);
     const double delta = call.scalar_real(2);
     fill_output(call, [&](const Ints& index) {
-      return cell_from_real(start + static_cast<double>(index[0]) * delta, dtype);
+      return cell_from_real(start + static_cast<double>(index[0].specialize()) * delta, dtype);
     });
   } else {
-    const std::int64_t start = call.scalar_int(0);
-    const std::int64_t delta = call.scalar_int(2);
+    const SymInt start = call.scalar_int(0);
+    const SymInt delta = call.scalar_int(2);
     fill_output(call, [&](const Ints& index) { return start + index[0] * delta; });
   }
 }

@@ -11,10 +11,12 @@ namespace {
 
 double as_f32(double real) { return round_to(Dtype::f32, real); }
 
+double as_real(SymInt extent) { return static_cast<double>(extent.specialize()); }
+
 /// Runtimes multiply in 32 bits, which can round up to a whole number, or in 64.
-double scaled_extent(std::int64_t extent, double scale) {
+std::int64_t scaled_extent(std::int64_t extent, double scale) {
   const auto real = static_cast<double>(extent);
-  return std::max(real * scale, as_f32(as_f32(real) * scale));
+  return to_extent(std::max(real * scale, as_f32(as_f32(real) * scale)));
 }
 
 std::vector<std::size_t> resized_axes(const Call& call, std::size_t count) {
@@ -28,7 +30,10 @@ Shape shape_by_scales(const Call& call, const std::vector<double>& scales) {
   Shape shape = call.shape(0);
   const std::vector<std::size_t> axes = resized_axes(call, scales.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    shape[axes[i]] = to_extent(scaled_extent(shape[axes[i]], scales[i]));
+    const auto scaled = [scale = scales[i]](std::int64_t from) {
+      return scaled_extent(from, scale);
+    };
+    shape[axes[i]] = map(shape[axes[i]], scaled);
   }
   return shape;
 }
@@ -46,12 +51,12 @@ Shape shape_by_sizes(const Call& call, const Ints& sizes) {
   std::vector<double> ratios(axes.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
     require(shape[axes[i]] > 0, "an empty axis has no aspect ratio to keep");
-    ratios[i] = static_cast<double>(sizes[i]) / static_cast<double>(shape[axes[i]]);
+    ratios[i] = as_real(sizes[i]) / as_real(shape[axes[i]]);
   }
   const double scale = policy == "not_larger" ? std::ranges::min(ratios) : std::ranges::max(ratios);
   for (const std::size_t axis : axes) {
-    const double exact = static_cast<double>(shape[axis]) * scale;
-    const double in_32_bits = as_f32(static_cast<double>(shape[axis]) * as_f32(scale));
+    const double exact = as_real(shape[axis]) * scale;
+    const double in_32_bits = as_f32(as_real(shape[axis]) * as_f32(scale));
     shape[axis] = to_extent(std::round(std::max(exact, in_32_bits)));
   }
   return shape;

@@ -20,7 +20,7 @@ void evaluate_gather(Call& call) {
   const std::size_t axis = data_axis(call);
   const std::size_t rank = call.shape(1).size();
   fill_output(call, [&](const Ints& index) {
-    const std::int64_t chosen = cell_at(call, 1, part(index, axis, axis + rank));
+    const SymInt chosen = cell_at(call, 1, part(index, axis, axis + rank));
     return cell_at(call, 0, spliced(index, axis, rank, {chosen}));
   });
 }
@@ -48,7 +48,7 @@ Shape gather_nd_shape(const Call& call) {
   const Shape& data = call.shape(0);
   const Shape& indices = call.shape(1);
   const std::size_t batch = batch_rank(call);
-  const std::size_t picked = batch + static_cast<std::size_t>(indices.back());
+  const std::size_t picked = batch + indices.back().as_index();
   require(picked <= data.size(), "its indices address more axes than the data has");
   return joined(part(indices, 0, indices.size() - 1), part(data, picked));
 }
@@ -84,8 +84,8 @@ void evaluate_scatter(Call& call) {
   const Operation* reduction = scatter_reduction(call);
   Cells cells = call.cells(0);
   for_each_index(call.shape(2), [&](const Ints& index) {
-    std::int64_t& cell = cells[offset_of(call.shape(0), target_of(call, index))];
-    const std::int64_t update = cell_at(call, 2, index);
+    SymInt& cell = cells[offset_of(call.shape(0), target_of(call, index))];
+    const SymInt update = cell_at(call, 2, index);
     cell = reduction == nullptr ? update : (*reduction)(call.dtype(0), cell, update);
   });
   call.set_cells(0, std::move(cells));

@@ -62,7 +62,7 @@ Family joining_rules() {
   return rules;
 }
 
-Shape concatenated_shape(const std::vector<Shape>& parts, std::int64_t axis) {
+Shape concatenated_shape(const std::vector<Shape>& parts, SymInt axis) {
   require(!parts.empty(), "it has nothing to join");
   const auto has_elements = [](const Shape& shape) { return element_count(shape) > 0; };
   const auto model = std::ranges::find_if(parts, has_elements);
@@ -82,7 +82,7 @@ Cells concatenated_cells(const std::vector<const Cells*>& parts, const Shape& re
                          std::size_t axis) {
   Cells cells;
   if (element_count(result) == 0) return cells;
-  const std::int64_t rows = element_count(part(result, 0, axis));
+  const std::int64_t rows = element_count(part(result, 0, axis)).specialize();
   for (std::int64_t row = 0; row < rows; ++row) {
     for (const Cells* source : parts) {
       const std::int64_t length = std::ssize(*source) / rows;
@@ -96,15 +96,17 @@ Cells concatenated_cells(const std::vector<const Cells*>& parts, const Shape& re
 std::vector<Value> split_value(const Value& whole, std::size_t axis, const Ints& extents) {
   if (!whole.shape) throw DependsOnData();
   const Shape& from = *whole.shape;
-  require(std::ranges::all_of(extents, [](std::int64_t extent) { return extent >= 0; }) &&
-              std::accumulate(extents.begin(), extents.end(), std::int64_t{0}, plus) == from[axis],
+  require(std::ranges::all_of(extents, [](SymInt extent) { return extent >= 0; }) &&
+              std::accumulate(extents.begin(), extents.end(), SymInt{0}, plus) == from[axis],
           "the pieces do not add up to the extent that is split");
   std::vector<Value> pieces;
-  std::int64_t start = 0;
-  for (const std::int64_t extent : extents) {
+  SymInt start = 0;
+  for (const SymInt extent : extents) {
     const Shape shape = spliced(from, axis, 1, {extent});
-    pieces.push_back(
-        {.dtype = whole.dtype, .shape = shape, .depends_on_data = whole.depends_on_data});
+    pieces.push_back({.dtype = whole.dtype,
+                      .shape = shape,
+                      .postponed = whole.postponed,
+                      .depends_on_data = whole.depends_on_data});
     if (whole.cells) {
       Cells cells;
       for_each_index(shape, [&](Ints& index) {
@@ -118,9 +120,9 @@ std::vector<Value> split_value(const Value& whole, std::size_t axis, const Ints&
   return pieces;
 }
 
-Ints chunked(std::int64_t total, std::int64_t chunk, std::size_t count) {
+Ints chunked(SymInt total, SymInt chunk, std::size_t count) {
   Ints extents(count);
-  for (std::int64_t& extent : extents) {
+  for (SymInt& extent : extents) {
     extent = std::min(chunk, total);
     total -= extent;
   }

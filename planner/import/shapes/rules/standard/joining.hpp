@@ -5,7 +5,7 @@
 // What the operators on sequences share with `Concat` and `Split`.
 namespace memplan::shapes::standard {
 
-[[nodiscard]] Shape concatenated_shape(const std::vector<Shape>& parts, std::int64_t axis);
+[[nodiscard]] Shape concatenated_shape(const std::vector<Shape>& parts, SymInt axis);
 
 /// The elements of a small result of `concatenated_shape`.
 [[nodiscard]] Cells concatenated_cells(const std::vector<const Cells*>& parts, const Shape& result,
@@ -16,6 +16,6 @@ namespace memplan::shapes::standard {
                                              const Ints& extents);
 
 /// `count` extents of `chunk`, with the last ones cut short so that they add up to `total`.
-[[nodiscard]] Ints chunked(std::int64_t total, std::int64_t chunk, std::size_t count);
+[[nodiscard]] Ints chunked(SymInt total, SymInt chunk, std::size_t count);
 
 }  // namespace memplan::shapes::standard

@@ -62,10 +62,10 @@ void evaluate_tile(Call& call) {
 
 void evaluate_trilu(Call& call) {
   const std::size_t rank = shape_from_rank(call, 0, 2).size();
-  const std::int64_t limit = call.has_input(1) ? call.scalar_int(1) : 0;
+  const SymInt limit = call.has_input(1) ? call.scalar_int(1) : 0;
   const bool keeps_upper = call.int_attribute("upper", 1) != 0;
   fill_output(call, [&](const Ints& index) {
-    const std::int64_t diagonal = index[rank - 1] - index[rank - 2];
+    const SymInt diagonal = index[rank - 1] - index[rank - 2];
     const bool is_kept = keeps_upper ? diagonal >= limit : diagonal <= limit;
     return is_kept ? cell_at(call, 0, index) : 0;
   });

@@ -62,12 +62,38 @@ std::int64_t wrapping_quotient(std::int64_t a, std::int64_t b) {
   return b == -1 ? wrapping_difference(0, a) : a / b;
 }
 
+constexpr auto sum_of = [](auto a, auto b) { return a + b; };
+constexpr auto difference_of = [](auto a, auto b) { return a - b; };
+constexpr auto product_of = [](auto a, auto b) { return a * b; };
 // `b != b` lets a NaN through from either side.
 constexpr auto lesser_of = [](auto a, auto b) { return b < a || b != b ? b : a; };
 constexpr auto greater_of = [](auto a, auto b) { return b > a || b != b ? b : a; };
-constexpr auto is_equal = [](auto a, auto b) -> decltype(a) { return a == b; };
-constexpr auto is_less = [](auto a, auto b) -> decltype(a) { return a < b; };
-constexpr auto is_greater = [](auto a, auto b) -> decltype(a) { return a > b; };
+
+SymInt formula_quotient(SymInt a, SymInt b) {
+  if (b == 0) throw CannotEvaluate();
+  return a / b;
+}
+
+/// Whether an integer is one of its type's as it is.
+bool needs_no_wrap(SymInt value, Dtype dtype) {
+  if (dtype == Dtype::i64) return true;
+  if (dtype == Dtype::u64) return value >= 0;
+  const std::int64_t count = std::int64_t{1} << bits_of(dtype);
+  const std::int64_t least = wrap_to(dtype, -1) < 0 ? -count / 2 : 0;
+  return value >= least && value < least + count;
+}
+
+SymInt wrapped(SymInt value, Dtype dtype) {
+  if (value.is_constant()) return wrap_to(dtype, value.hint());
+  if (dtype == Dtype::boolean) return value != 0;
+  return needs_no_wrap(value, dtype) ? value : wrap_to(dtype, value.specialize());
+}
+
+std::int64_t on_numbers(const Operation& operation, Dtype dtype, std::int64_t a, std::int64_t b) {
+  const Dtype result = operation.gives_boolean ? Dtype::boolean : dtype;
+  if (is_real(dtype)) return cell_from_real(operation.on_reals(to_real(a), to_real(b)), result);
+  return wrap_to(result, operation.on_ints(signed_value(a, dtype), signed_value(b, dtype)));
+}
 
 }  // namespace
 
@@ -97,29 +123,34 @@ double real_from_cell(std::int64_t cell, Dtype dtype) {
   return is_real(dtype) ? to_real(cell) : static_cast<double>(signed_value(cell, dtype));
 }
 
-std::int64_t convert(std::int64_t cell, Dtype from, Dtype to) {
-  if (!is_real(from) && !is_real(to)) return wrap_to(to, cell);
-  return cell_from_real(real_from_cell(cell, from), to);
+SymInt convert(SymInt cell, Dtype from, Dtype to) {
+  if (!is_real(from) && !is_real(to)) return wrapped(cell, to);
+  return map(cell, [from, to](std::int64_t number) {
+    return cell_from_real(real_from_cell(number, from), to);
+  });
 }
 
-std::int64_t Operation::operator()(Dtype dtype, std::int64_t a, std::int64_t b) const {
-  const Dtype result = gives_boolean ? Dtype::boolean : dtype;
-  if (is_real(dtype)) {
-    if (on_reals == nullptr) throw CannotEvaluate();
-    return cell_from_real(on_reals(to_real(a), to_real(b)), result);
+SymInt Operation::operator()(Dtype dtype, SymInt a, SymInt b) const {
+  if (is_real(dtype) ? on_reals == nullptr : on_ints == nullptr) throw CannotEvaluate();
+  if (a.is_constant() && b.is_constant()) return on_numbers(*this, dtype, a.hint(), b.hint());
+  if (is_real(dtype) || on_formulas == nullptr) {
+    return map(a, b, [operation = *this, dtype](std::int64_t left, std::int64_t right) {
+      return on_numbers(operation, dtype, left, right);
+    });
   }
-  if (on_ints == nullptr) throw CannotEvaluate();
-  return wrap_to(result, on_ints(signed_value(a, dtype), signed_value(b, dtype)));
+  if (dtype == Dtype::u64 && (a < 0 || b < 0)) throw CannotEvaluate();
+  return wrapped(on_formulas(a, b), gives_boolean ? Dtype::boolean : dtype);
 }
 
-constexpr Operation add{wrapping_sum, [](double a, double b) { return a + b; }};
-constexpr Operation subtract{wrapping_difference, [](double a, double b) { return a - b; }};
-constexpr Operation multiply{wrapping_product, [](double a, double b) { return a * b; }};
-constexpr Operation divide{wrapping_quotient, [](double a, double b) { return a / b; }};
-constexpr Operation minimum{lesser_of, lesser_of};
-constexpr Operation maximum{greater_of, greater_of};
-constexpr Operation equal{is_equal, is_equal, true};
-constexpr Operation less{is_less, is_less, true};
-constexpr Operation greater{is_greater, is_greater, true};
+constexpr Operation add{wrapping_sum, sum_of, false, sum_of};
+constexpr Operation subtract{wrapping_difference, difference_of, false, difference_of};
+constexpr Operation multiply{wrapping_product, product_of, false, product_of};
+constexpr Operation divide{wrapping_quotient, [](double a, double b) { return a / b; }, false,
+                           formula_quotient};
+constexpr Operation minimum{lesser_of, lesser_of, false, lesser_of};
+constexpr Operation maximum{greater_of, greater_of, false, greater_of};
+constexpr Operation equal = comparison<std::equal_to{}>;
+constexpr Operation less = comparison<std::less{}>;
+constexpr Operation greater = comparison<std::greater{}>;
 
 }  // namespace memplan::shapes::standard

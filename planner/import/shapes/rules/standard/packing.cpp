@@ -9,12 +9,12 @@
 namespace memplan::shapes::standard {
 namespace {
 
-std::int64_t& packed_extent(const Call& call, Shape& shape) {
+SymInt& packed_extent(const Call& call, Shape& shape) {
   return shape[axis_index(call.int_attribute("axis", -1), shape.size())];
 }
 
 /// The bits that hold `count` codes. Each group of codes is one number, whose digits they are.
-std::int64_t packed_bits(const Call& call, std::int64_t count) {
+SymInt packed_bits(const Call& call, SymInt count) {
   if (call.find_attribute("radix") == nullptr) {
     const std::int64_t bits = call.int_attribute("bits");
     require(bits >= 1 && bits <= 8, "'bits' must be from 1 to 8");
@@ -23,10 +23,10 @@ std::int64_t packed_bits(const Call& call, std::int64_t count) {
   const std::int64_t radix = call.int_attribute("radix");
   const std::int64_t group_size = call.int_attribute("group_size");
   require(radix >= 2 && radix <= 256, "'radix' must be from 2 to 256");
-  std::int64_t numbers = 1;
+  SymInt numbers = 1;
   for (std::int64_t digit = 0; digit < group_size; ++digit) numbers = times(numbers, radix);
-  const auto group_bits = std::bit_width(static_cast<std::uint64_t>(numbers - 1));
-  return times(divide_up(count, group_size), static_cast<std::int64_t>(group_bits));
+  const auto group_bits = std::bit_width((numbers - 1).as_index());
+  return times(divide_up(count, group_size), group_bits);
 }
 
 void pack(Call& call) {
@@ -34,7 +34,7 @@ void pack(Call& call) {
   require(word == Dtype::u8 || word == Dtype::u32, "'output_type' must be UINT8 or UINT32");
   call.set_type(0, word);
   Shape shape = call.shape(0);
-  std::int64_t& extent = packed_extent(call, shape);
+  SymInt& extent = packed_extent(call, shape);
   extent = divide_up(packed_bits(call, extent), bits_of(word));
   call.set_shape(0, shape);
 }

@@ -11,10 +11,10 @@ template <std::size_t states>
 void recurrent(Call& call) {
   for (std::size_t i = 0; i <= states; ++i) call.set_type(i, call.dtype(0));
   const Shape& x = call.shape(0, 3, 3);
-  const std::int64_t hidden = call.find_attribute("hidden_size") != nullptr
-                                  ? call.int_attribute("hidden_size")
-                                  : call.shape(2, 3, 3)[2];
-  const std::int64_t directions = call.string_attribute("direction", "") == "bidirectional" ? 2 : 1;
+  const SymInt hidden = call.find_attribute("hidden_size") != nullptr
+                            ? call.int_attribute("hidden_size")
+                            : call.shape(2, 3, 3)[2];
+  const SymInt directions = call.string_attribute("direction", "") == "bidirectional" ? 2 : 1;
   const bool is_batch_first = call.int_attribute("layout", 0) != 0;
   call.set_shape(0, spliced({x[0], x[1], hidden}, is_batch_first ? 2 : 1, 0, {directions}));
   const Shape state =

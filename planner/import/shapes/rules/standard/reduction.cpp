@@ -15,10 +15,10 @@ bool reduces_everything(const Call& call, const Ints& axes) {
 }
 
 /// The input's shape, with `mark` as the extent of each axis that is reduced.
-Shape marked_shape(const Call& call, const Ints& axes, std::int64_t mark) {
+Shape marked_shape(const Call& call, const Ints& axes, SymInt mark) {
   Shape shape = call.shape(0);
   if (reduces_everything(call, axes)) shape.assign(shape.size(), mark);
-  for (const std::int64_t axis : axes) shape[axis_index(axis, shape.size())] = mark;
+  for (const SymInt axis : axes) shape[axis_index(axis, shape.size())] = mark;
   return shape;
 }
 
@@ -36,13 +36,13 @@ Shape reduce_shape(const Call& call) { return reduced_shape(call, list_argument(
 Shape arg_shape(const Call& call) { return reduced_shape(call, {call.int_attribute("axis", 0)}); }
 
 /// Turns the elements that are reduced together into one.
-using Reducer = std::int64_t (*)(const Call& call, const Cells& group);
+using Reducer = SymInt (*)(const Call& call, const Cells& group);
 
 void evaluate_groups(Call& call, const Ints& axes, Reducer reduce_group) {
   const Shape kept = marked_shape(call, axes, 1);
-  std::vector<Cells> groups(static_cast<std::size_t>(element_count(kept)));
+  std::vector<Cells> groups(element_count(kept).as_index());
   for_each_index(call.shape(0), [&](Ints& index) {
-    const std::int64_t cell = cell_at(call, 0, index);
+    const SymInt cell = cell_at(call, 0, index);
     for (std::size_t axis = 0; axis < kept.size(); ++axis) index[axis] %= kept[axis];
     groups[offset_of(kept, index)].push_back(cell);
   });
@@ -57,29 +57,29 @@ void evaluate_reduce(Call& call) {
 }
 
 /// What an operation gives for no elements.
-std::int64_t identity_of(const Operation& operation, Dtype dtype) {
+SymInt identity_of(const Operation& operation, Dtype dtype) {
   if (&operation != &add && &operation != &multiply) throw CannotEvaluate();
   return cell_from_real(&operation == &add ? 0 : 1, dtype);
 }
 
 template <const Operation& operation>
-std::int64_t folded(const Call& call, const Cells& group) {
+SymInt folded(const Call& call, const Cells& group) {
   const Dtype dtype = call.dtype(0);
   if (group.empty()) return identity_of(operation, dtype);
-  std::int64_t result = group.front();
-  for (const std::int64_t cell : std::span(group).subspan(1)) {
+  SymInt result = group.front();
+  for (const SymInt cell : std::span(group).subspan(1)) {
     result = operation(dtype, result, cell);
   }
   return result;
 }
 
-std::int64_t mean_of(const Call& call, const Cells& group) {
+SymInt mean_of(const Call& call, const Cells& group) {
   const Dtype dtype = call.dtype(0);
   return divide(dtype, folded<add>(call, group), convert(std::ssize(group), Dtype::i64, dtype));
 }
 
 template <const Operation& beats>
-std::int64_t best_position(const Call& call, const Cells& group) {
+SymInt best_position(const Call& call, const Cells& group) {
   if (group.empty()) throw CannotEvaluate();
   const Dtype dtype = call.dtype(0);
   const bool takes_last = call.int_attribute("select_last_index", 0) != 0;
@@ -88,7 +88,7 @@ std::int64_t best_position(const Call& call, const Cells& group) {
     const bool wins_tie = takes_last && equal(dtype, group[i], group[best]) != 0;
     if (wins_tie || beats(dtype, group[i], group[best]) != 0) best = i;
   }
-  return static_cast<std::int64_t>(best);
+  return best;
 }
 
 template <const Operation& beats>
@@ -109,8 +109,8 @@ void evaluate_cumulative(Call& call) {
     if (is_reversed) index[axis] = shape[axis] - 1 - index[axis];
     const std::size_t offset = offset_of(shape, index);
     index[axis] = 0;
-    std::int64_t& total = running[offset_of(shape, index)];
-    const std::int64_t before = total;
+    SymInt& total = running[offset_of(shape, index)];
+    const SymInt before = total;
     total = operation(dtype, total, call.cells(0)[offset]);
     cells[offset] = is_exclusive ? before : total;
   });

@@ -11,7 +11,7 @@ namespace memplan::shapes::standard {
 namespace {
 
 /// The extent that -1 stands for. Zeros on both sides cancel.
-std::int64_t missing_extent(Shape from, Shape others) {
+SymInt missing_extent(Shape from, Shape others) {
   if (std::erase(others, 0) > 0) std::erase(from, 0);
   return element_count(from) / element_count(others);
 }
@@ -46,7 +46,7 @@ Shape squeeze_shape(const Call& call) {
   const Shape& from = call.shape(0);
   const Ints axes = list_argument(call, "axes", 1);
   Shape shape = from;
-  for (const std::int64_t axis : axes) {
+  for (const SymInt axis : axes) {
     const std::size_t index = axis_index(axis, shape.size());
     require(from[index] == 1, "an axis to squeeze has an extent other than 1");
     shape[index] = removed;

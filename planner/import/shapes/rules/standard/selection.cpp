@@ -13,7 +13,8 @@ namespace {
 /// The elements that decide how many are selected. A constant too large to evaluate counts as
 /// data, since the model runs as well with the result outside the arena.
 std::vector<double> deciding_elements(const Call& call, std::size_t input) {
-  if (element_count(call.shape(input)) > 0 && !call.input(input).cells) throw DependsOnData();
+  if (call.input(input).needed_cells() == nullptr && element_count(call.shape(input)) > 0)
+    throw DependsOnData();
   return call.reals(input);
 }
 
@@ -21,7 +22,7 @@ Ints nonzero_offsets(const Call& call, std::size_t input) {
   const std::vector<double> elements = deciding_elements(call, input);
   Ints offsets;
   for (std::size_t i = 0; i < elements.size(); ++i) {
-    if (elements[i] != 0) offsets.push_back(static_cast<std::int64_t>(i));
+    if (elements[i] != 0) offsets.emplace_back(i);
   }
   return offsets;
 }
@@ -36,8 +37,8 @@ void evaluate_nonzero(Call& call) {
   const Shape from = call.shape(0).empty() ? Shape{1} : call.shape(0);
   const Ints offsets = nonzero_offsets(call, 0);
   fill_output(call, [&](const Ints& index) {
-    const auto axis = static_cast<std::size_t>(index[0]);
-    const std::int64_t offset = offsets[static_cast<std::size_t>(index[1])];
+    const auto axis = index[0].as_index();
+    const SymInt offset = offsets[index[1].as_index()];
     return offset / element_count(part(from, axis + 1)) % from[axis];
   });
 }
@@ -51,14 +52,14 @@ struct Slices {
     if (call.find_attribute("axis") == nullptr) shape = {element_count(shape)};
     axis = axis_index(call.int_attribute("axis", 0), shape.size());
   }
-  [[nodiscard]] std::int64_t count() const { return shape[axis]; }
-  [[nodiscard]] Shape keeping(std::int64_t kept) const { return spliced(shape, axis, 1, {kept}); }
+  [[nodiscard]] SymInt count() const { return shape[axis]; }
+  [[nodiscard]] Shape keeping(SymInt kept) const { return spliced(shape, axis, 1, {kept}); }
 };
 
 Shape compress_shape(const Call& call) {
   const Slices slices(call);
   Ints kept = nonzero_offsets(call, 1);
-  std::erase_if(kept, [&](std::int64_t offset) { return offset >= slices.count(); });
+  std::erase_if(kept, [&](SymInt offset) { return offset >= slices.count(); });
   return slices.keeping(std::ssize(kept));
 }
 
@@ -66,22 +67,22 @@ void evaluate_compress(Call& call) {
   const Slices slices(call);
   const Ints kept = nonzero_offsets(call, 1);
   fill_output(call, [&](Ints& index) {
-    index[slices.axis] = kept[static_cast<std::size_t>(index[slices.axis])];
+    index[slices.axis] = kept[index[slices.axis].as_index()];
     return call.cells(0)[offset_of(slices.shape, index)];
   });
 }
 
-std::int64_t count_distinct(const Call& call, const Slices& slices) {
+SymInt count_distinct(const Call& call, const Slices& slices) {
   const std::vector<double> elements = deciding_elements(call, 0);
   if (slices.count() == 0) return 0;
   // Runtimes disagree on whether NaNs, or slices with no elements, are all the same.
   const auto is_nan = [](double element) { return std::isnan(element); };
   if (elements.empty() || std::ranges::any_of(elements, is_nan)) throw DependsOnData();
-  std::vector<Cells> each(static_cast<std::size_t>(slices.count()));
+  std::vector<Cells> each(slices.count().as_index());
   for_each_index(slices.shape, [&](const Ints& index) {
     const std::size_t offset = offset_of(slices.shape, index);
-    const std::int64_t cell = elements[offset] == 0 ? 0 : call.cells(0)[offset];  // -0.0 is 0.0.
-    each[static_cast<std::size_t>(index[slices.axis])].push_back(cell);
+    const SymInt cell = elements[offset] == 0 ? 0 : call.cells(0)[offset];  // -0.0 is 0.0.
+    each[index[slices.axis].as_index()].push_back(cell);
   });
   return std::ssize(std::set<Cells>(each.begin(), each.end()));
 }
@@ -90,7 +91,7 @@ void unique(Call& call) {
   for (std::size_t i = 0; i < 4; ++i) call.set_type(i, i == 0 ? call.dtype(0) : Dtype::i64);
   const Slices slices(call);
   call.set_shape(2, {slices.count()});
-  const std::int64_t distinct = count_distinct(call, slices);
+  const SymInt distinct = count_distinct(call, slices);
   call.set_shape(0, slices.keeping(distinct));
   call.set_shape(1, {distinct});
   call.set_shape(3, {distinct});
@@ -100,8 +101,8 @@ void top_k(Call& call) {
   call.set_type(0, call.dtype(0));
   call.set_type(1, Dtype::i64);
   Shape shape = call.shape(0);
-  std::int64_t& extent = shape[axis_index(call.int_attribute("axis", -1), shape.size())];
-  const std::int64_t k = call.has_input(1) ? call.scalar_int(1) : call.int_attribute("k");
+  SymInt& extent = shape[axis_index(call.int_attribute("axis", -1), shape.size())];
+  const SymInt k = call.has_input(1) ? call.scalar_int(1) : call.int_attribute("k");
   require(k <= extent, "it asks for more elements than the axis has");
   extent = k;
   call.set_shape(0, shape);

@@ -28,11 +28,11 @@ const Value& tensor_input(const Call& call, std::size_t input) {
 }
 
 /// The position that an input gives, from -count to `last`. It is `last` if omitted.
-std::ptrdiff_t position_at(const Call& call, std::size_t input, std::int64_t last) {
-  const std::int64_t given = call.has_input(input) ? call.scalar_int(input) : last;
-  const std::int64_t position = given < 0 ? given + std::ssize(call.members(0)) : given;
+std::ptrdiff_t position_at(const Call& call, std::size_t input, SymInt last) {
+  const SymInt given = call.has_input(input) ? call.scalar_int(input) : last;
+  const SymInt position = given < 0 ? given + std::ssize(call.members(0)) : given;
   require(position >= 0 && position <= last, "a position is outside the sequence");
-  return position;
+  return position.specialize();
 }
 
 void sequence_empty(Call& call) {
@@ -73,7 +73,7 @@ void sequence_at(Call& call) {
   }
 }
 
-void set_known_scalar(Call& call, Dtype dtype, std::int64_t cell) {
+void set_known_scalar(Call& call, Dtype dtype, SymInt cell) {
   call.set_value(0, {.dtype = dtype, .shape = Shape()});
   call.set_cells(0, {cell});
 }
@@ -86,12 +86,12 @@ void sequence_length(Call& call) {
   }
 }
 
-Ints piece_extents(const Call& call, std::int64_t total) {
+Ints piece_extents(const Call& call, SymInt total) {
   if (call.has_input(1) && !call.shape(1).empty()) return call.ints(1);
-  const std::int64_t chunk = call.has_input(1) ? call.scalar_int(1) : 1;
-  const std::int64_t count = divide_up(total, chunk);
+  const SymInt chunk = call.has_input(1) ? call.scalar_int(1) : 1;
+  const SymInt count = divide_up(total, chunk);
   if (count > max_members) throw DependsOnData();
-  return chunked(total, chunk, static_cast<std::size_t>(count));
+  return chunked(total, chunk, count.as_index());
 }
 
 void split_to_sequence(Call& call) {
@@ -111,15 +111,18 @@ void concat_from_sequence(Call& call) {
   const bool stacks = call.int_attribute("new_axis", 0) != 0;
   std::vector<Shape> shapes;
   std::vector<const Cells*> cells;
+  Postponed postponed;
   for (const Value& member : call.members(0)) {
     if (member.fault) throw FaultyInput{member.fault};
     if (!member.shape) throw DependsOnData();
     const Shape& own = *member.shape;
     shapes.push_back(stacks ? spliced(own, axis_index(axis, own.size() + 1), 0, {1}) : own);
     if (member.cells) cells.push_back(member.cells.get());
+    if (member.postponed) postponed = member.postponed;
   }
   const Shape shape = concatenated_shape(shapes, axis);
   call.set_shape(0, shape);
+  call.postpone_cells(postponed);
   if (cells.size() == shapes.size() && element_count(shape) <= max_cells) {
     call.set_cells(0, concatenated_cells(cells, shape, axis_index(axis, shape.size())));
   }

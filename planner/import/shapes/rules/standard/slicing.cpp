@@ -13,25 +13,25 @@ namespace {
 
 /// The elements that a slice takes along one axis.
 struct Run {
-  std::int64_t first = 0;
-  std::int64_t step = 1;
-  std::int64_t count = 0;
+  SymInt first = 0;
+  SymInt step = 1;
+  SymInt count = 0;
 };
 
-Run run_along(std::int64_t extent, std::int64_t start, std::int64_t end, std::int64_t step) {
+Run run_along(SymInt extent, SymInt start, SymInt end, SymInt step) {
   require(step != 0, "a step is 0");
   if (extent == 0) return {};
   step = std::clamp(step, -extent, extent);
-  const auto position = [&](std::int64_t given, std::int64_t least, std::int64_t most) {
+  const auto position = [&](SymInt given, SymInt least, SymInt most) {
     return std::clamp(given < 0 ? given + extent : given, least, most);
   };
   // ONNX Runtime reads these as "to the end" even going backwards, where ONNX would take nothing.
   const bool is_open = end == std::numeric_limits<std::int64_t>::max() ||
                        end == std::numeric_limits<std::int32_t>::max();
-  const std::int64_t first = position(start, 0, step > 0 ? extent : extent - 1);
-  const std::int64_t span = step > 0 ? position(end, 0, extent) - first
-                                     : first - (is_open ? -1 : position(end, -1, extent - 1));
-  return {first, step, divide_up(std::max<std::int64_t>(span, 0), std::abs(step))};
+  const SymInt first = position(start, 0, step > 0 ? extent : extent - 1);
+  const SymInt span = step > 0 ? position(end, 0, extent) - first
+                               : first - (is_open ? -1 : position(end, -1, extent - 1));
+  return {first, step, divide_up(std::max<SymInt>(span, 0), abs(step))};
 }
 
 std::vector<Run> slice_runs(const Call& call) {
@@ -51,7 +51,7 @@ std::vector<Run> slice_runs(const Call& call) {
 
   std::vector<Run> runs;
   runs.reserve(shape.size());
-  for (const std::int64_t extent : shape) runs.push_back({.count = extent});
+  for (const SymInt extent : shape) runs.push_back({.count = extent});
   const std::vector<std::size_t> sliced = axis_indices(axes, shape.size());
   for (std::size_t i = 0; i < sliced.size(); ++i) {
     runs[sliced[i]] = run_along(shape[sliced[i]], starts[i], ends[i], steps[i]);
@@ -78,8 +78,8 @@ void evaluate_slice(Call& call) {
 
 /// Negative padding crops.
 struct Padding {
-  std::int64_t before = 0;
-  std::int64_t after = 0;
+  SymInt before = 0;
+  SymInt after = 0;
 };
 
 std::vector<Padding> paddings(const Call& call) {
@@ -96,10 +96,9 @@ std::vector<Padding> paddings(const Call& call) {
 
 Shape pad_shape(const Call& call) {
   Shape shape = call.shape(0);
-  std::ranges::transform(shape, paddings(call), shape.begin(),
-                         [](std::int64_t extent, Padding padding) {
-                           return plus(plus(extent, padding.before), padding.after);
-                         });
+  std::ranges::transform(shape, paddings(call), shape.begin(), [](SymInt extent, Padding padding) {
+    return plus(plus(extent, padding.before), padding.after);
+  });
   return shape;
 }
 
@@ -107,12 +106,12 @@ void evaluate_pad(Call& call) {
   if (call.string_attribute("mode", "constant") != "constant") return;
   const Shape& from = call.shape(0);
   const std::vector<Padding> pads = paddings(call);
-  const std::int64_t filler = call.has_input(2) && !call.cells(2).empty()
-                                  ? call.cells(2).front()
-                                  : cell_from_real(call.real_attribute("value", 0), call.dtype(0));
+  const SymInt filler = call.has_input(2) && !call.cells(2).empty()
+                            ? call.cells(2).front()
+                            : cell_from_real(call.real_attribute("value", 0), call.dtype(0));
   fill_output(call, [&](Ints& index) {
     for (std::size_t axis = 0; axis < from.size(); ++axis) {
-      index[axis] = minus(index[axis], pads[axis].before);
+      index[axis] = index[axis] - pads[axis].before;
       if (index[axis] < 0 || index[axis] >= from[axis]) return filler;
     }
     return cell_at(call, 0, index);

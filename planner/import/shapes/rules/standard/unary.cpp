@@ -10,22 +10,25 @@
 namespace memplan::shapes::standard {
 namespace {
 
-template <std::int64_t (*function)(std::int64_t cell, Dtype dtype)>
+template <SymInt (*function)(SymInt cell, Dtype dtype)>
 void map_cells(Call& call) {
   const Dtype dtype = call.dtype(0);
   Cells cells = call.cells(0);
-  for (std::int64_t& cell : cells) cell = function(cell, dtype);
+  for (SymInt& cell : cells) cell = function(cell, dtype);
   call.set_cells(0, std::move(cells));
 }
 
 template <double (*function)(double)>
-std::int64_t through_real(std::int64_t cell, Dtype dtype) {
-  return cell_from_real(function(real_from_cell(cell, dtype)), dtype);
+SymInt through_real(SymInt cell, Dtype dtype) {
+  return map(cell, [dtype](std::int64_t number) {
+    return cell_from_real(function(real_from_cell(number, dtype)), dtype);
+  });
 }
 
 template <double (*function)(double)>
 constexpr auto map_reals = map_cells<through_real<function>>;
 
+double negative_of(double x) { return -x; }
 double floor_of(double x) { return std::floor(x); }
 double ceil_of(double x) { return std::ceil(x); }
 double round_half_to_even(double x) { return std::nearbyint(x); }
@@ -36,26 +39,25 @@ double reciprocal_of(double x) { return 1 / x; }
 double sign_of(double x) { return x == 0 || std::isnan(x) ? x : std::copysign(1.0, x); }
 
 // The cell 0 is zero in every type.
-std::int64_t negated(std::int64_t cell, Dtype dtype) {
-  return is_real(dtype) ? to_cell(-to_real(cell)) : subtract(dtype, 0, cell);
+SymInt negated(SymInt cell, Dtype dtype) {
+  return is_real(dtype) ? through_real<negative_of>(cell, dtype) : subtract(dtype, 0, cell);
 }
-std::int64_t absolute(std::int64_t cell, Dtype dtype) {
+SymInt absolute(SymInt cell, Dtype dtype) {
   return less(dtype, cell, 0) != 0 ? negated(cell, dtype) : cell;
 }
-std::int64_t rectified(std::int64_t cell, Dtype dtype) { return maximum(dtype, cell, 0); }
-std::int64_t is_zero(std::int64_t cell, Dtype dtype) { return equal(dtype, cell, 0); }
-std::int64_t is_nan(std::int64_t cell, Dtype dtype) { return 1 - equal(dtype, cell, cell); }
-std::int64_t inverted(std::int64_t cell, Dtype dtype) { return convert(~cell, Dtype::i64, dtype); }
+SymInt rectified(SymInt cell, Dtype dtype) { return maximum(dtype, cell, 0); }
+SymInt is_zero(SymInt cell, Dtype dtype) { return equal(dtype, cell, 0); }
+SymInt is_nan(SymInt cell, Dtype dtype) { return 1 - equal(dtype, cell, cell); }
+SymInt inverted(SymInt cell, Dtype dtype) { return convert(-1 - cell, Dtype::i64, dtype); }
 
 void evaluate_clip(Call& call) {
   const Dtype dtype = call.dtype(0);
   Cells cells = call.cells(0);
   const auto limit = [&](std::string_view name, std::size_t input, const Operation& operation) {
     if (!call.has_input(input) && call.find_attribute(name) == nullptr) return;
-    const std::int64_t bound = call.has_input(input)
-                                   ? broadcast_cell_at(call, input, {0})
-                                   : cell_from_real(call.real_attribute(name), dtype);
-    for (std::int64_t& cell : cells) cell = operation(dtype, cell, bound);
+    const SymInt bound = call.has_input(input) ? broadcast_cell_at(call, input, {0})
+                                               : cell_from_real(call.real_attribute(name), dtype);
+    for (SymInt& cell : cells) cell = operation(dtype, cell, bound);
   };
   limit("min", 1, maximum);
   limit("max", 2, minimum);

@@ -1,0 +1,135 @@
+#include "memplan/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/messages.hpp"
+#include "import/load_input.hpp"
+
+namespace memplan {
+namespace {
+
+/// No larger value is tried for a dimension that has no range.
+constexpr std::uint64_t largest_value = std::uint64_t{1} << 40U;
+
+/// The files at one value.
+struct Attempt {
+  std::uint64_t value = 0;
+  /// Empty if they are invalid there.
+  std::optional<Fitted> planned;
+  std::vector<Diagnostic> notes;
+
+  [[nodiscard]] bool fits() const { return planned && planned->outcome.plan; }
+};
+
+class DimFitter {
+ public:
+  DimFitter(InputFiles files, std::string name, const PlanOptions& options)
+      : name_(std::move(name)), options_(without_notes(options)) {
+    for (const Bucket& bucket : files.buckets) add_bucket(bucket, files.options);
+    options_.on_diagnostic = [this](const Diagnostic& note) { notes_.push_back(note); };
+    files.options.on_note = nullptr;
+    files.options.on_diagnostic = options_.on_diagnostic;
+    load_ = bucket_loader(files);
+  }
+  DimFitter(const DimFitter&) = delete;
+  DimFitter& operator=(const DimFitter&) = delete;
+
+  Attempt find_largest() {
+    Attempt best = attempt(span_.least);
+    if (!best.fits()) return best;
+    std::optional<Attempt> beyond;
+    // The steps double until one fails, and then halve.
+    while (best.value < (beyond ? beyond->value - 1 : span_.most)) {
+      const std::uint64_t value = beyond ? best.value + ((beyond->value - best.value) / 2)
+                                         : std::min((2 * best.value) + 1, span_.most);
+      Attempt next = attempt(value);
+      if (next.fits()) {
+        best = std::move(next);
+      } else {
+        beyond = std::move(next);
+      }
+    }
+    best.planned.value().outcome.fitted_dim = {name_, best.value, describe_limit(beyond)};
+    return best;
+  }
+
+ private:
+  void add_bucket(Bucket bucket, const LoadOptions& options) {
+    const LoadOptions bound = options_at(bucket, options);
+    if (bound.dims.contains(name_) || bound.domain.derived.contains(name_)) {
+      fail_at({},
+              fmt::format("{} chooses that dimension; drop its {}, or give it a range",
+                          mention(OptionId::fit, name_), mention(OptionId::dims)),
+              Code::bad_option);
+    }
+    if (const auto range = bound.domain.ranges.find(name_); range != bound.domain.ranges.end()) {
+      if (!std::exchange(has_range_, true)) span_ = range->second;
+      span_ = {std::max(span_.least, range->second.least),
+               std::min(span_.most, range->second.most)};
+      bucket.domain.ranges[name_] = range->second;
+    }
+    buckets_.push_back(std::move(bucket));
+  }
+
+  /// An error at the least value is the user's. At a larger one, it is where the model ends.
+  Attempt attempt(std::uint64_t value) {
+    for (Bucket& bucket : buckets_) {
+      if (const auto range = bucket.domain.ranges.find(name_);
+          range != bucket.domain.ranges.end()) {
+        range->second.most = std::min(value, span_.most);
+      } else {
+        bucket.dims[name_] = value;
+      }
+    }
+    std::optional<Fitted> planned;
+    try {
+      Input input = load_(buckets_);
+      Outcome outcome = plan_input(input, options_);
+      planned = {std::move(input), std::move(outcome)};
+    } catch (const Error& error) {
+      if (value == span_.least || error.kind() != ErrorKind::bad_input) throw;
+      notes_.assign(1, error.diagnostic());
+    }
+    return {value, std::move(planned), std::exchange(notes_, {})};
+  }
+
+  [[nodiscard]] std::string describe_limit(const std::optional<Attempt>& next) const {
+    if (!next) return has_range_ ? "that is the top of its range" : "no larger value is tried";
+    if (!next->planned) {
+      return fmt::format("at {} the input is refused: {}", next->value,
+                         next->notes.front().message);
+    }
+    const Outcome& outcome = next->planned->outcome;
+    if (outcome.fit == Fit::impossible) {
+      return fmt::format("{} needs at least {} bytes", next->value, outcome.lower_bound);
+    }
+    return fmt::format("no plan was found for {}, though one may exist", next->value);
+  }
+
+  std::string name_;
+  PlanOptions options_;
+  std::vector<Bucket> buckets_;
+  DimRange span_{1, largest_value};
+  bool has_range_ = false;
+  BucketLoader load_;
+  std::vector<Diagnostic> notes_;
+};
+
+}  // namespace
+
+Fitted fit_dim(const InputFiles& files, const std::string& name, const PlanOptions& options) {
+  if (!options.capacity) {
+    fail_at({},
+            fmt::format("{} needs something to fit; give {}", mention(OptionId::fit),
+                        mention(OptionId::capacity)),
+            Code::bad_option);
+  }
+  Attempt best = DimFitter(files, name, options).find_largest();
+  for (const Diagnostic& note : best.notes) send_note(options, note);
+  return std::move(best.planned).value();
+}
+
+}  // namespace memplan
