@@ -10,6 +10,8 @@ NumPy lacks, such as the 4-bit ones and bfloat16.
 
 import argparse
 import os
+from collections import ChainMap
+from collections.abc import Mapping
 from typing import Any
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -51,7 +53,7 @@ class Kernel:
         results = self.session.run(self.outputs, {name: arrays[name] for name in self.inputs})
         return dict(zip(self.outputs, results, strict=True))
 
-    def run_in_place(self, arrays: Arrays) -> None:
+    def run_in_place(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Reads and writes each array where it is."""
         binding = self.session.io_binding()
         for bind, names in [(binding.bind_input, self.inputs), (binding.bind_output, self.outputs)]:
@@ -62,33 +64,51 @@ class Kernel:
 
 
 class Executor:
-    def __init__(self, model: onnx.ModelProto, plan: memplan.Plan, samples: Arrays) -> None:
-        self.outputs = [output.name for output in model.graph.output]
+    def __init__(self, model: onnx.ModelProto, plan: memplan.Plan) -> None:
+        self.model = model
+        self.graph = plan.graphs[0]
+        self.arena = memplan.Arena(plan)
+        self.kernels: dict[int, Kernel] = {}
+        self.weights = {
+            each.name: onnx.numpy_helper.to_array(each) for each in model.graph.initializer
+        }
 
-        # A rehearsal on sample inputs gives the constants, and every tensor's type and shape.
-        weights = model.graph.initializer
-        self.arrays = {each.name: onnx.numpy_helper.to_array(each) for each in weights} | samples
-        kernels = []
-        for node in model.graph.node:
-            kernels.append(Kernel(node, model, self.arrays))
-            self.arrays |= kernels[-1].evaluate(self.arrays)
+    def rehearse(self, samples: Arrays) -> None:
+        """Inputs of the right shapes give the constants, and every tensor's type and shape."""
+        self.rehearsed = self.weights | samples
+        for index, node in enumerate(self.model.graph.node):
+            if index not in self.kernels:
+                self.kernels[index] = Kernel(node, self.model, self.rehearsed)
+            self.rehearsed |= self.kernels[index].evaluate(self.rehearsed)
 
-        arena = memplan.Arena(plan)
-        for name in plan.tensors:
-            like = self.arrays[name]
-            self.arrays[name] = np.from_dlpack(arena.tensor(name, like.dtype, like.shape))
+    def array(self, tensor: memplan.Placement) -> NDArray[Any]:
+        like = self.rehearsed[tensor.name]
+        return np.from_dlpack(self.arena.tensor(tensor, like.dtype, like.shape))
 
-        # A view's bytes are there already, so its operator does not run.
-        views = {name for name, tensor in plan.tensors.items() if tensor.alias == "view"}
-        in_order = [kernels[index] for index in plan.graphs[0].order]
-        self.kernels = [kernel for kernel in in_order if not views.issuperset(kernel.outputs)]
+    def named(self, name: str) -> NDArray[Any]:
+        """A graph input or output, which may be external."""
+        tensor = self.graph.tensors.get(name)
+        return self.rehearsed[name] if tensor is None else self.array(tensor)
 
-    def run(self, feeds: Arrays) -> list[NDArray[Any]]:
+    def run_step(self, position: int) -> None:
+        step, kernel = self.graph.steps[position], self.kernels[self.graph.order[position]]
+        inputs = [self.graph.instances[index] for index in step.input_instances]
+        outputs = [self.graph.instances[index] for index in step.output_instances]
+        if outputs and all(tensor.alias == "view" for tensor in outputs):
+            return  # A view's bytes are there already.
+        placed = {tensor.name: self.array(tensor) for tensor in inputs + outputs}
+        kernel.run_in_place(ChainMap(placed, self.rehearsed))
+
+    def run(self, feeds: Arrays) -> Arrays:
+        """An input that is not fed keeps the bytes that it has."""
         for name, value in feeds.items():
-            self.arrays[name][...] = value
-        for kernel in self.kernels:
-            kernel.run_in_place(self.arrays)
-        return [self.arrays[name] for name in self.outputs]
+            self.named(name)[...] = value
+        for position in range(len(self.graph.order)):
+            self.run_step(position)
+            for copy in self.graph.copies:
+                if copy.after == position:
+                    self.array(copy.target)[...] = self.array(copy.source)
+        return {each.name: self.named(each.name) for each in self.model.graph.output}
 
 
 def random_inputs(session: onnxruntime.InferenceSession, dims: dict[str, int], seed: int) -> Arrays:
@@ -119,9 +139,10 @@ def main() -> int:
 
     ordinary = open_session(model)
     samples, feeds = (random_inputs(ordinary, plan.graphs[0].dims, seed) for seed in (0, 1))
-    executor = Executor(model, plan, samples)
-    is_half = any(executor.arrays[name].dtype == np.float16 for name in plan.tensors)
-    pairs = zip(executor.run(feeds), ordinary.run(None, feeds), strict=True)
+    executor = Executor(model, plan)
+    executor.rehearse(samples)
+    is_half = any(executor.rehearsed[name].dtype == np.float16 for name in plan.tensors)
+    pairs = zip(executor.run(feeds).values(), ordinary.run(None, feeds), strict=True)
     matches = all(is_close(got, wanted, is_half) for got, wanted in pairs)
 
     verdict = "match" if matches else "DO NOT match"

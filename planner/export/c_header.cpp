@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <limits>
 #include <utility>
 
@@ -148,6 +149,7 @@ class MacroWriter {
     } else {
       write_streams(graph.steps);
     }
+    write_copies(graph);
 
     heading("Tensors whose size depends on data. Find room for them outside the arena.");
     define("DYNAMIC_COUNT", graph.dynamic.size());
@@ -207,10 +209,28 @@ class MacroWriter {
     define_list("WAITS", waits);
   }
 
+  void write_copies(const PlannedGraph& graph) {
+    if (graph.tied.empty() && graph.copies.empty()) return;
+    std::vector<std::string> copies;
+    for (const auto& [from, to, after] : graph.copies) {
+      copies.push_back(
+          fmt::format("{{{}, {}, {}, {}}}", after, byte_count(graph.tensors[from].offset),
+                      byte_count(graph.tensors[to].offset), byte_count(graph.tensors[from].bytes)));
+    }
+    heading("For each {STEP, FROM, TO, BYTES}, copy a tied output when that step has ended.");
+    define("COPY_COUNT", copies.size());
+    define_list("COPIES", copies);
+  }
+
   void write_tensors(const PlannedGraph& graph) {
     std::vector<std::string_view> names;
     names.reserve(graph.tensors.size());
     for (const Placement& tensor : graph.tensors) names.emplace_back(tensor.name);
+    // An output's own name goes to its final instance.
+    std::deque<std::string> first_names;
+    for (const Copy& copy : graph.copies) {
+      names[copy.from] = first_names.emplace_back(graph.tensors[copy.from].name + " before copy");
+    }
     const std::vector<std::string> suffixes = c_suffixes(names);
     for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
       const Placement& tensor = graph.tensors[i];

@@ -50,6 +50,14 @@ class GraphWriter {
     }
     write_names("inputs", graph_.inputs());
     write_names("outputs", graph_.outputs());
+    if (!graph_.ties().empty()) {
+      out_ << "ties" << YAML::BeginMap;
+      for (const Tie& tie : graph_.ties()) {
+        write_name(graph_[tie.output].name);
+        write_name(tie.input);
+      }
+      out_ << YAML::EndMap;
+    }
     out_ << "tensors" << YAML::BeginMap;
     for (std::size_t i = 0; i < graph_.tensors().size(); ++i) write_tensor(i);
     out_ << YAML::EndMap << "ops" << YAML::BeginSeq;

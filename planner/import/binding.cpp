@@ -33,6 +33,7 @@ void Binding::drop(OptionId option, std::string name, Place place, std::string_v
   }
   if (option == OptionId::shapes) options.shapes.erase(unused.name);
   if (option == OptionId::external) std::erase(options.external, unused.name);
+  if (option == OptionId::ties) std::erase(options.ties, unused.name);
   if (option == OptionId::signature) options.signature.clear();
 }
 

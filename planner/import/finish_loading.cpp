@@ -9,6 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "import/in_place_ops.hpp"
+#include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
 
 namespace memplan {
@@ -75,8 +76,10 @@ Graph finish_loading(detail::GraphData graph, Binding& binding) {
     make_external(graph, external);
   }
 
+  add_ties(graph, binding);
   note_unused_types(graph, options);
-  graph.loaded_with = {options.shapes, options.external, options.in_place_ops, options.signature};
+  graph.loaded_with = {options.shapes, options.external, options.in_place_ops, options.signature,
+                       options.ties};
   return std::move(graph).into_graph();
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/messages.hpp"
 #include "import/in_place_ops.hpp"
+#include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
 
 namespace memplan {
@@ -16,6 +17,27 @@ namespace {
 bool are_twins(const shapes::Value& a, const shapes::Value& b) {
   return a.shape && b.shape && shapes::bits_of(a.dtype) == shapes::bits_of(b.dtype) &&
          are_always_equal(shapes::element_count(*a.shape), shapes::element_count(*b.shape));
+}
+
+/// An operand's position in the file's own list, from that among the operands which are there.
+std::size_t own_position(std::size_t position, std::span<const std::size_t> omitted) {
+  for (const std::size_t gap : omitted) position += gap <= position ? 1 : 0;
+  return position;
+}
+
+/// Whether the new cache has every element of the old one in the same place.
+bool fits(CacheUpdate update, const shapes::Value& before, const shapes::Value& after) {
+  if (update == CacheUpdate::none || !before.shape || !after.shape || before.is_bound ||
+      after.is_bound || before.dtype != after.dtype ||
+      before.shape->size() != after.shape->size()) {
+    return false;
+  }
+  const shapes::Shape& old = *before.shape;
+  const auto [grown, other] = std::ranges::mismatch(old, *after.shape, are_always_equal);
+  if (grown == old.end()) return true;
+  const auto is_one = [](SymInt extent) { return are_always_equal(extent, 1); };
+  return update == CacheUpdate::append && std::all_of(old.begin(), grown, is_one) &&
+         std::equal(grown + 1, old.end(), other + 1, are_always_equal);
 }
 
 /// Whether ONNX Runtime would still read this input after it had written over it.
@@ -117,6 +139,7 @@ ValueId GraphAssembler::add_node(ModelNode node) {
     if (added.tensor) op.outputs.push_back(*added.tensor);
   }
   if (!node.outputs.empty()) add_aliases(node, entry(first_output), op);
+  if (!options_.ties.empty()) add_cache_updates(node, first_output, op);
 
   adopt_bodies(std::move(node.bodies), id);
   graph_.operators.push_back(std::move(op));
@@ -126,7 +149,11 @@ ValueId GraphAssembler::add_node(ModelNode node) {
 
 void GraphAssembler::add_output(ValueId id) {
   outputs_.push_back(id);
-  if (const auto tensor = tensor_of(id)) graph_.outputs.push_back(*tensor);
+  if (const auto tensor = tensor_of(id)) {
+    graph_.outputs.push_back(*tensor);
+  } else {
+    graph_.origin.dynamic_outputs.push_back(entry(id).named.name);
+  }
 }
 
 detail::GraphData GraphAssembler::finish(Dims dims) {
@@ -223,6 +250,30 @@ void GraphAssembler::add_aliases(const ModelNode& node, const Entry& output, Ope
       mark_revised();
     } else {
       op.in_place.push_back({*output.tensor, *input.tensor});
+    }
+  }
+}
+
+void GraphAssembler::add_cache_updates(const ModelNode& node, ValueId first_output, Operator& op) {
+  if (!node.bodies.empty()) return;
+  for (std::size_t i = 0; i < node.outputs.size(); ++i) {
+    const Entry& output = entries_[index_of(first_output) + i];
+    for (std::size_t k = 0; k < node.inputs.size(); ++k) {
+      const Entry& input = entry(node.inputs[k]);
+      if (!output.tensor || !input.tensor || std::ranges::count(node.inputs, node.inputs[k]) > 1 ||
+          !is_tied_by(options_.ties, output.named.name, input.named.name)) {
+        continue;
+      }
+      const CacheUpdate update =
+          cache_update_of(node.type, node.onnx_type, own_position(i, node.omitted_outputs),
+                          own_position(k, node.omitted_inputs), options_.in_place_ops);
+      const auto is_this = [&](InPlace pair) {
+        return pair.output == output.tensor && pair.input == input.tensor;
+      };
+      if (fits(update, input.named.value, output.named.value) &&
+          std::ranges::none_of(op.in_place, is_this)) {
+        op.in_place.push_back({*output.tensor, *input.tensor});
+      }
     }
   }
 }

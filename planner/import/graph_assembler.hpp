@@ -35,6 +35,9 @@ struct ModelNode {
   /// Without those that are omitted.
   std::vector<ValueId> inputs;
   std::vector<NamedValue> outputs;
+  /// Where the omitted inputs and outputs stand in the file's own lists, in rising order.
+  std::vector<std::size_t> omitted_inputs;
+  std::vector<std::size_t> omitted_outputs;
   /// The state that it modifies.
   std::vector<ValueId> updates;
   /// Its first output has the very bytes of its first input.
@@ -103,6 +106,8 @@ class GraphAssembler {
   TensorId add_tensor(const Entry& entry, TensorKind kind);
   std::optional<TensorId> tensor_of(ValueId id);
   void add_aliases(const ModelNode& node, const Entry& output, Operator& op);
+  /// Permits a tied output to be written over its input, where its operator updates a cache.
+  void add_cache_updates(const ModelNode& node, ValueId first_output, Operator& op);
   void add_view(const ModelNode& node, const Entry& input, const Entry& output);
   [[nodiscard]] bool fills_output_at_any_size(const ModelNode& node, ValueId input) const;
   void adopt_bodies(std::vector<Body> bodies, OperatorId op);

@@ -50,6 +50,21 @@ Overwrites overwrites_of(std::string_view type, std::string_view onnx_type,
   return Overwrites::nothing;
 }
 
+CacheUpdate cache_update_of(std::string_view type, std::string_view onnx_type, std::size_t output,
+                            std::size_t input,
+                            const std::optional<std::vector<std::string>>& chosen) {
+  const bool is_named = chosen && is_chosen(type, onnx_type, *chosen);
+  if (!is_named && !is_left_to_default(type, onnx_type, chosen)) return CacheUpdate::none;
+  if (onnx_type == "GroupQueryAttention") {
+    const bool is_cache = (output == 1 || output == 2) && input == output + 2;
+    return is_cache ? CacheUpdate::same_shape : CacheUpdate::none;
+  }
+  if (output > 0 || input > 0) return CacheUpdate::none;
+  if (onnx_type == "TensorScatter" || onnx_type == "Scatter") return CacheUpdate::same_shape;
+  const bool joins = type == "Concat" || type == "CONCATENATION";
+  return is_named && joins ? CacheUpdate::append : CacheUpdate::none;
+}
+
 std::size_t operands_read_in_time(std::string_view onnx_type, std::int64_t opset,
                                   shapes::Dtype dtype) {
   // These keep an interim result in the output, and then read the input again. The exact Gelu

@@ -27,6 +27,14 @@ inline constexpr std::string_view default_types = "default";
 [[nodiscard]] Overwrites overwrites_of(std::string_view type, std::string_view onnx_type,
                                        const std::optional<std::vector<std::string>>& chosen);
 
+/// How an operator makes a new cache in the bytes of the old one, if the two are tied.
+enum class CacheUpdate : std::uint8_t { none, same_shape, append };
+
+/// For its output and its input at these positions, which count those that are omitted.
+[[nodiscard]] CacheUpdate cache_update_of(std::string_view type, std::string_view onnx_type,
+                                          std::size_t output, std::size_t input,
+                                          const std::optional<std::vector<std::string>>& chosen);
+
 /// How many leading operands ONNX Runtime's kernel reads in time for its result to go over them.
 /// It may read any later one after it has written. `dtype` is the result's.
 [[nodiscard]] std::size_t operands_read_in_time(std::string_view onnx_type, std::int64_t opset,

@@ -213,6 +213,7 @@ Input load_as_planned(InputFiles files, const Plan& plan) {
   for (Bucket& bucket : files.buckets) bucket.shapes.merge(TensorShapes(options.shapes));
   options.shapes = recorded.shapes;
   if (options.external.empty()) options.external = recorded.external;
+  if (options.ties.empty()) options.ties = recorded.ties;
   if (!options.in_place_ops) options.in_place_ops = recorded.in_place_ops;
   if (options.signature.empty()) options.signature = signature_of(plan);
 

@@ -20,6 +20,7 @@ planner_parts += {'import': files(
   'table/buffer_table.cpp',
   'table/csv.cpp',
   'table/reader.cpp',
+  'tie_patterns.cpp',
 )}
 
 subdir('mxnet')

@@ -2,6 +2,7 @@ planner_parts += {'lower': files(
   'blocks.cpp',
   'bodies.cpp',
   'graph_bound.cpp',
+  'homes.cpp',
   'lifetimes.cpp',
   'live_bytes.cpp',
   'lower.cpp',
@@ -10,4 +11,6 @@ planner_parts += {'lower': files(
   'planned_graph.cpp',
   'shared_state.cpp',
   'stream_lifetimes.cpp',
+  'tie_routes.cpp',
+  'tied_graph.cpp',
 )}

@@ -17,6 +17,11 @@ std::string family_of(const Graph& graph) {
   return graph.source().empty() ? graph.name() : graph.source();
 }
 
+std::pair<std::string, std::string> key_of(const Graph& graph, const Tensor& state) {
+  const bool is_home = detail::GraphData::of(graph).homes.contains(state.name);
+  return {is_home ? "" : graph.state_owner(), state.name};
+}
+
 [[noreturn]] void fail_state(const Graph& graph, const Tensor& state, std::string_view problem) {
   fail_at({graph.source(), state.line},
           fmt::format("the state {} {}; make the graphs agree, or rename one", quote(state.name),
@@ -61,7 +66,7 @@ void SharedState::gather(std::span<const Graph> graphs) {
     for (const Tensor& tensor : graph.tensors()) {
       is_at_bottom_ = is_at_bottom_ && !tensor.offset && tensor.alignment <= alignment_;
       if (tensor.kind != TensorKind::state) continue;
-      const Key key{graph.state_owner(), tensor.name};
+      const Key key = key_of(graph, tensor);
       Need& need = needs[key][family_of(graph)];
       if (need.state == nullptr || need.state->bytes < tensor.bytes) need = {&graph, &tensor};
 
@@ -104,7 +109,7 @@ void SharedState::check_pin(const Graph& graph, const Tensor& tensor, Bytes pin,
             fmt::format("{} is pinned at {}, {}", quote(tensor.name), pin, problem), code,
             {tensor.name});
   };
-  const Key key{graph.state_owner(), tensor.name};
+  const Key key = key_of(graph, tensor);
   const bool is_state = tensor.kind == TensorKind::state;
   const Bytes alignment = is_state ? regions_.at(key).alignment : alignment_;
   if (pin % alignment != 0) {
@@ -189,7 +194,7 @@ void SharedState::add_as_pins(Time end, detail::ProblemData& problem) const {
 void SharedState::place_state(const Schedule& schedule, const Lowered& lowered,
                               std::span<Bytes> offsets) const {
   for (const auto& [state, buffer] : state_buffers(schedule.graph, lowered.tensors)) {
-    offsets[buffer] = regions_.at({schedule.graph.state_owner(), state->name}).offset;
+    offsets[buffer] = regions_.at(key_of(schedule.graph, *state)).offset;
   }
 }
 

@@ -46,12 +46,26 @@ bool survives_run(const Placement& tensor, InputPolicy inputs) {
          tensor.role == Role::state;
 }
 
+/// A home keeps its input through the run, unless the graph has an output for it.
+std::vector<bool> find_survivors(const PlannedGraph& graph, InputPolicy inputs) {
+  std::vector<bool> survivors;
+  survivors.reserve(graph.tensors.size());
+  for (const Placement& tensor : graph.tensors) survivors.push_back(survives_run(tensor, inputs));
+  std::map<std::string_view, std::size_t> tenants;
+  for (const TiedTensor& tied : graph.tied) ++tenants[tied.home];
+  for (const auto& [tensor, home] : graph.tied) {
+    if (graph.tensors[tensor].role == Role::input) survivors[tensor] = tenants[home] == 1;
+  }
+  return survivors;
+}
+
 /// Lists the actions of a graph that has operators.
 class StepWalk {
  public:
-  explicit StepWalk(Tensors tensors) : tensors_(tensors), checked_in_(tensors.size(), -1) {}
+  explicit StepWalk(const PlannedGraph& graph)
+      : graph_(graph), tensors_(graph.tensors), checked_in_(tensors_.size(), -1) {}
 
-  std::vector<Action> walk(std::span<const Step> steps, InputPolicy inputs) && {
+  std::vector<Action> walk(InputPolicy inputs) && {
     for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
       if (exists_at_start(tensors_[tensor])) write(tensor);
     }
@@ -59,13 +73,17 @@ class StepWalk {
       if (exists_at_start(tensors_[tensor])) check(tensor);
     }
     moment_ = Moment::step;
-    for (const Step& step : steps) {
+    std::multimap<Time, Copy> copies;
+    for (const Copy& copy : graph_.copies) copies.emplace(copy.after, copy);
+    for (const Step& step : graph_.steps) {
       run(step);
+      while (const auto copy = copies.extract(position_)) run(copy.mapped());
       ++position_;
     }
     moment_ = Moment::end;
+    const std::vector<bool> survivors = find_survivors(graph_, inputs);
     for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
-      if (survives_run(tensors_[tensor], inputs)) check_once(tensor);
+      if (survivors[tensor]) check_once(tensor);
     }
     return std::move(actions_);
   }
@@ -88,6 +106,12 @@ class StepWalk {
     for (const std::uint32_t output : step.outputs) check_once(output);
   }
 
+  void run(const Copy& copy) {
+    write(copy.to);
+    check(copy.from);
+    check(copy.to);
+  }
+
   void write(std::uint32_t tensor) {
     if (!is_written(tensors_[tensor])) return;
     actions_.push_back({Access::write, moment_, tensor, position_});
@@ -101,6 +125,7 @@ class StepWalk {
     if (std::exchange(checked_in_[tensor], position_) != position_) check(tensor);
   }
 
+  const PlannedGraph& graph_;
   Tensors tensors_;
   /// For each tensor, the position of the operator that last checked it.
   std::vector<Time> checked_in_;
@@ -188,7 +213,7 @@ Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
   if (graph.steps.empty() && !has_only_inputs) {
     walk_times(graph.tensors, inputs, script);
   } else {
-    script.actions = StepWalk(graph.tensors).walk(graph.steps, inputs);
+    script.actions = StepWalk(graph).walk(inputs);
   }
   return script;
 }

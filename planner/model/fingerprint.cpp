@@ -114,6 +114,10 @@ std::string fingerprint(const Graph& graph) {
   for (const Body& body : graph.bodies()) {
     whole.add(index_of(body.op)).add(fingerprint(body.graph));
   }
+  std::uint64_t ties = 0;
+  for (const Tie& tie : graph.ties())
+    ties += Digest().add(name_of(tie.output)).add(tie.input).value();
+  if (!graph.ties().empty()) whole.add(ties);
   if (!graph.domain().empty()) whole.add(symbolic::text_of(graph.domain()));
   return with_scheme(origin_of(graph).is_revised ? revised_scheme : first_scheme, whole.value());
 }

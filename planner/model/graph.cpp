@@ -23,6 +23,7 @@ std::span<const Operator> Graph::operators() const noexcept { return data_->oper
 std::span<const TensorId> Graph::inputs() const noexcept { return data_->inputs; }
 std::span<const TensorId> Graph::outputs() const noexcept { return data_->outputs; }
 std::span<const Body> Graph::bodies() const noexcept { return data_->bodies; }
+std::span<const Tie> Graph::ties() const noexcept { return data_->ties; }
 const std::string& Graph::state_owner() const noexcept { return data_->state_owner; }
 
 const Tensor& Graph::operator[](TensorId id) const {
@@ -58,6 +59,7 @@ OperatorId GraphBuilder::add_operator(Operator op) {
 void GraphBuilder::add_input(TensorId id) { data_->inputs.push_back(id); }
 void GraphBuilder::add_output(TensorId id) { data_->outputs.push_back(id); }
 void GraphBuilder::add_body(Body body) { data_->bodies.push_back(std::move(body)); }
+void GraphBuilder::add_tie(Tie tie) { data_->ties.push_back(std::move(tie)); }
 void GraphBuilder::set_state_owner(std::string owner) { data_->state_owner = std::move(owner); }
 void GraphBuilder::set_dims(Dims dims) { data_->dims = std::move(dims); }
 

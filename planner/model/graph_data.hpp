@@ -25,6 +25,8 @@ struct Origin {
   bool is_revised = false;
   /// Types that some kernels can run in place, but those of the model's usual runtime cannot.
   std::set<std::string> withheld_types;
+  /// Those of `dynamic` that are outputs. It is needed only while the graph is being loaded.
+  std::vector<std::string> dynamic_outputs = {};
 
   /// The index by which a plan's `order` names an operator.
   [[nodiscard]] std::uint32_t node_of(std::uint32_t op) const {
@@ -56,6 +58,9 @@ struct detail::GraphData {
   DimDomain domain;
   /// For each tensor up to the last that varies, an expression for its size, or nothing.
   std::vector<std::string> sizes;
+  std::vector<Tie> ties;
+  /// Only while it is being planned: the state that stands for homes, which has no owner.
+  std::set<std::string> homes;
 
   /// Of the last tensor that was added.
   void set_size(std::string expression);
@@ -68,6 +73,9 @@ struct detail::GraphData {
 /// Throws `Error` for the first rule of the graph format that is broken. Cycles among operators
 /// are left to the analysis, which has their dependencies. Linear time.
 void check_rules(const detail::GraphData& graph);
+
+/// Part of `check_rules`, once the rest has passed.
+void check_tie_rules(const detail::GraphData& graph);
 
 /// Throws `Error` for the first body that is not as `Body` says. The graph has passed
 /// `check_rules`.

@@ -278,6 +278,7 @@ void check_rules(const detail::GraphData& graph) {
                     max_items));
   }
   RuleChecker(graph).check();
+  check_tie_rules(graph);
 }
 
 }  // namespace memplan

@@ -23,6 +23,12 @@ std::set<std::string_view> find_varying_shapes(std::span<const Graph> graphs) {
   return varying;
 }
 
+void add_missing(const std::vector<std::string>& patterns, std::vector<std::string>& all) {
+  for (const std::string& pattern : patterns) {
+    if (std::ranges::find(all, pattern) == all.end()) all.push_back(pattern);
+  }
+}
+
 }  // namespace
 
 void record_load_options(std::span<const Graph> graphs, detail::PlanData& plan) {
@@ -34,11 +40,8 @@ void record_load_options(std::span<const Graph> graphs, detail::PlanData& plan) 
     for (const auto& shape : own.shapes) {
       (varying.contains(shape.first) ? plan.graphs[i].shapes : merged.shapes).insert(shape);
     }
-    for (const std::string& pattern : own.external) {
-      if (std::ranges::find(merged.external, pattern) == merged.external.end()) {
-        merged.external.push_back(pattern);
-      }
-    }
+    add_missing(own.external, merged.external);
+    add_missing(own.ties, merged.ties);
     if (own.in_place_ops) merged.in_place_ops = own.in_place_ops;
   }
 }

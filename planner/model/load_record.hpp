@@ -15,6 +15,7 @@ struct LoadRecord {
   std::vector<std::string> external;
   std::optional<std::vector<std::string>> in_place_ops;
   std::string signature;
+  std::vector<std::string> ties = {};
 };
 
 /// What holds for all graphs goes in the plan's header, and the rest in each of its graphs.

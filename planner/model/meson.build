@@ -22,5 +22,6 @@ planner_parts += {'model': files(
   'plan_builder.cpp',
   'problem.cpp',
   'serialize_graph.cpp',
+  'tie_rules.cpp',
   'title.cpp',
 )}

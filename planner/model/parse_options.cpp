@@ -90,6 +90,9 @@ void set_option(LoadOptions& options, OptionId option, std::string_view text) {
       if (!options.in_place_ops) options.in_place_ops.emplace();
       if (!trimmed(text).empty()) options.in_place_ops->emplace_back(trimmed(text));
       break;
+    case OptionId::ties:
+      options.ties.emplace_back(text);
+      break;
     case OptionId::where:
       options.domain.where.emplace_back(trimmed(text));
       break;

@@ -66,6 +66,8 @@ std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) 
     std::size_t next_id = 0;
     for (const PlannedGraph& planned : graphs()) {
       NameIndex& names = shared_->names.emplace_back(planned.tensors.size());
+      for (const Copy& copy : planned.copies)
+        names.add(planned.tensors[copy.to].name, next_id + copy.to);
       for (const Placement& tensor : planned.tensors) names.add(tensor.name, next_id++);
     }
   });

@@ -38,6 +38,8 @@ struct PendingAlias {
   std::size_t tensor;
   Node base;
   std::optional<AliasKind> kind;
+  /// Which instance of that name it is.
+  std::optional<Node> index;
 };
 
 void refuse_alias_loops(const std::vector<Placement>& tensors,
@@ -59,7 +61,10 @@ void link_aliases(std::vector<Placement>& tensors, const std::vector<PendingAlia
   NameIndex names(tensors.size());
   for (std::size_t i = 0; i < tensors.size(); ++i) names.add(tensors[i].name, i);
   for (const PendingAlias& alias : aliases) {
-    const auto base = names.find(alias.base.text());
+    const auto base = alias.index ? alias.index->small_count() : names.find(alias.base.text());
+    if (alias.index && (*base >= tensors.size() || tensors[*base].name != alias.base.text())) {
+      alias.index->fail("that is not the tensor that 'alias_of' names; plan the graph again");
+    }
     if (!base) {
       alias.base.fail(
           fmt::format("the plan has no tensor {}; plan the graph again", quote(alias.base.text())));
@@ -71,7 +76,7 @@ void link_aliases(std::vector<Placement>& tensors, const std::vector<PendingAlia
   refuse_alias_loops(tensors, aliases);
 }
 
-std::vector<Placement> read_tensors(const Node& list) {
+std::vector<Placement> read_tensors(const Node& list, std::uint64_t version) {
   std::vector<Placement> tensors;
   std::vector<PendingAlias> aliases;
   const std::vector<Node> items = list.items();
@@ -81,6 +86,7 @@ std::vector<Placement> read_tensors(const Node& list) {
     const auto kind = record.find("alias");
     if (const auto base = record.find("alias_of")) {
       aliases.push_back({tensors.size(), *base});
+      if (version > 1) aliases.back().index = record.find("alias_index");
       if (kind) aliases.back().kind = kind->choice<AliasKind>();
     } else if (kind && kind->choice<AliasKind>() != AliasKind::none) {
       kind->fail("it does not say whose bytes it shares; add 'alias_of'");
@@ -91,15 +97,16 @@ std::vector<Placement> read_tensors(const Node& list) {
   return tensors;
 }
 
+std::uint32_t read_index(const Node& node, std::size_t count, std::string_view noun) {
+  if (node.small_count() < count) return node.small_count();
+  node.fail(fmt::format("there is no {} {}; plan the graph again", noun, node.small_count()));
+}
+
 Step read_step(const Record& record, std::size_t tensor_count) {
   const auto indices = [&](std::string_view key) {
     std::vector<std::uint32_t> result;
-    for (const Node& item : record.items(key)) {
-      result.push_back(item.small_count());
-      if (result.back() >= tensor_count) {
-        item.fail(fmt::format("there is no tensor {}; plan the graph again", result.back()));
-      }
-    }
+    for (const Node& item : record.items(key))
+      result.push_back(read_index(item, tensor_count, "tensor"));
     return result;
   };
   const auto stream = record.find("stream");
@@ -173,6 +180,7 @@ void read_options(const Record& options, detail::PlanData& plan) {
   LoadRecord& loaded = plan.loaded_with;
   loaded.shapes = read_shapes(options);
   loaded.external = texts_of(options.items("external"));
+  loaded.ties = texts_of(options.items("ties"));
   if (const auto types = options.find("inplace_ops")) {
     loaded.in_place_ops = texts_of(types->items());
   }
@@ -195,20 +203,29 @@ DimDomain read_domain(const Node& node, const Dims& constants) {
   return domain;
 }
 
-/// What version 2 adds to a graph's tensors.
-void read_instances(const Node& list, PlannedGraph& graph) {
-  const std::vector<Node> items = list.items();
-  for (std::size_t i = 0; i < items.size(); ++i) {
-    const Record record(items[i]);
-    if (const auto size = record.find("size")) {
-      graph.sizes.resize(items.size());
-      graph.sizes[i] = size->text();
-    }
-    const auto index = record.find("alias_index");
-    const Placement& tensor = graph.tensors[i];
-    if (index && (tensor.alias == AliasKind::none || index->count() != tensor.alias_of)) {
-      index->fail("that is not the tensor that 'alias_of' names; plan the graph again");
-    }
+std::vector<std::string> read_sizes(const std::vector<Node>& tensors) {
+  std::vector<std::string> sizes;
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const auto size = Record(tensors[i]).find("size");
+    if (!size) continue;
+    sizes.resize(tensors.size());
+    sizes[i] = size->text();
+  }
+  return sizes;
+}
+
+void read_ties(const Record& record, PlannedGraph& graph) {
+  const auto tensor = [&](const Node& node) {
+    return read_index(node, graph.tensors.size(), "tensor");
+  };
+  for (const Node& item : record.items("tied")) {
+    const Record tied(item);
+    graph.tied.push_back({tensor(tied["tensor"]), std::string(tied["home"].text())});
+  }
+  for (const Node& item : record.items("copies")) {
+    const Record copy(item);
+    graph.copies.push_back({tensor(copy["from"]), tensor(copy["to"]),
+                            read_index(copy["after"], graph.steps.size(), "step at position")});
   }
 }
 
@@ -222,14 +239,15 @@ PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& st
   for (const Node& index : record.items("order")) graph.order.push_back(index.small_count());
   if (const auto external = record.find("external_bytes")) graph.external_bytes = external->count();
   graph.dynamic = texts_of(record.items("dynamic"));
-  graph.tensors = read_tensors(record["tensors"]);
+  graph.tensors = read_tensors(record["tensors"], version);
   const std::vector<Node> steps = record.items("steps");
   graph.steps = read_steps(steps, graph);
   stored.steps_follow_order = follow_order(steps, graph.order);
   read_waits(record.items("waits"), version, graph, stored);
   if (version > 1) {
     graph.domain = read_domain(node, graph.dims);
-    read_instances(record["tensors"], graph);
+    graph.sizes = read_sizes(record["tensors"].items());
+    read_ties(record, graph);
   }
   return graph;
 }

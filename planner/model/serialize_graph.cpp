@@ -25,13 +25,14 @@ auto fields(Operator& of) {
                   of.workspace, of.stream, of.line);
 }
 auto fields(Body::DirectOutput& of) { return std::tie(of.name, of.bytes, of.outer_name); }
+auto fields(Tie& of) { return std::tie(of.output, of.input); }
 auto fields(Body& of) { return std::tie(of.op, of.graph, of.direct_outputs); }
 auto fields(TensorShape& of) { return std::tie(of.extents, of.dtype, of.named_extents); }
 auto fields(DimRange& of) { return std::tie(of.least, of.most); }
 auto fields(DimDomain& of) { return std::tie(of.ranges, of.derived, of.where); }
 auto fields(PlanningDefaults& of) { return std::tie(of.alignment, of.aliasing, of.input_policy); }
 auto fields(LoadRecord& of) {
-  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature);
+  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature, of.ties);
 }
 auto fields(Origin& of) {
   return std::tie(of.node_count, of.node_indices, of.shapes, of.dynamic, of.is_revised,
@@ -40,7 +41,7 @@ auto fields(Origin& of) {
 auto fields(detail::GraphData& of) {
   return std::tie(of.name, of.source, of.dims, of.tensors, of.operators, of.inputs, of.outputs,
                   of.bodies, of.state_owner, of.defaults, of.loaded_with, of.origin, of.domain,
-                  of.sizes);
+                  of.sizes, of.ties);
 }
 template <class Key, class Value>
 auto fields(std::pair<Key, Value>& of) {

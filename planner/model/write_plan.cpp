@@ -24,8 +24,10 @@ struct Quoted {
 
 /// The earliest whose readers do not misread the plan.
 std::uint64_t version_for(const Plan& plan) {
-  const auto has_ranges = [](const PlannedGraph& graph) { return !graph.domain.empty(); };
-  return std::ranges::any_of(plan.graphs(), has_ranges) ? 2 : 1;
+  const auto needs_second = [](const PlannedGraph& graph) {
+    return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty();
+  };
+  return std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
 }
 
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
@@ -141,6 +143,7 @@ class PlanWriter {
     const LoadRecord& loaded = detail::PlanData::of(plan).loaded_with;
     write_shapes(loaded.shapes);
     if (!loaded.external.empty()) put(R"(, "external": )", loaded.external);
+    if (!loaded.ties.empty()) put(R"(, "ties": )", loaded.ties);
     if (loaded.in_place_ops) put(R"(, "inplace_ops": )", *loaded.in_place_ops);
     if (detail::PlanData::of(plan).ignores_gaps) put(R"(, "gaps": "ignored")");
     put("},\n");
@@ -162,6 +165,7 @@ class PlanWriter {
     write_lines(R"(   "steps")", graph.steps, "    ",
                 [&](const Step& step) { write_step(*op++, step); });
     write_waits(graph);
+    write_ties(graph);
     put(",\n", R"(   "dynamic": )", graph.dynamic, "}");
   }
 
@@ -176,6 +180,18 @@ class PlanWriter {
     put(",\n");
     write_lines(R"(   "waits")", waits, "    ", [&](const auto& wait) {
       put(R"({"op": )", wait.first, R"(, "after": )", wait.second, "}");
+    });
+  }
+
+  void write_ties(const PlannedGraph& graph) {
+    if (graph.tied.empty() && graph.copies.empty()) return;
+    put(",\n");
+    write_lines(R"(   "tied")", graph.tied, "    ", [&](const TiedTensor& tied) {
+      put(R"({"tensor": )", tied.tensor, R"(, "home": )", Quoted{tied.home}, "}");
+    });
+    put(",\n");
+    write_lines(R"(   "copies")", graph.copies, "    ", [&](const Copy& copy) {
+      put(R"({"from": )", copy.from, R"(, "to": )", copy.to, R"(, "after": )", copy.after, "}");
     });
   }
 

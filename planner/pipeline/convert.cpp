@@ -7,6 +7,7 @@
 #include "export/graph_yaml.hpp"
 #include "export/lifetime_csv.hpp"
 #include "lower/lower.hpp"
+#include "lower/tied_graph.hpp"
 #include "model/graph_edits.hpp"
 #include "model/import_notes.hpp"
 #include "model/problem_data.hpp"
@@ -33,7 +34,8 @@ Graph spelt_out(const Graph& graph, const PlanOptions& options, const Assumption
 
 Problem lifetimes_of(const Graph& graph, const PlanOptions& options) {
   const Assumptions assumed = assumptions_for({&graph, 1}, options);
-  const Graph flat = spelt_out(graph, options, assumed);
+  const TiedGraph tied(graph, find_homes({&graph, 1}), assumed, OrderPolicy::given);
+  const Graph flat = spelt_out(tied.with_state(), options, assumed);
   const Problem blocks = lower({flat, given_order(flat)}, assumed).problem;
   if (detail::ProblemData::of(blocks).streams) {
     fail_at({graph.source()},

@@ -2,6 +2,7 @@
 #include "export/no_fit.hpp"
 #include "export/summary.hpp"
 #include "lower/graph_bound.hpp"
+#include "lower/tied_graph.hpp"
 #include "memplan/report.hpp"
 #include "pipeline/advise.hpp"
 
@@ -16,7 +17,8 @@ std::optional<Bytes> bound_in_place(const Input& input, const PlanOptions& optio
   Assumptions assumed = assumptions_for(*graphs, options);
   if (assumed.aliasing == Aliasing::all) return std::nullopt;
   assumed.aliasing = Aliasing::all;
-  return lower_bound_of(graphs->front(), assumed);
+  const TiedGraph tied(graphs->front(), find_homes(*graphs), assumed, options.order);
+  return lower_bound_of(tied.relaxed().value_or(tied.with_state()), assumed);
 }
 
 }  // namespace

@@ -9,5 +9,6 @@ planner_parts += {'pipeline': files(
   'plan.cpp',
   'plan_bodies.cpp',
   'plan_graph.cpp',
+  'tie_notes.cpp',
   'verify_files.cpp',
 )}

@@ -14,6 +14,7 @@
 #include "model/problem_data.hpp"
 #include "pipeline/peak.hpp"
 #include "pipeline/plan_graph.hpp"
+#include "pipeline/tie_notes.hpp"
 
 namespace memplan {
 namespace {
@@ -81,7 +82,13 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
   if (graphs.empty()) throw Error("there is no graph to plan; give at least one");
   const Assumptions assumed = assumptions_for(graphs, options);
   Job job{options, assumed, find_strategy(options.strategy), search_options_of(options)};
-  if (graphs.size() > 1) job.state = share_state(graphs, assumed.alignment);
+  const Homes homes = find_homes(graphs);
+  std::vector<TiedGraph> tied;
+  std::vector<Graph> with_state;
+  for (const Graph& graph : graphs) {
+    with_state.push_back(tied.emplace_back(graph, homes, assumed, options.order).with_state());
+  }
+  if (graphs.size() > 1) job.state = share_state(with_state, assumed.alignment);
 
   Outcome outcome;
   detail::PlanData data{.alignment = assumed.alignment,
@@ -91,8 +98,8 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
                         .order = options.order,
                         .graphs = std::vector<PlannedGraph>(graphs.size())};
   bool is_first = true;
-  for (const std::size_t index : packing_order(graphs, assumed, job.strategy)) {
-    auto [solution, planned, peak, lower_bound, given_bound] = plan_graph(graphs[index], job);
+  for (const std::size_t index : packing_order(with_state, assumed, job.strategy)) {
+    auto [solution, planned, peak, lower_bound, given_bound] = plan_graph(tied[index], job);
     if (std::exchange(is_first, false) || peak.bytes > outcome.peak.bytes) {
       outcome.peak = std::move(peak);
       outcome.peak.graph = index;
@@ -107,6 +114,7 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
     data.graphs[index] = std::move(planned);
   }
   record_load_options(graphs, data);
+  for (const Diagnostic& note : notes_on_ties(graphs, data.graphs)) send_note(options, note);
   return conclude(std::move(outcome), graphs, std::move(data), options);
 }
 

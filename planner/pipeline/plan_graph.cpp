@@ -58,13 +58,16 @@ struct Candidate {
 
 class GraphPlanner {
  public:
-  GraphPlanner(const Graph& graph, const Job& job)
-      : graph_(graph),
+  GraphPlanner(const TiedGraph& tied, const Job& job)
+      : tied_(tied),
         job_(job),
-        flat_(plan_bodies(graph, job.options, job.assumed, job.search)),
+        flat_(plan_bodies(tied.with_state(), job.options, job.assumed, job.search)),
+        is_tight_(flat_.is_tight && !tied.relaxed()),
         aliased_(with_aliasing(flat_.graph, job.assumed.aliasing)),
-        least_(flat_.is_tight ? aliased_ : with_least_workspaces(graph, job.assumed)),
-        others_state_(job.state ? job.state->bytes_beyond(graph) : 0) {}
+        least_(is_tight_ ? aliased_
+                         : with_least_workspaces(tied.relaxed().value_or(tied.with_state()),
+                                                 job.assumed)),
+        others_state_(job.state ? job.state->bytes_beyond(tied.with_state()) : 0) {}
 
   [[nodiscard]] GraphOutcome plan_in_order(const Order& order) const {
     Candidate only(aliased_, order, job_);
@@ -121,11 +124,11 @@ class GraphPlanner {
   /// What the packer proves is true of its problem, which may be harder than it had to be.
   [[nodiscard]] Bytes bound_in_order(const Candidate& candidate) const {
     const Fidelity fidelity = candidate.lowered.fidelity;
-    const bool is_as_hard = flat_.is_tight && (!job_.state || job_.state->is_best_placed());
+    const bool is_as_hard = is_tight_ && (!job_.state || job_.state->is_best_placed());
     if (is_as_hard && fidelity == Fidelity::exact) return candidate.solution.bound.arena;
 
-    OrderBound bound = flat_.is_tight ? candidate.lowered.bound
-                                      : bound_of({least_, candidate.schedule.order}, job_.assumed);
+    OrderBound bound = is_tight_ ? candidate.lowered.bound
+                                 : bound_of({least_, candidate.schedule.order}, job_.assumed);
     bound.load += others_state_;
     if (is_as_hard && fidelity == Fidelity::same_load) {
       bound.load = std::max(bound.load, candidate.solution.bound.live_together);
@@ -157,31 +160,35 @@ class GraphPlanner {
     describe_peak(chosen.lowered, outcome.planned, outcome.peak);
     if (solution.arena) {
       add_inner_tensors(flat_, outcome.planned);
-      relate_to_source(graph_, outcome.planned);
+      tied_.restore(outcome.planned);
+      relate_to_source(tied_.original(), outcome.planned);
     }
     solution.offsets = {};
     outcome.solution = std::move(solution);
     return outcome;
   }
 
-  const Graph& graph_;
+  const TiedGraph& tied_;
   const Job& job_;
   FlatGraph flat_;
+  /// Whether no other plan of the bodies, and no other route for the ties, needs less.
+  bool is_tight_;
   Graph aliased_;
-  /// The same with each body at its lower bound.
+  /// The same with each body at its lower bound, and with no copy for a tie.
   Graph least_;
   Bytes others_state_;
 };
 
 }  // namespace
 
-GraphOutcome plan_graph(const Graph& graph, const Job& job) {
+GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
+  const Graph& graph = tied.original();
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(job.options, *note);
   if (job.assumed.aliasing == Aliasing::all) {
     if (const auto note = note_on_withheld_types(graph)) send_note(job.options, *note);
   }
   const Order given = given_order(graph);
-  const GraphPlanner planner(graph, job);
+  const GraphPlanner planner(tied, job);
   if (job.options.order == OrderPolicy::min_peak) return planner.plan_in_any_order(given);
   if (!is_listed_order(graph, given)) {
     send_note(job.options, {graph.source()},

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "lower/shared_state.hpp"
+#include "lower/tied_graph.hpp"
 #include "pack/packer.hpp"
 
 namespace memplan {
@@ -30,6 +31,6 @@ struct GraphOutcome {
 };
 
 /// Schedules, lowers and packs one of a job's graphs.
-[[nodiscard]] GraphOutcome plan_graph(const Graph& graph, const Job& job);
+[[nodiscard]] GraphOutcome plan_graph(const TiedGraph& tied, const Job& job);
 
 }  // namespace memplan

@@ -164,7 +164,11 @@ class ClaimChecker {
       expect(claim.alias == AliasKind::in_place && claim.alias_of == truth.written_over,
              [&] { return describe(AliasKind::in_place, truth.written_over); });
     } else {
-      expect(claim.alias == AliasKind::none, [&] { return describe(AliasKind::none, 0); });
+      // At some points of its ranges, a cache is appended to while it is still empty.
+      const bool is_over_nothing =
+          claim.alias == AliasKind::in_place && planned_.tensors[claim.alias_of].bytes == 0;
+      expect(claim.alias == AliasKind::none || is_over_nothing,
+             [&] { return describe(AliasKind::none, 0); });
     }
   }
 

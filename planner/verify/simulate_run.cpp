@@ -195,18 +195,27 @@ class GraphVerifier {
       const Value& output = values_[index_of(pair.output)];
       const Value& input = values_[index_of(pair.input)];
       const bool is_written = output.root == index_of(pair.output) && output.begin < output.end;
-      const bool fits = output.begin == input.begin && output.end <= input.end;
+      const bool fits = output.begin == input.begin && (output.end <= input.end || is_tied(pair));
       if (is_written && fits && placed.insert(pair.output).second) {
-        given_up[pair.input] = output.end - output.begin;
+        given_up[pair.input] = std::min(output.end, input.end) - output.begin;
       }
     }
     return given_up;
   }
 
+  [[nodiscard]] bool is_tied(InPlace pair) const {
+    return std::ranges::any_of(graph_.ties(), [&](const Tie& tie) {
+      return tie.output == pair.output && tie.input == graph_[pair.input].name;
+    });
+  }
+
   void finish_run() {
     for (const TensorId id : graph_.outputs()) expect(index_of(id), [] { return "is an output"; });
     if (options_.input_policy.value_or(plan_.input_policy()) == InputPolicy::keep) {
+      std::unordered_set<std::string_view> replaced;
+      for (const Tie& tie : graph_.ties()) replaced.insert(tie.input);
       for (const TensorId id : graph_.inputs()) {
+        if (replaced.contains(graph_[id].name)) continue;
         expect(index_of(id), [] { return "is an input that must be kept"; });
       }
     }

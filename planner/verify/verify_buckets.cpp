@@ -8,7 +8,9 @@
 #include "model/fingerprint.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
+#include "verify/home_check.hpp"
 #include "verify/placements.hpp"
+#include "verify/verify_graph.hpp"
 
 namespace memplan {
 namespace {
@@ -76,6 +78,14 @@ void check_regions_are_spared(const Graph& graph, const Plan& plan, std::size_t 
 
 }  // namespace
 
+std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
+  std::vector<Violation> violations = verify_one_run(graph, plan, options);
+  if (!violations.empty()) return violations;
+  Findings findings;
+  check_homes({&graph, 1}, plan, findings);
+  return findings.take();
+}
+
 std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
                               const VerifyOptions& options) {
   if (graphs.size() == 1) return verify(graphs.front(), plan, options);
@@ -88,7 +98,7 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
   const detail::PlanData& whole = detail::PlanData::of(plan);
   for (std::size_t i = 0; i < graphs.size(); ++i) {
     const Plan alone = whole.with_only(plan.graphs()[i], whole.stored_graph(i));
-    const std::vector<Violation> violations = verify(graphs[i], alone, options);
+    const std::vector<Violation> violations = verify_one_run(graphs[i], alone, options);
     for (const Violation& violation : violations) {
       findings.add(reworded(violation, label(plan, i) + ": "));
     }
@@ -97,6 +107,7 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
       return findings.take();
     }
   }
+  if (findings.is_clean()) check_homes(graphs, plan, findings);
   RegionsByEnd regions;
   for (const auto& [key, region] : find_regions(graphs, plan, findings)) {
     if (region.begin < region.end) regions.emplace(region.end, std::pair(key, region));

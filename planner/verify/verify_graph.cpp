@@ -1,6 +1,8 @@
 // A graph with bodies is judged as several plans: one for itself, in which each body is only its
 // operator's workspace, and one for each body, which must keep inside that workspace.
 
+#include "verify/verify_graph.hpp"
+
 #include <fmt/core.h>
 
 #include <unordered_map>
@@ -15,6 +17,7 @@
 #include "verify/plan_migration.hpp"
 #include "verify/range_claims.hpp"
 #include "verify/simulate_run.hpp"
+#include "verify/unroll_copies.hpp"
 
 namespace memplan {
 namespace {
@@ -142,23 +145,10 @@ std::optional<Dims> point_of(const Graph& graph, const Plan& plan) {
   return point;
 }
 
-}  // namespace
-
-std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
-  if (const std::optional<Migrated> earlier = migrate_earlier_plan(graph, plan)) {
-    send_note(options, {graph.source()},
-              "the plan is from a release that read this model otherwise, so it is judged by its "
-              "tensors' names and sizes, not by its fingerprint");
-    return verify(earlier->graph, earlier->plan, options);
-  }
-
-  if (const std::optional<Dims> point = point_of(graph, plan)) {
-    return verify(graph, plan_at(plan, *point), options);
-  }
-
-  Findings findings;
+void check_run(const Graph& graph, const Plan& plan, const VerifyOptions& options,
+               Findings& findings) {
   check_dynamic_has_no_place(graph, plan, findings);
-  if (!findings.is_clean()) return findings.take();
+  if (!findings.is_clean()) return;
   Graph flat = graph;
   if (graph.bodies().empty() || plan.graphs().size() != 1) {
     simulate_run(graph, fingerprint(graph), plan, options, findings);
@@ -172,6 +162,34 @@ std::vector<Violation> verify(const Graph& graph, const Plan& plan, const Verify
   const bool runs_in_place = options.aliasing.value_or(plan.aliasing()) == Aliasing::all;
   if (runs_in_place && !findings.is_clean()) {
     if (const auto note = note_on_withheld_types(graph)) send_note(options, *note);
+  }
+}
+
+bool needs_unrolling(const Graph& graph, const Plan& plan) {
+  if (plan.graphs().size() != 1) return false;
+  const PlannedGraph& planned = plan.graphs().front();
+  return !planned.steps.empty() && (!graph.ties().empty() || !planned.copies.empty());
+}
+
+}  // namespace
+
+std::vector<Violation> verify_one_run(const Graph& graph, const Plan& plan,
+                                      const VerifyOptions& options) {
+  if (const std::optional<Dims> point = point_of(graph, plan)) {
+    return verify_one_run(graph, plan_at(plan, *point), options);
+  }
+  if (const std::optional<Migrated> earlier = migrate_earlier_plan(graph, plan)) {
+    send_note(options, {graph.source()},
+              "the plan is from a release that read this model otherwise, so it is judged by its "
+              "tensors' names and sizes, not by its fingerprint");
+    return verify_one_run(earlier->graph, earlier->plan, options);
+  }
+
+  Findings findings;
+  if (!needs_unrolling(graph, plan)) {
+    check_run(graph, plan, options, findings);
+  } else if (const std::optional<Unrolled> unrolled = unroll_copies(graph, plan, findings)) {
+    check_run(unrolled->graph, unrolled->plan, options, findings);
   }
   return findings.take();
 }

@@ -44,7 +44,8 @@ class Runner {
     report_.state_tensors = state_.home_count();
   }
 
-  void run(const PlannedGraph& graph) {
+  void run(const PlannedGraph& own) {
+    const PlannedGraph graph = with_absent_ties(plan_, own);
     const Script planned = make_script(graph, plan_.input_policy());
     require_something_to_run(graph, planned);
     require_permitted_aliases(graph, plan_.aliasing());
@@ -64,7 +65,8 @@ class Runner {
 
     report_.interleavings = std::max(report_.interleavings, orders.size() + (uses_streams ? 1 : 0));
     report_.steps += planned.steps;
-    report_.tensors += graph.tensors.size();
+    report_.tensors += own.tensors.size();
+    storages_ += graph.tensors.size();
   }
 
   [[nodiscard]] const ExerciseReport& report() const { return report_; }
@@ -112,13 +114,15 @@ class Runner {
   [[nodiscard]] pattern::Word key_in(const PlannedGraph& graph, std::size_t storage) const {
     const std::size_t first_home = graph.tensors.size() - state_.home_count();
     if (storage >= first_home) return key_of(storage - first_home);
-    return key_of(state_.home_count() + report_.tensors + storage);
+    return key_of(state_.home_count() + storages_ + storage);
   }
 
   const Plan& plan_;
   std::unique_ptr<Painter> painter_;
   KeptState state_;
   ExerciseReport report_;
+  /// Of the graphs that have run.
+  std::size_t storages_ = 0;
 };
 
 }  // namespace

@@ -62,4 +62,21 @@ Script KeptState::keep_through(const PlannedGraph& graph, Script script) {
   return script;
 }
 
+PlannedGraph with_absent_ties(const Plan& plan, PlannedGraph graph) {
+  std::map<std::string_view, Placement> absent;
+  for (const PlannedGraph& other : plan.graphs()) {
+    for (const auto& [index, home] : other.tied) {
+      const Placement& tensor = other.tensors[index];
+      Placement& place = absent[home];
+      place = {.name = home,
+               .bytes = std::max(place.bytes, tensor.bytes),
+               .offset = tensor.offset,
+               .role = Role::input_output};
+    }
+  }
+  for (const TiedTensor& tied : graph.tied) absent.erase(tied.home);
+  for (const auto& [home, place] : absent) graph.tensors.push_back(place);
+  return graph;
+}
+
 }  // namespace memplan

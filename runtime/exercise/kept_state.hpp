@@ -39,4 +39,7 @@ class KeptState {
   bool is_written_ = false;
 };
 
+/// The graph, with the home of each tie that only other graphs have as a tensor that it must spare.
+[[nodiscard]] PlannedGraph with_absent_ties(const Plan& plan, PlannedGraph graph);
+
 }  // namespace memplan

@@ -31,6 +31,7 @@ planner_test = executable(
     'tflite_test.cpp',
     'tflite_vela_test.cpp',
     'search_test.cpp',
+    'ties_test.cpp',
     'verify_test.cpp',
   ),
   dependencies: [planner_support, fuzz_targets, exercise, zlib],

@@ -14,6 +14,7 @@ import memplan
 
 THREADS = 3
 NEVER_IN_PLACE = {"FastGelu", "Gelu", "QuickGelu"}
+ONLY_WHEN_TIED = {"CONCATENATION", "Concat", "GroupQueryAttention", "Scatter", "TensorScatter"}
 
 
 def listed_operators():
@@ -67,7 +68,7 @@ class InPlaceTest(ScratchTest):
                 run_in_place.add(case.operator)
                 with self.subTest(case.name, over=host):
                     self.assertTrue(survives(case, host, wanted))
-        self.assertEqual(run_in_place, listed_operators() - NEVER_IN_PLACE)
+        self.assertEqual(run_in_place, listed_operators() - NEVER_IN_PLACE - ONLY_WHEN_TIED)
 
     def test_a_withheld_permission_gives_the_second_fingerprint_scheme(self):
         for operator, scheme in [("Relu", "v1:"), ("com.microsoft.QuickGelu", "v2:")]:

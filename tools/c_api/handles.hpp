@@ -56,6 +56,7 @@ struct memplan_plan {
     std::vector<const char*> where;
     std::vector<const char*> dynamic;
     std::vector<StepIds> steps;
+    std::vector<memplan_copy> copies;
   };
 
   explicit memplan_plan(const memplan::Plan& plan);

@@ -80,6 +80,10 @@ Graph graph_of(const memplan_graph_parts& parts) {
   for (Body& body : parts_of(parts.bodies, parts.body_count, "bodies", body_of)) {
     builder.add_body(std::move(body));
   }
+  for (const memplan_tie& tie : array(parts.ties, parts.tie_count, "ties")) {
+    check_below(tie.output, parts.tensor_count, "output");
+    builder.add_tie({static_cast<TensorId>(tie.output), required_text(tie.input, "input")});
+  }
   builder.set_state_owner(text(parts.state_owner));
   builder.set_dims(dims_of(parts.dims, parts.dim_count));
   return builder.build();

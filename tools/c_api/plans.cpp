@@ -50,6 +50,8 @@ memplan_plan::memplan_plan(const Plan& plan) : value(plan) {
       arrays.steps.push_back(
           {as_ids(step.inputs, first), as_ids(step.outputs, first), as_ids(step.updates, first)});
     }
+    for (const auto& [from, to, after] : graph.copies)
+      arrays.copies.push_back({first + from, first + to, after});
     placement_count += graph.tensors.size();
   }
 }
@@ -124,7 +126,9 @@ memplan_status memplan_plan_get_graph(const memplan_plan* plan, uint32_t graph,
                   .derived = arrays.derived.data(),
                   .derived_count = arrays.derived.size(),
                   .where = arrays.where.data(),
-                  .where_count = arrays.where.size()},
+                  .where_count = arrays.where.size(),
+                  .copies = arrays.copies.data(),
+                  .copy_count = arrays.copies.size()},
                  info, "info");
   });
 }
@@ -159,6 +163,7 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
     const memplan_placement_id first = plan->graphs[graph].first_placement;
     const PlannedGraph& planned = plan->value.graphs()[graph];
     const Placement& tensor = planned.tensors[id - first];
+    const auto tied = std::ranges::find(planned.tied, id - first, &TiedTensor::tensor);
     write_struct({.name = tensor.name.c_str(),
                   .bytes = tensor.bytes,
                   .offset = tensor.offset,
@@ -168,7 +173,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
                   .role = static_cast<std::uint32_t>(tensor.role),
                   .alias = static_cast<std::uint32_t>(tensor.alias),
                   .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of,
-                  .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str()},
+                  .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str(),
+                  .home = tied == planned.tied.end() ? "" : tied->home.c_str()},
                  info, "info");
   });
 }

@@ -63,6 +63,9 @@ class CommandBuilder {
     add_loading(OptionId::external, "GLOB",
                 "Inputs and outputs that the caller owns, such as a KV cache")
         ->take_all();
+    add_loading(OptionId::ties, "OUTPUT=INPUT",
+                "End an output where an input begins, as by 'new.*=old.*'")
+        ->take_all();
     add_option(OptionId::in_place_ops, "TYPE,...",
                "With --alias all: the types that may run in place",
                [](Arguments& to, const std::string& text) { add_types(text, to.inputs.options); })

@@ -20,6 +20,7 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan model.onnx --fit batch --capacity 6GiB
   memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
   memplan plan lstm.yaml --dim sequence=32,64,128 --order min-peak
+  memplan plan decode.onnx --dim past=0..2047 --tie 'present.*=past.*'
   memplan plan prefill.yaml decode.yaml -o plan.json
   memplan plan model.tflite -o planned.tflite
   memplan plan net-symbol.json --shape data=1x3x224x224

@@ -28,6 +28,7 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::seed, "--seed"},
     {OptionId::where, "--where"},
     {OptionId::fit, "--fit"},
+    {OptionId::ties, "--tie"},
 });
 
 std::string shell_word(std::string_view text) {

@@ -12,6 +12,7 @@
 #include "import/dim_binder.hpp"
 #include "import/in_place_ops.hpp"
 #include "import/shape_overrides.hpp"
+#include "import/tie_patterns.hpp"
 #include "model/spellings.hpp"
 #include "symbolic/domain.hpp"
 
@@ -21,7 +22,7 @@ namespace {
 constexpr std::uint64_t graph_format_version = 1;
 
 constexpr auto graph_keys = std::to_array<std::string_view>(
-    {"name", "version", "dims", "inputs", "outputs", "tensors", "ops"});
+    {"name", "version", "dims", "inputs", "outputs", "tensors", "ops", "ties"});
 constexpr auto tensor_keys = std::to_array<std::string_view>(
     {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset"});
 constexpr auto operator_keys = std::to_array<std::string_view>(
@@ -156,9 +157,20 @@ std::string_view operator_name(const Node& item) {
   return record["name"].text();
 }
 
+/// Such an output may outgrow the input that it is written over.
+bool is_tied(InPlace pair, const LoadOptions& options, const detail::GraphData& graph) {
+  const std::string& input = graph.tensors[index_of(pair.input)].name;
+  const auto is_this = [&](const Tie& tie) {
+    return tie.output == pair.output && tie.input == input;
+  };
+  return std::ranges::any_of(graph.ties, is_this) ||
+         is_tied_by(options.ties, graph.tensors[index_of(pair.output)].name, input);
+}
+
 /// The graph's rules see each size at one point. Comparing the sizes here makes that point stand
 /// for its whole region, so a view that passes the end of its base anywhere is found.
-void compare_sizes(std::span<const SymInt> sizes, detail::GraphData& graph) {
+void compare_sizes(std::span<const SymInt> sizes, const LoadOptions& options,
+                   detail::GraphData& graph) {
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     const Tensor& tensor = graph.tensors[i];
     if (!tensor.view_of) continue;
@@ -166,7 +178,8 @@ void compare_sizes(std::span<const SymInt> sizes, detail::GraphData& graph) {
   }
   for (Operator& op : graph.operators) {
     std::erase_if(op.in_place, [&](InPlace pair) {
-      return sizes[index_of(pair.output)] > sizes[index_of(pair.input)];
+      return !is_tied(pair, options, graph) &&
+             sizes[index_of(pair.output)] > sizes[index_of(pair.input)];
     });
   }
 }
@@ -232,9 +245,12 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   }
   graph.inputs = tensors.ids_of(record.items("inputs"));
   graph.outputs = tensors.ids_of(record.items("outputs"));
+  for (const Node& tie : record.members("ties")) {
+    graph.ties.push_back({tensors.id_of(tie.key(), tie), std::string(tie.text())});
+  }
   overrides.finish(binding);
   graph.dims = constant_dims(dims.finish(binding));
-  if (!graph.sizes.empty()) compare_sizes(sizes, graph);
+  if (!graph.sizes.empty()) compare_sizes(sizes, options, graph);
   return graph;
 }
 

@@ -170,12 +170,19 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
   }
   for (const auto* names : {&node.inputs, &node.captures}) {
     for (const std::string_view input : *names) {
-      if (!is_omitted(input)) added.inputs.push_back(id_of(input));
+      if (is_omitted(input)) {
+        added.omitted_inputs.push_back(added.inputs.size() + added.omitted_inputs.size());
+      } else {
+        added.inputs.push_back(id_of(input));
+      }
     }
   }
   for (std::size_t i = 0; i < node.outputs.size(); ++i) {
-    if (node.outputs[i].empty()) continue;
-    added.outputs.push_back({qualified(node.outputs[i]), std::move(result.outputs[i])});
+    if (node.outputs[i].empty()) {
+      added.omitted_outputs.push_back(i);
+    } else {
+      added.outputs.push_back({qualified(node.outputs[i]), std::move(result.outputs[i])});
+    }
   }
   added.is_view = added.is_view && !added.onnx_type.empty();
   added.name = std::move(name);

@@ -64,8 +64,9 @@ bool has_gaps(std::span<const Column> columns, std::span<const OtherCell> cells)
 }  // namespace
 
 void refuse_graph_options(std::string_view source, const LoadOptions& options) {
-  if (!options.domain.where.empty()) {
-    fail_at({source}, "this holds lifetimes, not a graph; drop " + mention(OptionId::where),
+  if (!options.domain.where.empty() || !options.ties.empty()) {
+    const OptionId option = options.ties.empty() ? OptionId::where : OptionId::ties;
+    fail_at({source}, "this holds lifetimes, not a graph; drop " + mention(option),
             Code::unused_option);
   }
   if (options.dims.empty() && options.domain.empty() && options.shapes.empty() &&

@@ -77,6 +77,7 @@ enum class OptionId : std::uint8_t {
   seed,
   where,
   fit,
+  ties,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

@@ -65,6 +65,13 @@ struct Operator {
   std::uint32_t line = 0;
 };
 
+/// An output that ends where an input begins, and stays there from run to run. That place is their
+/// *home*. The input may be another graph's, so it goes by its name.
+struct Tie {
+  TensorId output{};
+  std::string input;
+};
+
 namespace detail {
 struct GraphData;
 }
@@ -92,6 +99,7 @@ class Graph {
   [[nodiscard]] MEMPLAN_API std::span<const TensorId> inputs() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const TensorId> outputs() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Body> bodies() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const Tie> ties() const noexcept;
   /// Graphs in one arena share state of the same name if they have the same owner. It is empty for
   /// a graph file, and the file's path for an imported model.
   [[nodiscard]] MEMPLAN_API const std::string& state_owner() const noexcept;
@@ -144,6 +152,7 @@ class GraphBuilder {
   MEMPLAN_API void add_input(TensorId id);
   MEMPLAN_API void add_output(TensorId id);
   MEMPLAN_API void add_body(Body body);
+  MEMPLAN_API void add_tie(Tie tie);
   MEMPLAN_API void set_state_owner(std::string owner);
   /// Records, for the plan, the dimensions at which the sizes were worked out.
   MEMPLAN_API void set_dims(Dims dims);

@@ -64,6 +64,24 @@ struct Step {
   std::vector<std::uint32_t> waits;
 };
 
+/// Takes a tied output to its home. Both instances have the output's name, and do not overlap.
+struct Copy {
+  /// Indices into the graph's `tensors`. What is copied is the tensor's size in that run.
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  /// The position of the step that it follows, on that step's stream. Whatever waits for that step
+  /// waits for the copy too.
+  std::uint32_t after = 0;
+};
+
+/// A tied input, or the final instance of a tied output.
+struct TiedTensor {
+  /// An index into the graph's `tensors`.
+  std::uint32_t tensor = 0;
+  /// The name of the tie's input, which is the same in every graph.
+  std::string home;
+};
+
 struct PlannedGraph {
   std::string name;
   /// Of the structure and sizes that were planned. Another tool's plan may have none.
@@ -88,6 +106,9 @@ struct PlannedGraph {
   /// Empty, or for each of `tensors` an expression for its size, which is empty if that is fixed.
   /// A placement's own `bytes` is the most that it takes.
   std::vector<std::string> sizes = {};
+  std::vector<TiedTensor> tied = {};
+  /// The executor must make these, or the plan is not safe.
+  std::vector<Copy> copies = {};
 };
 
 namespace detail {
@@ -119,7 +140,8 @@ class Plan {
 
   [[nodiscard]] MEMPLAN_API std::span<const PlannedGraph> graphs() const noexcept;
 
-  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan.
+  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan. An output
+  /// that is copied has two instances, and this gives the final one.
   [[nodiscard]] MEMPLAN_API std::optional<PlacementId> find(std::string_view name,
                                                             std::size_t graph = 0) const;
   /// The same, but throws `Error` if there is none.

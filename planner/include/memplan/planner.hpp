@@ -39,6 +39,8 @@ struct LoadOptions {
   DiagnosticHandler on_diagnostic = {};
   /// Ranges of dimensions. The graph then has each tensor's greatest size, proved over all points.
   DimDomain domain = {};
+  /// Each is "OUTPUT=INPUT", where a * stands for the same text on both sides.
+  std::vector<std::string> ties = {};
 };
 
 /// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.
@@ -89,9 +91,9 @@ struct PlanOptions {
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// Each reads a value as people type it, such as "4 MiB", "min-peak" or "10s", in any letter case.
-/// A list, which is `external`, `in_place_ops` or `where`, gains one item. Throws `Error` for a bad
-/// value, or for an option that is not one of these fields. `dims` and `shapes` have `set_dim` and
-/// `parse_shapes`.
+/// A list, which is `external`, `in_place_ops`, `where` or `ties`, gains one item. Throws `Error`
+/// for a bad value, or for an option that is not one of these fields. `dims` and `shapes` have
+/// `set_dim` and `parse_shapes`.
 MEMPLAN_API void set_option(LoadOptions& options, OptionId option, std::string_view text);
 MEMPLAN_API void set_option(PlanOptions& options, OptionId option, std::string_view text);
 

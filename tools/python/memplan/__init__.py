@@ -15,6 +15,7 @@ from memplan._errors import BadInputError, DeviceError, Diagnostic, Error, Note,
 from memplan._files import InputFile
 from memplan._inputs import Graph, Problem, load_graph, load_problem
 from memplan._plan import (
+    Copy,
     Placement,
     Plan,
     PlannedGraph,
@@ -44,6 +45,7 @@ __all__ = [
     "ArenaTensor",
     "BadInputError",
     "Comparison",
+    "Copy",
     "DeviceError",
     "Devices",
     "Diagnostic",

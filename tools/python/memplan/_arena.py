@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from memplan import _native
 from memplan._errors import BadInputError
-from memplan._plan import Plan, native_of
+from memplan._plan import Placement, Plan, native_of
 from memplan._wrapper import Wrapper
 
 # NumPy's own limit.
@@ -116,18 +116,24 @@ class Arena:
         return self._native.address
 
     def tensor(
-        self, name: str, dtype: object = None, shape: Sequence[int] | None = None, *, graph: int = 0
+        self,
+        name: str | Placement,
+        dtype: object = None,
+        shape: Sequence[int] | None = None,
+        *,
+        graph: int = 0,
     ) -> ArenaTensor:
         """The tensor `name` of one of the plan's graphs, as a dense row-major array.
 
         A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
         object; the default is bytes. Names count bits, unlike NumPy's codes: "i8" is int8. `shape`
         must cover the tensor exactly or, if its size varies over ranges, fit in it. Without one the
-        array is flat.
+        array is flat. One of a graph's `instances` may stand for the name.
         """
         if not 0 <= graph < len(self._plan.graphs):
             raise IndexError(f"there is no graph {graph}; the plan has {len(self._plan.graphs)}")
         placement = self._plan.graphs[graph]._placement(name)
+        name = placement.name
         type_name = "u8" if dtype is None else _dtype_name(dtype)
         element = _native.element_bytes(type_name)
         extents = [placement.bytes // element] if shape is None else [*map(operator.index, shape)]

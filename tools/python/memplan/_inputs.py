@@ -47,6 +47,7 @@ class Graph(Wrapper[_native.Graph]):
         outputs: Iterable[str] = (),
         dims: Mapping[str, int] | None = None,
         name: str = "graph",
+        ties: Mapping[str, str] | None = None,
     ) -> None:
         self._native = _native.describe_graph(
             {
@@ -54,6 +55,7 @@ class Graph(Wrapper[_native.Graph]):
                 "dims": dims or {},
                 "inputs": as_list(inputs),
                 "outputs": as_list(outputs),
+                "ties": ties or {},
                 "tensors": tensors,
                 "ops": list(ops),
             }
@@ -265,7 +267,8 @@ def input_of(source: Source, options: LoadOptions) -> Input:
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
     """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped.
 
-    It takes `dims`, `where`, `shapes`, `signature`, `external` and `in_place_ops`, as `plan` does.
+    It takes `dims`, `where`, `shapes`, `signature`, `external`, `ties` and `in_place_ops`, as
+    `plan` does.
     """
     check_keywords(options, LoadOptions.__optional_keys__)
     name = name_of(path)

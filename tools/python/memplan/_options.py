@@ -32,6 +32,7 @@ class LoadOptions(TypedDict, total=False):
     shapes: Mapping[str, Shape | Sequence[Shape]] | None
     signature: str | None
     external: Sequence[str] | None
+    ties: Mapping[str, str] | Sequence[str] | None
     in_place_ops: Sequence[str] | None
     inplace_ops: Sequence[str] | None
     trace_device: str | None
@@ -141,6 +142,10 @@ def for_loading(
     loading = native.options
     loading.signature = str(options.get("signature") or "")
     loading.external = as_list(options.get("external") or [])
+    ties = options.get("ties") or []
+    loading.ties = (
+        [f"{a}={b}" for a, b in ties.items()] if isinstance(ties, Mapping) else as_list(ties)
+    )
     for types in options.get("inplace_ops"), options.get("in_place_ops"):
         if types is not None:
             loading.in_place_ops = as_list(types)

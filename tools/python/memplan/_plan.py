@@ -3,7 +3,7 @@
 import difflib
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from types import MappingProxyType
@@ -28,7 +28,8 @@ class Placement:
 
     `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
     A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
-    is an expression for that, and `bytes` is the most.
+    is an expression for that, and `bytes` is the most. A tied tensor's `home` is the name of its
+    tie's input.
     """
 
     name: str
@@ -40,6 +41,16 @@ class Placement:
     alias: Literal["view", "inplace"] | None
     alias_of: str | None
     size: str | None = None
+    home: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Copy:
+    """Takes a tied output to its home, once the step at the position `after` has run."""
+
+    source: Placement
+    target: Placement
+    after: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,7 +58,8 @@ class Step:
     """One operator as it runs, with the names of those of its tensors that are in the arena.
 
     `waits` holds the positions of steps on other streams. The plan is safe only if they finish
-    first.
+    first. An output that is copied has two instances of one name, so an executor of a tied plan
+    goes by `input_instances` and `output_instances`, which index the graph's `instances`.
     """
 
     name: str
@@ -57,6 +69,8 @@ class Step:
     updates: tuple[str, ...]
     stream: int
     waits: tuple[int, ...]
+    input_instances: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    output_instances: tuple[int, ...] = field(default=(), repr=False, compare=False)
 
 
 class PlannedGraph(Wrapper[_native.PlannedGraph]):
@@ -83,7 +97,8 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     def sizes_at(self, dims: Mapping[str, SupportsIndex]) -> dict[str, int]:
         """Each tensor's bytes there. Raises `BadInputError` unless it `covers` them."""
-        return dict(zip(self.tensors, self._native.sizes_at(read_point(dims)), strict=True))
+        sizes = self._native.sizes_at(read_point(dims))
+        return {each.name: size for each, size in zip(self.instances, sizes, strict=True)}
 
     @property
     def shapes(self) -> dict[str, tuple[int | str, ...]]:
@@ -106,14 +121,27 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
         return tuple(Step(**row) for row in self._native.step_rows())
 
     @cached_property
+    def instances(self) -> tuple[Placement, ...]:
+        """Everything in the arena. A tied output that is copied is there twice."""
+        return tuple(Placement(**row) for row in self._native.tensor_rows())
+
+    @cached_property
+    def copies(self) -> tuple[Copy, ...]:
+        """The executor must make these, or the plan is not safe."""
+        return tuple(
+            Copy(source=self.instances[source], target=self.instances[target], after=after)
+            for source, target, after in self._native.copy_rows()
+        )
+
+    @cached_property
     def tensors(self) -> Mapping[str, Placement]:
-        """Everything in the arena, by name. External and dynamic tensors are not."""
-        rows = self._native.tensor_rows()
-        return MappingProxyType({row["name"]: Placement(**row) for row in rows})
+        """The final instance of each, by name. External and dynamic tensors are not there."""
+        placements = [*self.instances, *(copy.target for copy in self.copies)]
+        return MappingProxyType({each.name: each for each in placements})
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
-        """The offsets of `tensors`, in their order. A problem's buffers keep theirs."""
+        """The offsets of `instances`, in their order. A problem's buffers keep theirs."""
         return self._native.offsets()
 
     @property
@@ -126,7 +154,15 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
         """The sum of the tensors that the caller owns, such as weights."""
         return self._native.external_bytes
 
-    def _placement(self, name: str) -> Placement:
+    @cached_property
+    def _instance_set(self) -> frozenset[Placement]:
+        return frozenset(self.instances)
+
+    def _placement(self, name: str | Placement) -> Placement:
+        if isinstance(name, Placement):
+            if name in self._instance_set:
+                return name
+            raise BadInputError(f"that {name.name!r} is another graph's; take one of `instances`")
         if name in self.tensors:
             return self.tensors[name]
         close = difflib.get_close_matches(str(name), self.tensors, n=1)

@@ -99,6 +99,7 @@ void bind_files(nb::module_& module) {
       .def(nb::init<>())
       .def_rw("signature", &LoadOptions::signature)
       .def_rw("external", &LoadOptions::external)
+      .def_rw("ties", &LoadOptions::ties)
       .def_rw("in_place_ops", &LoadOptions::in_place_ops)
       .def_rw("trace_device", &LoadOptions::trace_device);
 

@@ -25,6 +25,7 @@ nb::list tensor_rows(const PlannedGraph& graph) {
     if (varies) row["size"] = graph.sizes[rows.size()];
     rows.append(row);
   }
+  for (const TiedTensor& tied : graph.tied) rows[tied.tensor]["home"] = tied.home;
   return rows;
 }
 
@@ -53,10 +54,18 @@ nb::list step_rows(const PlannedGraph& graph) {
     row["inputs"] = names_at(graph, step.inputs);
     row["outputs"] = names_at(graph, step.outputs);
     row["updates"] = names_at(graph, step.updates);
+    row["input_instances"] = nb::tuple(nb::cast(step.inputs));
+    row["output_instances"] = nb::tuple(nb::cast(step.outputs));
     row["stream"] = step.stream;
     row["waits"] = nb::tuple(nb::cast(step.waits));
     rows.append(row);
   }
+  return rows;
+}
+
+nb::list copy_rows(const PlannedGraph& graph) {
+  nb::list rows;
+  for (const Copy& copy : graph.copies) rows.append(nb::make_tuple(copy.from, copy.to, copy.after));
   return rows;
 }
 
@@ -82,6 +91,7 @@ void bind_plans(nb::module_& module) {
       .def_ro("dynamic", &PlannedGraph::dynamic)
       .def_ro("external_bytes", &PlannedGraph::external_bytes)
       .def("tensor_rows", tensor_rows)
+      .def("copy_rows", copy_rows)
       .def("step_rows", step_rows)
       .def("offsets",
            [](const PlannedGraph& graph) { return column_of(graph.tensors, &Placement::offset); });

@@ -137,6 +137,13 @@ typedef struct memplan_named_text {
   const char* text;
 } memplan_named_text;
 
+/* Takes a tied output to its home, on the stream of the step at the position `after`. */
+typedef struct memplan_copy {
+  memplan_placement_id from;
+  memplan_placement_id to;
+  uint32_t after;
+} memplan_copy;
+
 typedef struct memplan_plan_info {
   uint64_t struct_size;
   uint64_t arena_bytes;
@@ -170,6 +177,8 @@ typedef struct memplan_graph_info {
   uint64_t derived_count;
   const char* const* where; /* Conditions that leave points out. */
   uint64_t where_count;
+  const memplan_copy* copies; /* The executor must make these, or the plan is not safe. */
+  uint64_t copy_count;
 } memplan_graph_info;
 
 typedef struct memplan_step_info {
@@ -200,6 +209,7 @@ typedef struct memplan_placement_info {
   uint32_t alias;                /* MEMPLAN_ALIAS_KIND_ */
   memplan_placement_id alias_of; /* Its own id if it is no alias. */
   const char* size;              /* An expression, if the size varies. `bytes` is then the most. */
+  const char* home; /* The name of its tie's input, or empty if it does not lie in a home. */
 } memplan_placement_info;
 
 /* A loaded plan is as safe as its file. */
@@ -330,6 +340,12 @@ typedef struct memplan_body {
   uint32_t op;
 } memplan_body;
 
+/* An output that ends where an input begins. The input may be another graph's. */
+typedef struct memplan_tie {
+  const char* input;
+  uint64_t output;
+} memplan_tie;
+
 /* Tensors and operators refer to one another by their indices in these arrays. */
 typedef struct memplan_graph_parts {
   uint64_t struct_size;
@@ -348,6 +364,8 @@ typedef struct memplan_graph_parts {
   const memplan_body* bodies;
   uint64_t body_count;
   const char* state_owner; /* Graphs share state of the same name if they have the same owner. */
+  const memplan_tie* ties;
+  uint64_t tie_count;
 } memplan_graph_parts;
 
 typedef struct memplan_buffer {
@@ -405,6 +423,8 @@ typedef struct memplan_load_options {
   uint64_t where_count;
   const memplan_named_text* shape_texts; /* Shapes as text, such as "1x(seq)x8". */
   uint64_t shape_text_count;
+  const char* const* ties; /* Each is "OUTPUT=INPUT", as in "present.*=past.*". */
+  uint64_t tie_count;
 } memplan_load_options;
 
 /* The size of a dense tensor. `dtype` is a name such as "f32" or "i4". */
