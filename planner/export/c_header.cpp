@@ -212,6 +212,7 @@ class MacroWriter {
   void write_copies(const PlannedGraph& graph) {
     if (graph.tied.empty() && graph.copies.empty()) return;
     std::vector<std::string> copies;
+    copies.reserve(graph.copies.size());
     for (const auto& [from, to, after] : graph.copies) {
       copies.push_back(
           fmt::format("{{{}, {}, {}, {}}}", after, byte_count(graph.tensors[from].offset),

@@ -1,7 +1,6 @@
 #include "lower/tied_graph.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include "model/graph_edits.hpp"
 #include "schedule/storage_map.hpp"
@@ -55,7 +54,7 @@ class StateWriter {
     } else {
       add_copy(route, *route.output, home);
     }
-    keep_users_behind(route);
+    keep_users_behind(route, *route.output);
     return home;
   }
 
@@ -66,7 +65,8 @@ class StateWriter {
       add(route);
       return;
     }
-    const TensorId output = *std::exchange(route.output, std::nullopt);
+    const TensorId output = *route.output;
+    route.output.reset();
     const TensorId home = add(route);
     move_into(home, output);
     for (Operator& op : data_.operators) {
@@ -98,8 +98,8 @@ class StateWriter {
   }
 
   /// A home has no writer, so nothing else would make those who use a view of the output wait.
-  void keep_users_behind(const TieRoute& route) {
-    const TensorId storage = storages_.storage(*route.output);
+  void keep_users_behind(const TieRoute& route, TensorId output) {
+    const TensorId storage = storages_.storage(output);
     const auto is_in_output = [&](TensorId id) { return storages_.storage(id) == storage; };
     for (auto later = std::ranges::find(order_, route.op) + 1; later != order_.end(); ++later) {
       const Operator& own = graph_.operators()[*later];
@@ -115,8 +115,8 @@ class StateWriter {
         add_tensor({.name = copy_name(route), .bytes = graph_[output].bytes, .view_of = home});
     const TensorId storage = storages_.storage(output);
     Operator& op = data_.operators[route.op];
-    if (!contains(op.outputs, output) && !contains(op.outputs, storage))
-      op.inputs.push_back(output);
+    const bool makes_it = contains(op.outputs, output) || contains(op.outputs, storage);
+    if (!makes_it) op.inputs.push_back(output);
     std::erase_if(op.in_place,
                   [&](InPlace pair) { return storages_.storage(pair.input) == storage; });
     op.outputs.push_back(copy);
@@ -199,12 +199,15 @@ class TieRestorer {
       tensor.alias_of = tensor.alias == AliasKind::none ? 0 : new_index[tensor.alias_of];
     }
     for (Step& step : planned_.steps) {
-      for (auto* list : {&step.inputs, &step.outputs, &step.updates})
+      for (auto* list : {&step.inputs, &step.outputs, &step.updates}) {
         std::ranges::for_each(*list, renumber);
+      }
     }
     for (TiedTensor& tied : planned_.tied) renumber(tied.tensor);
-    for (Copy& copy : planned_.copies)
-      copy = {new_index[copy.from], new_index[copy.to], copy.after};
+    for (Copy& copy : planned_.copies) {
+      renumber(copy.from);
+      renumber(copy.to);
+    }
     std::ranges::stable_sort(planned_.copies, {}, &Copy::after);
   }
 

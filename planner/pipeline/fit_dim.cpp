@@ -22,6 +22,8 @@ struct Attempt {
   std::vector<Diagnostic> notes;
 
   [[nodiscard]] bool fits() const { return planned && planned->outcome.plan; }
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a refused attempt is never the best
+  Fitted& accepted() { return planned.value(); }
 };
 
 class DimFitter {
@@ -52,7 +54,7 @@ class DimFitter {
         beyond = std::move(next);
       }
     }
-    best.planned.value().outcome.fitted_dim = {name_, best.value, describe_limit(beyond)};
+    best.accepted().outcome.fitted_dim = {name_, best.value, describe_limit(beyond)};
     return best;
   }
 
@@ -129,7 +131,7 @@ Fitted fit_dim(const InputFiles& files, const std::string& name, const PlanOptio
   }
   Attempt best = DimFitter(files, name, options).find_largest();
   for (const Diagnostic& note : best.notes) send_note(options, note);
-  return std::move(best.planned).value();
+  return std::move(best.accepted());
 }
 
 }  // namespace memplan

@@ -54,7 +54,7 @@ void note_untied_names(std::span<const Graph> graphs, std::vector<Diagnostic>& n
           fmt::format("its output {} has the name of an input of {}, but each has a place of its "
                       "own; to carry it over, give {}",
                       quote(name), quote(reader->second->name()),
-                      mention(OptionId::ties, name + '=' + name)),
+                      mention(OptionId::ties, fmt::format("{0}={0}", name))),
           Code::other, {name}));
       return;
     }

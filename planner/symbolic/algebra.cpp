@@ -216,7 +216,7 @@ const Formula& Algebra::without_positive_factors(const Formula& formula) {
     const Formula& rest = formula_of(without_factors_of(formula, common));
     return rest.is_constant() ? formula : without_positive_factors(rest);
   }
-  return formula;
+  return formula;  // NOLINT(*-const-ref-from-parameter): the algebra owns every formula
 }
 
 Constraint Algebra::not_negative(const Formula& formula) {

@@ -47,7 +47,7 @@ std::string conditions_of(const Verdict& verdict, const Arguments& arguments) {
     flags += fmt::format(" --dim {}={}..{}", printable(name), range.least, range.most);
   }
   for (const auto& [name, expression] : domain.derived) {
-    flags += ' ' + flag_spelling(OptionId::dims, printable(name + '=' + expression));
+    flags += ' ' + flag_spelling(OptionId::dims, printable(fmt::format("{}={}", name, expression)));
   }
   for (const std::string& condition : domain.where) {
     flags += ' ' + flag_spelling(OptionId::where, printable(condition));

@@ -41,10 +41,11 @@ std::vector<Implied> implied_dims(std::span<const Declaration* const> inputs,
   for (const Declaration* input : inputs) {
     const auto given = options.shapes.find(input->name);
     if (given == options.shapes.end() || !input->shape) continue;
-    if (input->shape->size() != given->second.extents.size()) continue;
+    const auto& declared = *input->shape;
+    if (declared.size() != given->second.extents.size()) continue;
     const shapes::Shape extents = context.overrides.extents_of(input->name, given->second);
     for (std::size_t i = 0; i < extents.size(); ++i) {
-      const Extent& extent = (*input->shape)[i];
+      const Extent& extent = declared[i];
       if (extent.value || is_unnamed(extent)) continue;
       implied.push_back({extent.symbol, extents[i], input->name});
     }

@@ -30,9 +30,8 @@ Shape shape_by_scales(const Call& call, const std::vector<double>& scales) {
   Shape shape = call.shape(0);
   const std::vector<std::size_t> axes = resized_axes(call, scales.size());
   for (std::size_t i = 0; i < axes.size(); ++i) {
-    const auto scaled = [scale = scales[i]](std::int64_t from) {
-      return scaled_extent(from, scale);
-    };
+    const double scale = scales[i];
+    const auto scaled = [scale](std::int64_t from) { return scaled_extent(from, scale); };
     shape[axes[i]] = map(shape[axes[i]], scaled);
   }
   return shape;
