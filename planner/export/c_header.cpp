@@ -218,6 +218,10 @@ class MacroWriter {
           fmt::format("{{{}, {}, {}, {}}}", after, byte_count(graph.tensors[from].offset),
                       byte_count(graph.tensors[to].offset), byte_count(graph.tensors[from].bytes)));
     }
+    heading("These are tied, so they last from run to run, and through every other graph.");
+    for (const auto& [index, home] : graph.tied) {
+      comment(c_literal(graph.tensors[index].name) + " in the home of " + c_literal(home));
+    }
     heading("For each {STEP, FROM, TO, BYTES}, copy a tied output when that step has ended.");
     define("COPY_COUNT", copies.size());
     define_list("COPIES", copies);

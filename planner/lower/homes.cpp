@@ -52,11 +52,13 @@ Homes find_homes(std::span<const Graph> graphs) {
       const Tensor& output = graph[tie.output];
       const std::vector<std::string_view> known(inputs.begin(), inputs.end());
       const auto match = nearest(tie.input, known);
-      fail_at({graph.source(), output.line},
-              fmt::format("{} is tied to {}, which no graph has as an input; {}give that graph too",
-                          quote(output.name), quote(tie.input),
-                          match ? fmt::format("write {}, or ", quote(*match)) : ""),
-              Code::invalid_graph, {output.name});
+      fail_at(
+          {graph.source(), output.line},
+          fmt::format("{} is tied to {}, which no graph of this plan has as an input; {}plan the "
+                      "two graphs together",
+                      quote(output.name), quote(tie.input),
+                      match ? fmt::format("write {}, or ", quote(*match)) : ""),
+          Code::invalid_graph, {output.name});
     }
   }
   return homes;

@@ -16,7 +16,7 @@ std::string_view why_not_movable(const detail::GraphData& graph, TensorId id) {
   if (storage->offset) return "is pinned; pin the input instead";
   while (storage->view_of) storage = &graph.tensors[index_of(*storage->view_of)];
   if (storage->kind == TensorKind::external) {
-    return "is outside the arena; leave it in, or untie it";
+    return "is external or a constant, so it is outside the arena; untie it, or make it internal";
   }
   if (graph.tensors[index_of(id)].kind == TensorKind::state) return "is state already; untie it";
   return {};

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 #include "base/messages.hpp"
@@ -26,6 +28,15 @@ struct Attempt {
   Fitted& accepted() { return planned.value(); }
 };
 
+/// The least value from which on `holds` is true. It is not asked of the last.
+std::uint64_t first_that(DimRange range, const std::function<bool(std::uint64_t)>& holds) {
+  while (range.least < range.most) {
+    const std::uint64_t middle = std::midpoint(range.least, range.most);
+    range = holds(middle) ? DimRange{range.least, middle} : DimRange{middle + 1, range.most};
+  }
+  return range.least;
+}
+
 class DimFitter {
  public:
   DimFitter(InputFiles files, std::string name, const PlanOptions& options)
@@ -40,6 +51,7 @@ class DimFitter {
   DimFitter& operator=(const DimFitter&) = delete;
 
   Attempt find_largest() {
+    if (has_range_ && has_conditions_) span_.least = first_covered();
     Attempt best = attempt(span_.least);
     if (!best.fits()) return best;
     std::optional<Attempt> beyond;
@@ -53,6 +65,10 @@ class DimFitter {
       } else {
         beyond = std::move(next);
       }
+    }
+    if (has_range_ && has_conditions_) {
+      const std::uint64_t last = last_covered(best.value);
+      if (last < best.value) best = attempt(last);
     }
     best.accepted().outcome.fitted_dim = {name_, best.value, describe_limit(beyond)};
     return best;
@@ -68,12 +84,43 @@ class DimFitter {
               Code::bad_option);
     }
     if (const auto range = bound.domain.ranges.find(name_); range != bound.domain.ranges.end()) {
-      if (!std::exchange(has_range_, true)) span_ = range->second;
-      span_ = {std::max(span_.least, range->second.least),
-               std::min(span_.most, range->second.most)};
+      if (std::exchange(has_range_, true) && span_ != range->second) {
+        fail_at({},
+                fmt::format("{} needs one range for that dimension, the same in every bucket",
+                            mention(OptionId::fit, name_)),
+                Code::bad_option);
+      }
+      span_ = range->second;
       bucket.domain.ranges[name_] = range->second;
     }
+    has_conditions_ = has_conditions_ || !bound.domain.where.empty();
     buckets_.push_back(std::move(bucket));
+  }
+
+  /// Whether the conditions leave any point in that part of the range.
+  bool has_point_in(DimRange part) {
+    std::vector<Bucket> buckets = buckets_;
+    for (Bucket& bucket : buckets) bucket.domain.ranges[name_] = part;
+    bool has_point = true;
+    try {
+      load_(buckets);
+    } catch (const Error& error) {
+      if (error.kind() != ErrorKind::bad_input) throw;
+      has_point = error.diagnostic().code != Code::not_covered;
+    }
+    notes_.clear();
+    return has_point;
+  }
+
+  /// The top of the range if there is none, which is then refused.
+  std::uint64_t first_covered() {
+    return first_that({span_.least, span_.most},
+                      [&](std::uint64_t value) { return has_point_in({span_.least, value}); });
+  }
+
+  std::uint64_t last_covered(std::uint64_t most) {
+    return first_that({span_.least, most},
+                      [&](std::uint64_t value) { return !has_point_in({value + 1, most}); });
   }
 
   /// An error at the least value is the user's. At a larger one, it is where the model ends.
@@ -99,6 +146,7 @@ class DimFitter {
   }
 
   [[nodiscard]] std::string describe_limit(const std::optional<Attempt>& next) const {
+    if (!next && has_range_ && has_conditions_) return "its range and conditions allow no more";
     if (!next) return has_range_ ? "that is the top of its range" : "no larger value is tried";
     if (!next->planned) {
       return fmt::format("at {} the input is refused: {}", next->value,
@@ -116,6 +164,7 @@ class DimFitter {
   std::vector<Bucket> buckets_;
   DimRange span_{1, largest_value};
   bool has_range_ = false;
+  bool has_conditions_ = false;
   BucketLoader load_;
   std::vector<Diagnostic> notes_;
 };

@@ -89,9 +89,11 @@ class GraphPlanner {
     if (tries_given) pack(given);
 
     Candidate& best = !other || (tries_given && given.rank() <= other->rank()) ? given : *other;
-    const auto given_bound = can_keep_order ? std::optional(bound_in_order(given)) : std::nullopt;
+    // The ties' routes were chosen for the given order, so their copies count there.
+    const Bytes given_bound =
+        tied_.relaxed() ? given.lowered.bound.bytes() + others_state_ : bound_in_order(given);
     GraphOutcome outcome = conclude(best, bound_in_any_order(best));
-    outcome.given_order_bound = given_bound;
+    if (can_keep_order) outcome.given_order_bound = given_bound;
     return outcome;
   }
 

@@ -74,7 +74,7 @@ class HomeChecker {
   /// An executor that has only the plan learns from this what stays put.
   void check_list(const std::set<Tenant>& tenants, std::size_t graph) {
     const PlannedGraph& planned = plan_.graphs()[graph];
-    if (planned.tied.empty()) return;
+    if (planned.tied.empty() && planned.steps.empty()) return;
     std::set<Tenant> listed;
     for (const auto& [index, home] : planned.tied) {
       const std::string& name = planned.tensors[index].name;
@@ -101,23 +101,19 @@ class HomeChecker {
   }
 
   void check_spared(std::size_t index) {
-    const Graph& graph = graphs_[index];
-    auto spared = places_;
-    for (const Tie& tie : graph.ties()) spared.erase(tie.input);
-    if (spared.empty()) return;
-
     const std::set<std::string_view> unclaimed_views = find_unclaimed_views(index);
-    std::set<std::string_view> inputs;
-    for (const TensorId id : graph.inputs()) inputs.insert(graph[id].name);
+    const std::set<Tenant> tenants = tenants_of(graphs_[index]);
     for (const Placement& tensor : plan_.graphs()[index].tensors) {
-      // A view writes nothing, and its base is judged here. The plan's claims have been checked.
-      if (tensor.alias == AliasKind::view || unclaimed_views.contains(tensor.name)) continue;
-      for (const auto& [home, place] : spared) {
+      // These lie in another tensor, which is judged here. The plan's claims have been checked.
+      if (tensor.alias == AliasKind::view || tensor.role == Role::inner) continue;
+      if (unclaimed_views.contains(tensor.name)) continue;
+      for (const auto& [home, place] : places_) {
         const Bytes end = tensor.offset + tensor.bytes;
         if (std::max(tensor.offset, place.begin) >= std::min(end, place.end)) continue;
-        if (tensor.name == home && inputs.contains(home)) continue;
+        if (tenants.contains({tensor.name, home})) continue;
         report(Code::overlap, index, {tensor.name, std::string(home)},
-               fmt::format("{} overwrites the home of {}", quote(tensor.name), quote(home)));
+               fmt::format("{} lies in the home of {}, which is kept for its tie alone",
+                           quote(tensor.name), quote(home)));
       }
     }
   }

@@ -166,6 +166,12 @@ class FitTest(ProgramTest):
             "top of its range", self.fit("--capacity", "1MiB", "--dim", "batch=2..9").stdout
         )
 
+    def test_the_value_is_one_that_the_conditions_leave_in(self):
+        ranged = ["--capacity", "1MiB", "--dim", "batch=1..99", "--format", "json"]
+        done = self.fit(*ranged, "--where", "batch>=10", "--where", "batch<=20")
+        self.assertEqual(json.loads(done.stdout)["fit"], 20)
+        self.assertIn("no values", self.fit(*ranged, "--where", "batch>99", status=2).stderr)
+
     def test_it_stops_where_the_model_does(self):
         self.write("split.yaml", SPLIT)
         said = self.memplan("plan", "split.yaml", "--fit", "seq", "--capacity", "1MiB").stdout
@@ -175,5 +181,8 @@ class FitTest(ProgramTest):
         self.assertIn("--capacity", self.fit(status=2).stderr)
         self.assertIn(
             "drop its --dim", self.fit("--capacity", 1, "--dim", "batch=2", status=2).stderr
+        )
+        self.assertIn(
+            "one range", self.fit("--capacity", 1, "--dim", "batch=1..3,4..9", status=2).stderr
         )
         self.fit("--capacity", 1, status=3)

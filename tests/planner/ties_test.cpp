@@ -89,6 +89,7 @@ TEST_CASE("the verifier judges copies and homes") {
   SUBCASE("onto itself") { planned.tensors[copy.from].offset = planned.tensors[copy.to].offset; }
   SUBCASE("read where it was") { planned.steps[2].inputs[1] = copy.from; }
   SUBCASE("another instance is called tied") { planned.tied.back().tensor = copy.from; }
+  SUBCASE("the ties are not listed") { planned.tied.clear(); }
   SUBCASE("away from home") {
     planned.tensors[copy.to].offset = broken.arena_bytes;
     broken.arena_bytes += 1024;
@@ -111,6 +112,18 @@ TEST_CASE("a home outlives every other graph") {
     check_mentions(verify(graphs, Plan(broken)).at(0).message, {"home of 'memory'"});
     CHECK_FALSE(runs_cleanly(Plan(broken)));
   }
+}
+
+TEST_CASE("a home is not lent, even while it holds nothing") {
+  const Graph graph = parse_graph(R"({
+    "inputs": ["old"], "outputs": ["new"], "ties": {"new": "old"},
+    "tensors": {"old": 512, "a": 256, "b": 256, "c": 256, "new": 512},
+    "ops": [{"name": "1", "in": ["old"], "out": ["a"]}, {"name": "2", "in": ["a"], "out": ["b"]},
+            {"name": "3", "in": ["b"], "out": ["c"]}, {"name": "4", "in": ["c"], "out": ["new"]}]})");
+  const Plan made = plan_of(plan(graph));
+  detail::PlanData lending = detail::PlanData::of(made);
+  lending.graphs.front().tensors[2].offset = placement(made, "old").offset;
+  check_mentions(verify(graph, Plan(lending)).at(0).message, {"'b' lies in the home of 'old'"});
 }
 
 TEST_CASE("a tie that cannot hold is refused, and a name that is only shared gets a note") {

@@ -58,7 +58,7 @@ bool bind_point(SymDims ranged, Binding& binding) {
   fail_at({source},
           fmt::format("no values of the dimensions meet {}; change that, or {}",
                       fmt::join(conditions, " with "), mention(OptionId::dims)),
-          Code::bad_option);
+          Code::not_covered);
 }
 
 /// What is written in the dimensions becomes numbers, so the plan needs no later format.

@@ -51,7 +51,7 @@ enum class DiagnosticCode : std::uint8_t {
   // Errors about ranges of dimensions.
   invalid_point,   ///< The model cannot run at some point of the ranges.
   unproved_range,  ///< A size or a shape could not be proved over the ranges.
-  not_covered,     ///< A plan does not hold for these dimensions.
+  not_covered,     ///< A plan does not hold for these dimensions, or the conditions allow none.
 };
 
 /// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write, or the
