@@ -34,6 +34,8 @@ core = declare_dependency(
 as_one_unit = meson.is_subproject() ? ['unity=on', 'unity_size=100'] : []
 
 planner_requirements = [core, boost, csv, threads, yaml]
+# Little of a run is spent in these parts, and they compile a third sooner at this level.
+cold_parts = get_option('optimization') in ['2', '3'] ? ['export', 'pipeline'] : []
 planner_objects = []
 foreach name, sources : planner_parts
   planner_objects += static_library(
@@ -42,7 +44,7 @@ foreach name, sources : planner_parts
     dependencies: planner_requirements,
     gnu_symbol_visibility: 'inlineshidden',
     build_by_default: false,
-    override_options: as_one_unit,
+    override_options: as_one_unit + (name in cold_parts ? ['optimization=1'] : []),
   ).extract_all_objects(recursive: false)
 endforeach
 
