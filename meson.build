@@ -23,8 +23,6 @@ add_project_arguments(
   '-Wshadow',
   # g++ 12 misreads the inlined code of fmt::join, and of a literal plus a std::string.
   cpp.get_supported_arguments('-Wno-stringop-overflow', '-Wno-restrict'),
-  # In units this large, g++ runs out of its usual allowance for inlining. That costs up to 10%.
-  cpp.get_id() == 'gcc' ? '--param=inline-unit-growth=100' : [],
   # Fused multiply-adds would make plans depend on the processor.
   '-ffp-contract=off',
   # A parent project that uses the C API may have turned these off.

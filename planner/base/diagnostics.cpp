@@ -47,8 +47,8 @@ constexpr auto option_names = std::to_array<std::string_view>(
     {"input",        "output",       "dims",      "shapes",     "signature",    "external",
      "in_place_ops", "trace_device", "alignment", "aliasing",   "input_policy", "order",
      "strategy",     "capacity",     "effort",    "time_limit", "threads",      "seed",
-     "where",        "fit",          "ties"});
-static_assert(option_names.size() == index_of(OptionId::ties) + 1);
+     "where",        "fit",          "ties",      "dynamic"});
+static_assert(option_names.size() == index_of(OptionId::dynamic) + 1);
 
 // A mention is its start, a letter for the option, the value, and its end.
 constexpr char mention_start = '\x02';

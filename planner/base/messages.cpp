@@ -79,6 +79,15 @@ std::string counted(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+std::string join(std::span<const std::string> texts, std::string_view separator) {
+  std::string whole;
+  for (const std::string& text : texts) {
+    if (&text != texts.data()) whole += separator;
+    whole += text;
+  }
+  return whole;
+}
+
 std::string listed(std::span<const std::string_view> words) {
   std::string result;
   for (const std::string_view word : words) {

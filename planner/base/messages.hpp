@@ -9,6 +9,9 @@
 
 namespace memplan {
 
+/// `fmt::join` would have each unit compile all of fmt's formatting again.
+[[nodiscard]] std::string join(std::span<const std::string> texts, std::string_view separator);
+
 /// "a, b, c".
 [[nodiscard]] std::string listed(std::span<const std::string_view> words);
 

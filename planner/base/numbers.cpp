@@ -1,6 +1,6 @@
 #include "base/numbers.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -240,7 +240,7 @@ std::vector<std::string> extent_texts(const TensorShape& shape) {
 }
 
 std::string shape_text(const TensorShape& shape) {
-  return fmt::format("{}{}{}", fmt::join(extent_texts(shape), "x"), shape.dtype.empty() ? "" : ":",
+  return fmt::format("{}{}{}", join(extent_texts(shape), "x"), shape.dtype.empty() ? "" : ":",
                      shape.dtype);
 }
 

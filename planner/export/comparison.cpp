@@ -1,6 +1,6 @@
 #include "memplan/compare.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -45,7 +45,7 @@ std::string_view baseline_of(std::span<const Comparison> comparisons) {
 }
 
 std::string number(std::optional<Bytes> bytes, const char* absent) {
-  return bytes ? fmt::to_string(*bytes) : absent;
+  return bytes ? std::to_string(*bytes) : absent;
 }
 
 std::string percent(std::optional<double> share, const char* absent) {
@@ -73,9 +73,9 @@ std::string input_json(const Comparison& comparison, OptionSpeller spell) {
   {{"input": {}, "error": {}, "lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {},
    "strategies": [{}]}})",
                      json_text(comparison.label), json_text(error_text(comparison.error, spell)),
-                     comparison.trials.empty() ? "null" : fmt::to_string(comparison.lower_bound),
+                     comparison.trials.empty() ? "null" : std::to_string(comparison.lower_bound),
                      comparison.caveat.dynamic_tensors, comparison.caveat.ignores_gaps,
-                     fmt::join(rows, ","));
+                     join(rows, ","));
 }
 
 std::string standing_json(const Standing& standing) {
@@ -106,7 +106,7 @@ std::string comparison_text(const Comparison& comparison, OptionSpeller spell) {
                           printable(error_text(trial.error, spell)));
       continue;
     }
-    text += text_row({trial.strategy, human_bytes(*trial.arena), fmt::to_string(*trial.arena),
+    text += text_row({trial.strategy, human_bytes(*trial.arena), std::to_string(*trial.arena),
                       percent_text(excess_of(trial, comparison)), time_text(trial.seconds),
                       percent_text(saving_of(trial, comparison))},
                      baseline);
@@ -135,7 +135,7 @@ std::string standings_text(std::span<const Comparison> comparisons) {
   text += text_row({"strategy", "planned", "mean excess", "worst excess", "time", "mean saving"},
                    baseline);
   for (const Standing& standing : all) {
-    text += text_row({standing.strategy, fmt::to_string(standing.planned),
+    text += text_row({standing.strategy, std::to_string(standing.planned),
                       percent_text(standing.mean_excess), percent_text(standing.worst_excess),
                       time_text(standing.seconds), percent_text(standing.mean_saving)},
                      baseline);
@@ -174,8 +174,7 @@ std::string comparison_json(std::span<const Comparison> comparisons, OptionSpell
     summary.push_back(standing_json(standing));
   }
   return fmt::format("{{\"baseline\": {},\n \"inputs\": [{}],\n \"summary\": [{}]}}\n",
-                     json_text(baseline_of(comparisons)), fmt::join(inputs, ","),
-                     fmt::join(summary, ","));
+                     json_text(baseline_of(comparisons)), join(inputs, ","), join(summary, ","));
 }
 
 }  // namespace memplan

@@ -1,6 +1,6 @@
 #include "export/lifetime_csv.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -18,15 +18,15 @@ std::string known_cell(Field field, const Buffer& buffer) {
     case Field::id:
       return csv_cell(buffer.name);
     case Field::lower:
-      return fmt::to_string(buffer.lower);
+      return std::to_string(buffer.lower);
     case Field::upper:
-      return fmt::to_string(buffer.upper);
+      return std::to_string(buffer.upper);
     case Field::size:
-      return fmt::to_string(buffer.bytes);
+      return std::to_string(buffer.bytes);
     case Field::alignment:
-      return fmt::to_string(buffer.alignment);
+      return std::to_string(buffer.alignment);
     default:
-      return buffer.offset ? fmt::to_string(*buffer.offset) : "";
+      return buffer.offset ? std::to_string(*buffer.offset) : "";
   }
 }
 
@@ -108,7 +108,7 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
   for (std::size_t row = 0; row < buffers.size(); ++row) {
     const auto cell_of = [&](std::size_t column) {
       const Field field = columns[column].field;
-      if (field == Field::offset) return fmt::to_string(planned_offset(plan, row, buffers[row]));
+      if (field == Field::offset) return std::to_string(planned_offset(plan, row, buffers[row]));
       if (field != Field::other) return known_cell(field, buffers[row]);
       const std::size_t position = (row * table.columns.size()) + column;
       const bool has_text = other != table.other_cells.end() && other->position == position;

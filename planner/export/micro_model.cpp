@@ -35,6 +35,8 @@ void refuse_options(const LoadOptions& load, const PlanOptions& planning) {
   refuse_if(!load.external.empty(), mention(OptionId::external),
             "keeps inputs and outputs in its arena");
   refuse_if(!load.ties.empty(), mention(OptionId::ties), "makes no copy for a plan");
+  refuse_if(load.dynamic == DynamicPolicy::bound, mention(OptionId::dynamic, "bound"),
+            fixed_shapes);
   refuse_if(!load.signature.empty(), mention(OptionId::signature),
             "starts every run in the first subgraph");
   refuse_if(!load.trace_device.empty(), mention(OptionId::trace_device), "reads no profiler trace");

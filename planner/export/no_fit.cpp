@@ -1,6 +1,6 @@
 #include "export/no_fit.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/messages.hpp"
 #include "export/summary.hpp"
@@ -14,7 +14,7 @@ std::string remedies_text(std::span<const Remedy> remedies) {
   for (const Remedy& remedy : remedies) {
     ways.push_back(fmt::format("with {} ({})", remedy.options, human_bytes(remedy.arena)));
   }
-  return fmt::format("If the executor can do its part, it fits {}.\n", fmt::join(ways, ", or "));
+  return fmt::format("If the executor can do its part, it fits {}.\n", join(ways, ", or "));
 }
 
 std::string why_impossible(const Outcome& outcome, Bytes capacity, const Advice& advice) {

@@ -1,6 +1,6 @@
 #include "export/summary.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -45,7 +45,7 @@ Bytes external_bytes(const Plan& plan) {
 }
 
 std::string json_number(std::optional<Bytes> bytes) {
-  return bytes ? fmt::to_string(*bytes) : "null";
+  return bytes ? std::to_string(*bytes) : "null";
 }
 
 std::span<const Peak::Resident> largest_residents(const Peak& peak) {
@@ -161,7 +161,7 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
       json_number(outcome.given_order_bound), caveat.dynamic_tensors, caveat.ignores_gaps,
       peak.graph, peak.bytes, peak.time,
       peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
-      fmt::join(largest, ", "));
+      join(largest, ", "));
 }
 
 std::string summary_csv(const Outcome& outcome) {

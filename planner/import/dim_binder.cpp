@@ -1,6 +1,6 @@
 #include "import/dim_binder.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <utility>
 
@@ -66,8 +66,8 @@ SymDims DimBinder::finish(Binding& binding) const {
       command += ' ' + mention(OptionId::where, condition);
     }
     fail_at({source_, first_missing_line_},
-            fmt::format("no value for {}; put a number for each N in: {}{}",
-                        fmt::join(missing_, ", "), command, remedy_),
+            fmt::format("no value for {}; put a number for each N in: {}{}", join(missing_, ", "),
+                        command, remedy_),
             Code::missing_size, unsized_);
   }
   SymDims bound = values_;

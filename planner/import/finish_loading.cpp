@@ -11,6 +11,7 @@
 #include "import/in_place_ops.hpp"
 #include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
+#include "model/import_notes.hpp"
 
 namespace memplan {
 namespace {
@@ -78,8 +79,9 @@ Graph finish_loading(detail::GraphData graph, Binding& binding) {
 
   add_ties(graph, binding);
   note_unused_types(graph, options);
-  graph.loaded_with = {options.shapes, options.external, options.in_place_ops, options.signature,
-                       options.ties};
+  graph.loaded_with = {options.shapes,    options.external, options.in_place_ops,
+                       options.signature, options.ties,     options.dynamic};
+  refuse_dynamic_tensors(graph);
   return std::move(graph).into_graph();
 }
 

@@ -8,6 +8,8 @@
 
 #include "base/messages.hpp"
 #include "import/in_place_ops.hpp"
+#include "import/shape_overrides.hpp"
+#include "import/shapes/unknowns.hpp"
 #include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
 
@@ -81,12 +83,14 @@ GraphAssembler::GraphAssembler(std::string name, std::string source, std::size_t
 }
 
 ValueId GraphAssembler::add_input(NamedValue input) {
+  add_if_root(input);
   const ValueId id = add_varying(std::move(input), TensorKind::transient);
   if (const auto tensor = entry(id).tensor) graph_.inputs.push_back(*tensor);
   return id;
 }
 
 ValueId GraphAssembler::add_state(NamedValue state) {
+  add_if_root(state);
   return add_varying(std::move(state), TensorKind::state);
 }
 
@@ -109,12 +113,16 @@ ValueId GraphAssembler::add_node(ModelNode node) {
     return first_output;
   }
 
-  // The first release sized every output from a bound, as if that were the shape.
-  const auto is_bound = [&](ValueId input) { return entry(input).named.value.is_bound; };
-  const auto is_no_bound = [](const NamedValue& output) { return !output.value.is_bound; };
-  if (std::ranges::any_of(node.inputs, is_bound) &&
-      std::ranges::any_of(node.outputs, is_no_bound)) {
-    mark_revised();
+  bool reads_dynamic = false;
+  for (const ValueId input : node.inputs) {
+    const shapes::Value& value = entry(input).named.value;
+    // The first release took a bound for the shape.
+    if (value.is_bound) mark_revised();
+    reads_dynamic = reads_dynamic || (!value.shape && varies(input));
+  }
+  const auto has_roots = [](const Body& body) { return !origin_of(body.graph).roots.empty(); };
+  if (!reads_dynamic && std::ranges::none_of(node.bodies, has_roots)) {
+    for (const NamedValue& output : node.outputs) add_if_root(output);
   }
 
   const auto id = id_at<OperatorId>(graph_.operators.size());
@@ -190,10 +198,21 @@ ValueId GraphAssembler::add_varying(NamedValue named, TensorKind kind) {
   Entry added{.named = std::move(named), .varies = true};
   if (added.named.value.has_size()) {
     added.tensor = add_tensor(added, kind);
+    if (added.named.value.is_bound && options_.dynamic == DynamicPolicy::bound) {
+      graph_.origin.bounded.insert(added.named.name);
+    }
   } else {
     graph_.origin.dynamic.push_back(added.named.name);
   }
   return add_entry(std::move(added));
+}
+
+void GraphAssembler::add_if_root(const NamedValue& named) {
+  const shapes::Value& value = named.value;
+  if (value.has_size()) return;
+  std::string shape = open_extents(value.known_rank());
+  if (shapes::bits_of(value.dtype) == 0 && !shape.ends_with(":TYPE")) shape += ":TYPE";
+  graph_.origin.roots.push_back(named.name + '=' + shape);
 }
 
 TensorId GraphAssembler::add_tensor(const Entry& entry, TensorKind kind) {
@@ -246,7 +265,8 @@ void GraphAssembler::add_aliases(const ModelNode& node, const Entry& output, Ope
         is_read_too_late(node, node.inputs[i], output.named.value.dtype);
     if (fails_in_runtime) graph_.origin.withheld_types.emplace(node.type);
     if (is_read_twice || fails_in_runtime ||
-        (is_bounded && !fills_output_at_any_size(node, node.inputs[i]))) {
+        (is_bounded && !have_identical_extents(input.named.value, output.named.value) &&
+         !fills_output_at_any_size(node, node.inputs[i]))) {
       mark_revised();
     } else {
       op.in_place.push_back({*output.tensor, *input.tensor});
@@ -311,6 +331,8 @@ void GraphAssembler::adopt_bodies(std::vector<Body> bodies, OperatorId op) {
     Origin& own = graph_.origin;
     const Origin& inner = origin_of(body.graph);
     own.dynamic.insert(own.dynamic.end(), inner.dynamic.begin(), inner.dynamic.end());
+    own.roots.insert(own.roots.end(), inner.roots.begin(), inner.roots.end());
+    own.bounded.insert(inner.bounded.begin(), inner.bounded.end());
     own.withheld_types.insert(inner.withheld_types.begin(), inner.withheld_types.end());
     if (inner.is_revised) mark_revised();
     graph_.bodies.push_back(std::move(body));

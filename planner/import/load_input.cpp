@@ -214,6 +214,7 @@ Input load_as_planned(InputFiles files, const Plan& plan) {
   options.shapes = recorded.shapes;
   if (options.external.empty()) options.external = recorded.external;
   if (options.ties.empty()) options.ties = recorded.ties;
+  if (options.dynamic == DynamicPolicy::list) options.dynamic = recorded.dynamic;
   if (!options.in_place_ops) options.in_place_ops = recorded.in_place_ops;
   if (options.signature.empty()) options.signature = signature_of(plan);
 

@@ -1,6 +1,6 @@
 #include "import/shape_overrides.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "base/messages.hpp"
 #include "base/numbers.hpp"
@@ -53,7 +53,7 @@ shapes::Value ShapeOverrides::given_value(std::string_view tensor, const TensorS
   if (dtype == shapes::Dtype::undefined) {
     const std::string remedy =
         "give one after its shape, as in " +
-        shape_option(tensor, fmt::format("{}:f16", fmt::join(extent_texts(given), "x")));
+        shape_option(tensor, fmt::format("{}:f16", join(extent_texts(given), "x")));
     if (shapes::bits_of(likely_dtype) == 0) {
       fail_at({source_}, fmt::format("tensor {} has no known type; {}", quote(tensor), remedy),
               Code::missing_size, {std::string(tensor)});
@@ -125,7 +125,7 @@ std::string extent_text(SymInt extent) {
 std::string open_extents(std::optional<std::size_t> rank) {
   if (!rank) return "Nx...xN";
   if (*rank == 0) return ":TYPE";
-  return fmt::format("{}", fmt::join(std::vector<char>(*rank, 'N'), "x"));
+  return join(std::vector<std::string>(*rank, "N"), "x");
 }
 
 }  // namespace memplan

@@ -27,6 +27,10 @@ struct Origin {
   std::set<std::string> withheld_types;
   /// Those of `dynamic` that are outputs. It is needed only while the graph is being loaded.
   std::vector<std::string> dynamic_outputs = {};
+  /// Those of `dynamic` from which the rest follow, each with a shape to fill in: "kept=NxN".
+  std::vector<std::string> roots = {};
+  /// With `DynamicPolicy::bound`, the tensors whose `bytes` is only their worst case.
+  std::set<std::string> bounded = {};
 
   /// The index by which a plan's `order` names an operator.
   [[nodiscard]] std::uint32_t node_of(std::uint32_t op) const {

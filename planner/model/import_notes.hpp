@@ -9,6 +9,9 @@ namespace memplan {
 
 [[nodiscard]] std::optional<Diagnostic> note_on_dynamic_tensors(const Graph& graph);
 
+/// Throws `Error` if the graph has some, and was loaded with `DynamicPolicy::refuse`.
+void refuse_dynamic_tensors(const detail::GraphData& graph);
+
 /// Names the in-place permissions that were withheld by default, and how to give them.
 [[nodiscard]] std::optional<Diagnostic> note_on_withheld_types(const Graph& graph);
 

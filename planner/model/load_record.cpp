@@ -42,6 +42,7 @@ void record_load_options(std::span<const Graph> graphs, detail::PlanData& plan) 
     }
     add_missing(own.external, merged.external);
     add_missing(own.ties, merged.ties);
+    if (own.dynamic == DynamicPolicy::bound) merged.dynamic = own.dynamic;
     if (own.in_place_ops) merged.in_place_ops = own.in_place_ops;
   }
 }

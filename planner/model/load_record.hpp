@@ -16,6 +16,7 @@ struct LoadRecord {
   std::optional<std::vector<std::string>> in_place_ops;
   std::string signature;
   std::vector<std::string> ties = {};
+  DynamicPolicy dynamic = DynamicPolicy::list;
 };
 
 /// What holds for all graphs goes in the plan's header, and the rest in each of its graphs.

@@ -93,6 +93,10 @@ void set_option(LoadOptions& options, OptionId option, std::string_view text) {
     case OptionId::ties:
       options.ties.emplace_back(text);
       break;
+    case OptionId::dynamic:
+      options.dynamic =
+          with_code(Code::bad_option, [&] { return parse_choice<DynamicPolicy>(text); });
+      break;
     case OptionId::where:
       options.domain.where.emplace_back(trimmed(text));
       break;

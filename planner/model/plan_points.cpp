@@ -1,6 +1,6 @@
 // A plan for ranges, at one of their points.
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -37,7 +37,7 @@ Point point_in(const PlannedGraph& graph, const Dims& given) {
     return {.why_not = message_of(error.diagnostic(), mention)};
   }
   if (!all) {
-    const std::string conditions = fmt::to_string(fmt::join(graph.domain.where, " and "));
+    const std::string conditions = join(graph.domain.where, " and ");
     return {.why_not = "it holds only where " + printable(conditions)};
   }
   for (const auto& [name, value] : given) {
@@ -56,7 +56,7 @@ Point point_in(const PlannedGraph& graph, const Dims& given) {
   if (values.empty()) values.emplace_back("an empty point");
   fail_at({},
           fmt::format("the plan does not cover {}: {}; change {}, or plan again for these sizes",
-                      fmt::join(values, " "), why, mention(OptionId::dims)),
+                      join(values, " "), why, mention(OptionId::dims)),
           Code::not_covered);
 }
 

@@ -181,6 +181,8 @@ void read_options(const Record& options, detail::PlanData& plan) {
   loaded.shapes = read_shapes(options);
   loaded.external = texts_of(options.items("external"));
   loaded.ties = texts_of(options.items("ties"));
+  if (const auto dynamic = options.find("dynamic"))
+    loaded.dynamic = dynamic->choice<DynamicPolicy>();
   if (const auto types = options.find("inplace_ops")) {
     loaded.in_place_ops = texts_of(types->items());
   }
@@ -203,15 +205,15 @@ DimDomain read_domain(const Node& node, const Dims& constants) {
   return domain;
 }
 
-std::vector<std::string> read_sizes(const std::vector<Node>& tensors) {
-  std::vector<std::string> sizes;
-  for (std::size_t i = 0; i < tensors.size(); ++i) {
-    const auto size = Record(tensors[i]).find("size");
+void read_sizes(const std::vector<Node>& tensors, PlannedGraph& graph) {
+  for (std::uint32_t i = 0; i < tensors.size(); ++i) {
+    const Record tensor(tensors[i]);
+    if (tensor.text("bounded") == "true") graph.bounded.push_back(i);
+    const auto size = tensor.find("size");
     if (!size) continue;
-    sizes.resize(tensors.size());
-    sizes[i] = size->text();
+    graph.sizes.resize(tensors.size());
+    graph.sizes[i] = size->text();
   }
-  return sizes;
 }
 
 void read_ties(const Record& record, PlannedGraph& graph) {
@@ -246,7 +248,7 @@ PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& st
   read_waits(record.items("waits"), version, graph, stored);
   if (version > 1) {
     graph.domain = read_domain(node, graph.dims);
-    graph.sizes = read_sizes(record["tensors"].items());
+    read_sizes(record["tensors"].items(), graph);
     read_ties(record, graph);
   }
   return graph;

@@ -32,11 +32,11 @@ auto fields(DimRange& of) { return std::tie(of.least, of.most); }
 auto fields(DimDomain& of) { return std::tie(of.ranges, of.derived, of.where); }
 auto fields(PlanningDefaults& of) { return std::tie(of.alignment, of.aliasing, of.input_policy); }
 auto fields(LoadRecord& of) {
-  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature, of.ties);
+  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature, of.ties, of.dynamic);
 }
 auto fields(Origin& of) {
   return std::tie(of.node_count, of.node_indices, of.shapes, of.dynamic, of.is_revised,
-                  of.withheld_types);
+                  of.withheld_types, of.roots, of.bounded);
 }
 auto fields(detail::GraphData& of) {
   return std::tie(of.name, of.source, of.dims, of.tensors, of.operators, of.inputs, of.outputs,
@@ -113,6 +113,8 @@ template <>
 constexpr auto greatest_value<Aliasing> = Aliasing::none;
 template <>
 constexpr auto greatest_value<InputPolicy> = InputPolicy::reuse;
+template <>
+constexpr auto greatest_value<DynamicPolicy> = DynamicPolicy::refuse;
 
 template <class Value>
 void take_field(protozero::pbf_reader& in, Value& value, int depth);

@@ -14,6 +14,9 @@ inline constexpr auto spellings<Aliasing> =
 template <>
 inline constexpr auto spellings<InputPolicy> = std::to_array<std::string_view>({"keep", "reuse"});
 template <>
+inline constexpr auto spellings<DynamicPolicy> =
+    std::to_array<std::string_view>({"list", "bound", "refuse"});
+template <>
 inline constexpr auto spellings<OrderPolicy> =
     std::to_array<std::string_view>({"given", "min-peak"});
 template <>

@@ -25,7 +25,8 @@ struct Quoted {
 /// The earliest whose readers do not misread the plan.
 std::uint64_t version_for(const Plan& plan) {
   const auto needs_second = [](const PlannedGraph& graph) {
-    return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty();
+    return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty() ||
+           !graph.bounded.empty();
   };
   return std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
 }
@@ -144,6 +145,7 @@ class PlanWriter {
     write_shapes(loaded.shapes);
     if (!loaded.external.empty()) put(R"(, "external": )", loaded.external);
     if (!loaded.ties.empty()) put(R"(, "ties": )", loaded.ties);
+    if (loaded.dynamic == DynamicPolicy::bound) put(R"(, "dynamic": "bound")");
     if (loaded.in_place_ops) put(R"(, "inplace_ops": )", *loaded.in_place_ops);
     if (detail::PlanData::of(plan).ignores_gaps) put(R"(, "gaps": "ignored")");
     put("},\n");
@@ -202,6 +204,7 @@ class PlanWriter {
     if (index < graph.sizes.size() && !graph.sizes[index].empty()) {
       put(R"(, "size": )", Quoted{graph.sizes[index]});
     }
+    if (std::ranges::binary_search(graph.bounded, index)) put(R"(, "bounded": true)");
     put(R"(, "lower": )", tensor.lower, R"(, "upper": )", tensor.upper);
     if (tensor.role != Role::intermediate) put(R"(, "role": )", Quoted{spelling(tensor.role)});
     if (tensor.alias != AliasKind::none) {

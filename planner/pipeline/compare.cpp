@@ -1,6 +1,6 @@
 #include "memplan/compare.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <chrono>
@@ -22,11 +22,11 @@ std::string strategy_named(std::string_view typed) {
 
 std::string label_of(const Input& input) {
   if (const auto* problem = std::get_if<Problem>(&input)) return problem->name();
-  std::vector<std::string_view> names;
+  std::vector<std::string> names;
   for (const Graph& graph : std::get<std::vector<Graph>>(input)) {
     if (std::ranges::count(names, graph.name()) == 0) names.emplace_back(graph.name());
   }
-  return fmt::to_string(fmt::join(names, " + "));
+  return join(names, " + ");
 }
 
 Error over_capacity(Bytes arena) {

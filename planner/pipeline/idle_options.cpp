@@ -1,4 +1,4 @@
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -22,7 +22,7 @@ struct IdleNotes {
       if (std::ranges::count(given, option) > 0) named.push_back(mention(option));
     }
     if (named.empty()) return;
-    const std::string note = fmt::format("{} {} no effect {}", fmt::join(named, " and "),
+    const std::string note = fmt::format("{} {} no effect {}", join(named, " and "),
                                          named.size() == 1 ? "has" : "have", reason);
     notes.push_back(diagnose({}, note, Code::unused_option));
   }

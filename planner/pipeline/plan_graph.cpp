@@ -23,6 +23,9 @@ void relate_to_source(const Graph& graph, PlannedGraph& planned) {
   for (std::uint32_t& index : planned.order) index = origin.node_of(index);
   planned.dynamic = origin.dynamic;
   planned.domain = graph.domain();
+  for (std::uint32_t i = 0; i < planned.tensors.size() && !origin.bounded.empty(); ++i) {
+    if (origin.bounded.contains(planned.tensors[i].name)) planned.bounded.push_back(i);
+  }
   const auto expressions = size_expressions(graph);
   if (expressions.empty()) return;
   for (const Placement& tensor : planned.tensors) {

@@ -1,6 +1,6 @@
 #include "symbolic/domain.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
@@ -8,12 +8,11 @@
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "symbolic/expression.hpp"
+#include "symbolic/formula.hpp"
 
 namespace memplan::symbolic {
 namespace {
 
-/// `DimSet` has this many bits.
-constexpr std::size_t most_ranges = 64;
 constexpr std::size_t most_expressions = 1000;
 
 [[noreturn]] void fail_domain(const std::string& problem) {
@@ -143,7 +142,7 @@ std::string text_of(const DimDomain& domain) {
   std::set<std::string> conditions;
   for (const std::string& condition : domain.where) conditions.insert(without_spaces(condition));
   words.insert(words.end(), conditions.begin(), conditions.end());
-  return fmt::to_string(fmt::join(words, " "));
+  return join(words, " ");
 }
 
 }  // namespace memplan::symbolic

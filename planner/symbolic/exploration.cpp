@@ -10,7 +10,7 @@ Exploration::Exploration(const DimRanges& ranges) : region_(Box()) {
   for (const auto& [name, range] : ranges) {
     const Interval side{static_cast<std::int64_t>(range.least),
                         static_cast<std::int64_t>(range.most)};
-    dimensions_.emplace_back(name, &algebra_.add_dimension(name, side));
+    dimensions_.emplace(name, &algebra_.add_dimension(name, side));
   }
 }
 
@@ -38,6 +38,12 @@ void Exploration::for_each_region(const std::function<void(const SymDims&)>& run
       pending_.push_back(region_);
     }
   }
+}
+
+Interval Exploration::span_in(const Region& region, const Formula& formula) {
+  if (formula.is_constant()) return formula.range;
+  return {-region.greatest(algebra_.product(formula, algebra_.constant(-1))),
+          region.greatest(formula)};
 }
 
 std::int64_t Exploration::hint_of(const Formula& formula) const {
@@ -82,8 +88,7 @@ const Dependence& Exploration::add_function(const Formula& argument,
 const Formula& Exploration::tabulate(const Dependence& dependence) {
   const Formula& argument = *dependence.formula;
   for (;;) {
-    const Interval span{-region_.greatest(algebra_.product(argument, algebra_.constant(-1))),
-                        region_.greatest(argument)};
+    const Interval span = span_in(region_, argument);
     if (const std::optional<RoundedLine> line = fit_line(dependence.function, span)) {
       const Formula& scaled = algebra_.product(argument, algebra_.constant(line->slope));
       return algebra_.quotient(algebra_.sum(scaled, algebra_.constant(line->intercept)),

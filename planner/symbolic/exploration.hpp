@@ -37,6 +37,12 @@ class Exploration {
   /// That of the run in progress.
   [[nodiscard]] const Region& region() const { return region_; }
   [[nodiscard]] Algebra& algebra() { return algebra_; }
+  [[nodiscard]] const Formula& dimension(const std::string& name) const {
+    return *dimensions_.at(name);
+  }
+
+  /// The least and the greatest value that the formula has there.
+  [[nodiscard]] Interval span_in(const Region& region, const Formula& formula);
 
   /// It holds in the region, which may have to be narrowed for that.
   [[nodiscard]] const Formula& formula_of(SymInt value);
@@ -64,7 +70,7 @@ class Exploration {
   const Formula& tabulate(const Dependence& dependence);
 
   Algebra algebra_;
-  std::vector<std::pair<std::string, const Formula*>> dimensions_;
+  std::map<std::string, const Formula*> dimensions_;
   std::unordered_map<const Formula*, Dependence> plain_;
   std::unordered_set<const Formula*> demanded_;
   std::unordered_map<const Formula*, std::string> texts_;

@@ -1,9 +1,10 @@
 #include "symbolic/formula.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
+#include "base/messages.hpp"
 #include "symbolic/expression.hpp"
 
 namespace memplan::symbolic {
@@ -40,11 +41,11 @@ std::string text_of(const Factor& factor, bool stands_alone) {
 /// Without its sign.
 std::string text_of(const Term& term) {
   std::vector<std::string> parts;
-  const std::string digits = fmt::to_string(term.coefficient).substr(term.coefficient < 0 ? 1 : 0);
+  const std::string digits = std::to_string(term.coefficient).substr(term.coefficient < 0 ? 1 : 0);
   if (digits != "1" || term.factors.empty()) parts.push_back(digits);
   const bool has_one_part = parts.size() + term.factors.size() == 1;
   for (const Factor* factor : term.factors) parts.push_back(text_of(*factor, has_one_part));
-  return fmt::to_string(fmt::join(parts, "*"));
+  return join(parts, "*");
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ using Box = std::vector<Interval>;
 
 /// A bit for each of those dimensions.
 using DimSet = std::uint64_t;
+inline constexpr std::size_t most_ranges = 64;
 
 struct Formula;
 

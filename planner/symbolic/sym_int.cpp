@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "memplan/diagnostic.hpp"
 #include "symbolic/exploration.hpp"
 
 namespace memplan {
@@ -19,8 +18,9 @@ Exploration& exploration_of(SymInt a, SymInt b) {
 /// The value as a function of its dependence's formula.
 std::function<std::int64_t(std::int64_t)> function_of(SymInt value) {
   if (value.is_constant()) return [value](std::int64_t) { return value.hint(); };
-  const Dependence* inner = value.dependence();
-  return [inner](std::int64_t at) { return inner->function ? inner->function(at) : at; };
+  // A copy, so that the result may outlive the region.
+  if (value.dependence()->function) return value.dependence()->function;
+  return std::identity();
 }
 
 SymInt through(const Dependence& source, std::function<std::int64_t(std::int64_t)> function) {
@@ -37,7 +37,7 @@ SymInt through(const Dependence& source, std::function<std::int64_t(std::int64_t
 
 }  // namespace
 
-void SymInt::fail_overflow() { throw Error("an extent overflows 64 bits"); }
+void SymInt::fail_overflow() { throw Overflow("an extent overflows 64 bits"); }
 
 SymInt operator/(SymInt a, SymInt b) {
   if (b == 0) throw Error("an extent is divided by zero");

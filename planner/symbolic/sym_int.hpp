@@ -6,17 +6,24 @@
 #include <map>
 #include <string>
 
+#include "memplan/diagnostic.hpp"
+
 namespace memplan {
 
 namespace symbolic {
 struct Dependence;
 }
 
+/// A number is too large at the point. Unlike other errors, it says nothing of the region.
+struct Overflow : Error {
+  using Error::Error;
+};
+
 /// An integer that may depend on dimensions which have ranges. It holds its value at one point,
 /// and beside that its formula, so a shape rule is written once for numbers and formulas alike.
 ///
 /// A comparison gives its answer at that point, and narrows the region that is being explored to
-/// where the answer is the same. Arithmetic throws `Error` on overflow or a division by zero.
+/// where the answer is the same. Arithmetic throws `Overflow`, or `Error` for a division by zero.
 /// One that is not constant must not outlive its `Exploration`, or be used in a later region.
 class SymInt {
  public:

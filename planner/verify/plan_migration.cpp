@@ -37,6 +37,16 @@ void trim_sizes(const Graph& graph, const Plan& plan, std::vector<Placement>& te
 
 }  // namespace
 
+Plan narrow_to_point(const Graph& graph, const Plan& plan, const Dims& point) {
+  const Plan narrowed = plan_at(plan, point);
+  detail::PlanData data = detail::PlanData::of(narrowed);
+  PlannedGraph& planned = data.graphs.front();
+  std::vector<Placement> trimmed = planned.tensors;
+  trim_sizes(graph, narrowed, trimmed);
+  for (const std::uint32_t index : planned.bounded) planned.tensors[index] = trimmed[index];
+  return Plan(std::move(data));
+}
+
 std::optional<Migrated> migrate_earlier_plan(const Graph& graph, const Plan& plan) {
   if (!origin_of(graph).is_revised || plan.graphs().size() != 1) return std::nullopt;
   const PlannedGraph& planned = plan.graphs().front();

@@ -18,4 +18,7 @@ struct Migrated {
 /// Nothing for any other plan, or for one that holds several graphs.
 [[nodiscard]] std::optional<Migrated> migrate_earlier_plan(const Graph& graph, const Plan& plan);
 
+/// `plan_at` for a plan of one graph, with each bound cut down to what the graph needs there.
+[[nodiscard]] Plan narrow_to_point(const Graph& graph, const Plan& plan, const Dims& point);
+
 }  // namespace memplan

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/messages.hpp"
@@ -34,9 +35,25 @@ std::string described(const DimDomain& domain) {
   return domain.empty() ? "fixed sizes" : quote(symbolic::text_of(domain));
 }
 
+/// An executor that took a bound for the size would read what was never written.
+void check_bounds_are_marked(const Graph& graph, const PlannedGraph& planned, Findings& findings) {
+  const std::set<std::string>& bounded = origin_of(graph).bounded;
+  if (bounded.empty() || planned.steps.empty()) return;
+  std::vector<std::string_view> unmarked;
+  for (std::uint32_t i = 0; i < planned.tensors.size(); ++i) {
+    const std::string& name = planned.tensors[i].name;
+    if (bounded.contains(name) && !std::ranges::binary_search(planned.bounded, i)) {
+      unmarked.push_back(name);
+    }
+  }
+  findings.add_for_all(Code::false_claim, unmarked,
+                       "has a size that depends on data, but is not marked as bounded");
+}
+
 }  // namespace
 
 void check_range_claims(const Graph& graph, const PlannedGraph& planned, Findings& findings) {
+  check_bounds_are_marked(graph, planned, findings);
   if (symbolic::text_of(planned.domain) != symbolic::text_of(graph.domain())) {
     findings.add(Code::false_claim, {},
                  fmt::format("the graph is read for {}, but the plan says that it is for {}",

@@ -176,7 +176,7 @@ bool needs_unrolling(const Graph& graph, const Plan& plan) {
 std::vector<Violation> verify_one_run(const Graph& graph, const Plan& plan,
                                       const VerifyOptions& options) {
   if (const std::optional<Dims> point = point_of(graph, plan)) {
-    return verify_one_run(graph, plan_at(plan, *point), options);
+    return verify_one_run(graph, narrow_to_point(graph, plan, *point), options);
   }
   if (const std::optional<Migrated> earlier = migrate_earlier_plan(graph, plan)) {
     send_note(options, {graph.source()},

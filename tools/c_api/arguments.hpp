@@ -129,7 +129,7 @@ void add_once(Map& map, const char* key, typename Map::mapped_type value, std::s
 
 /// For constants that are numbered as the C++ enumeration is, up to its `last`.
 template <class Enum>
-[[nodiscard]] Enum enumerator(std::uint32_t constant, Enum last, std::string_view name) {
+[[nodiscard]] Enum enumerator(std::uint64_t constant, Enum last, std::string_view name) {
   check_below(constant, static_cast<std::uint64_t>(last) + 1, name);
   return static_cast<Enum>(constant);
 }

@@ -72,6 +72,7 @@ LoadOptions load_options_of(const memplan_load_options* options) {
     }
     set_dim(name, text(dim.text), converted.dims, converted.domain);
   }
+  converted.dynamic = enumerator(given.dynamic, DynamicPolicy::refuse, "dynamic");
   converted.ties = texts_of(given.ties, given.tie_count, "ties");
   converted.domain.where = texts_of(given.where, given.where_count, "where");
   if (const auto count =

@@ -174,7 +174,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
                   .alias = static_cast<std::uint32_t>(tensor.alias),
                   .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of,
                   .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str(),
-                  .home = tied == planned.tied.end() ? "" : tied->home.c_str()},
+                  .home = tied == planned.tied.end() ? "" : tied->home.c_str(),
+                  .is_bounded = std::ranges::binary_search(planned.bounded, id - first) ? 1U : 0U},
                  info, "info");
   });
 }

@@ -59,6 +59,8 @@ class CommandBuilder {
                "Give a shape that the file lacks or has wrong",
                [](Arguments& to, const std::string& text) { bind_shape(text, to.inputs.buckets); })
         ->take_all();
+    add_loading(OptionId::dynamic, "list|bound|refuse",
+                "Leave out, plan or refuse sizes that depend on data [list]");
     add_loading(OptionId::signature, "NAME|all", "Which signatures of a TFLite model [the first]");
     add_loading(OptionId::external, "GLOB",
                 "Inputs and outputs that the caller owns, such as a KV cache")

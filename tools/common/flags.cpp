@@ -29,6 +29,7 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::where, "--where"},
     {OptionId::fit, "--fit"},
     {OptionId::ties, "--tie"},
+    {OptionId::dynamic, "--dynamic"},
 });
 
 std::string shell_word(std::string_view text) {

@@ -1,6 +1,6 @@
 #include "import/mxnet/variables.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -24,7 +24,7 @@ std::string option_for(const SymbolNode& node, const Output& variable,
     extents.push_back(extent > 0 ? extent_text(extent) : "N");
   }
   if (extents.empty()) return shape_option(node.name, open_extents(rank_hint));
-  return shape_option(node.name, fmt::format("{}", fmt::join(extents, "x")));
+  return shape_option(node.name, join(extents, "x"));
 }
 
 Output declared(const Symbol& symbol, const SymbolNode& node) {

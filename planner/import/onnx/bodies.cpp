@@ -95,6 +95,13 @@ std::vector<Walked> walk_open_branches(const Site& site) {
   return branches;
 }
 
+Value of_either_branch(const Context& context, const Value& a, const Value& b) {
+  Value value = either(a, b);
+  const bool wants_bound =
+      a.is_bound || b.is_bound || (!value.shape && context.options.dynamic == DynamicPolicy::bound);
+  return wants_bound ? context.bounds->bound_either(a, b).value_or(value) : value;
+}
+
 NodeResult infer_if(const Site& site, const shapes::Call& call) {
   if (!call.has_input(0)) fail(site, "it has no condition");
   const Value& condition = call.input(0);
@@ -120,7 +127,8 @@ NodeResult infer_if(const Site& site, const shapes::Call& call) {
 
   NodeResult result{.outputs = branches.front().outputs};
   for (std::size_t i = 0; i < result.outputs.size() && branches.size() > 1; ++i) {
-    result.outputs[i] = either(branches.front().outputs[i], branches.back().outputs[i]);
+    result.outputs[i] = of_either_branch(site.walker.context(), branches.front().outputs[i],
+                                         branches.back().outputs[i]);
   }
   for (Walked& branch : branches) add_single_run(site, branch, result);
   return result;

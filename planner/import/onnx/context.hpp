@@ -11,6 +11,7 @@
 #include "import/onnx/expansion.hpp"
 #include "import/onnx/model.hpp"
 #include "import/shape_overrides.hpp"
+#include "import/shapes/bounds.hpp"
 #include "model/graph_data.hpp"
 
 namespace memplan::onnx {
@@ -29,6 +30,8 @@ struct Context {
   const Functions& functions;
   Expansion expansion;
   SymDims dims;
+  /// Made once the dimensions are bound.
+  std::unique_ptr<shapes::BoundProver> bounds;
   /// Those of the outermost graph that look like an inner tensor's. Filled if there is a body.
   std::unordered_set<std::string_view> names_with_slash;
 
@@ -66,7 +69,6 @@ struct NodeResult {
   std::vector<shapes::Value> outputs;
   std::vector<Body> bodies;
   bool is_view = false;
-  bool is_view_at_any_size = false;
   bool is_stateful = false;
   /// The first release sized it otherwise.
   bool is_revised = false;

@@ -1,10 +1,9 @@
 #include "import/onnx/declarations.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 
+#include "base/messages.hpp"
 #include "import/shape_overrides.hpp"
 #include "symbolic/expression.hpp"
 
@@ -63,7 +62,7 @@ std::string extents_text(const Declaration& declaration, const SymDims& dims) {
     const std::optional<SymInt> value = value_of(extent, dims);
     extents.push_back(value ? extent_text(*value) : "N");
   }
-  return fmt::format("{}", fmt::join(extents, "x"));
+  return join(extents, "x");
 }
 
 }  // namespace memplan::onnx

@@ -58,14 +58,38 @@ bool is_known(const Context& context, const Node& node) {
          shapes::find_rule(node.domain, node.type) != nullptr;
 }
 
-NodeResult result_of_rule(const shapes::Rule& rule, const Node& node, shapes::Call& call) {
-  shapes::apply_rule(rule, call);
-  NodeResult result{.is_view = node.domain.empty() && shapes::is_view(call),
-                    .is_view_at_any_size = shapes::is_view_below_bounds(call),
-                    .is_stateful = call.is_random()};
-  result.outputs = call.take_outputs();
-  if (!result.outputs.empty() && result.outputs.front().varies_in_size()) {
-    result.outputs.front().rank = shapes::rank_of_selection(call);
+/// What tells this node's selection from others. It is empty unless a worst case is wanted, which a
+/// given bound needs too, to know the extents that are exact.
+std::string selection_of(const Site& site) {
+  const Node& node = site.node;
+  const LoadOptions& options = site.walker.context().options;
+  const auto is_given = [&](std::string_view output) {
+    return options.shapes.contains(site.walker.qualified(output));
+  };
+  if (options.dynamic != DynamicPolicy::bound &&
+      (options.shapes.empty() || std::ranges::none_of(node.outputs, is_given))) {
+    return {};
+  }
+  // Exporters write one for each tensor that a mask selects from.
+  const bool is_nonzero = node.type == "NonZero" && !node.inputs.empty();
+  return is_nonzero ? "mask " + site.walker.qualified(node.inputs.front()) : "node " + site.name;
+}
+
+NodeResult result_of_rule(const shapes::Rule& rule, const Site& site, shapes::Call& call) {
+  NodeResult result;
+  const std::string selection = selection_of(site);
+  if (selection.empty() && !shapes::BoundProver::is_needed_for(call)) {
+    shapes::apply_rule(rule, call);
+    result.is_view = site.node.domain.empty() && shapes::is_view(call);
+    result.outputs = call.take_outputs();
+  } else {
+    auto [outputs, is_view] = site.walker.context().bounds->apply(rule, call, selection);
+    result.is_view = site.node.domain.empty() && is_view;
+    result.outputs = std::move(outputs);
+  }
+  result.is_stateful = call.is_random();
+  if (!result.outputs.empty() && !result.outputs.front().shape) {
+    result.outputs.front().rank = shapes::rank_of_dynamic_result(call);
   }
   return result;
 }
@@ -100,7 +124,7 @@ NodeResult infer_node(const Site& site) {
                   fmt::format("has the unknown type {}", quote(full_type(node))));
   }
   try {
-    return result_of_rule(*rule, node, call);
+    return result_of_rule(*rule, site, call);
   } catch (const Error& error) {
     NodeResult result = failed(
         site, dooms_run(error, site) ? Failure::cannot_run : Failure::unsized,

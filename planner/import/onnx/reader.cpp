@@ -1,6 +1,6 @@
 #include "import/onnx/reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -91,6 +91,7 @@ detail::GraphData File::bind(Binding& binding) const {
   const std::vector<const Declaration*> inputs = real_inputs(model_.graph);
 
   context.dims = bind_dims(model_.graph, inputs, context, binding);
+  context.bounds = std::make_unique<shapes::BoundProver>(binding.all_dims(), options.domain);
 
   reserve_outer_names(model_, context);
   Walker walker(context, model_.graph, {.opsets = &model_.opsets}, bare_name(path_));

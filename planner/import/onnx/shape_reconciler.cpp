@@ -54,9 +54,11 @@ void ShapeReconciler::settle_output(const Site& site, NodeResult& result, std::s
 
   const bool is_given = !context_.options.shapes.empty() &&
                         context_.overrides.find(site.walker.qualified(name)) != nullptr;
+  if (!value.known_rank()) value.rank = recorded_rank(record_of(name));
   if (is_given) {
-    if (!value.known_rank()) value.rank = recorded_rank(record_of(name));
+    const Value proved = value;
     context_.overrides.apply_to_result(site.walker.qualified(name), value, operands_of(site));
+    context_.bounds->name_extents(value, proved);
     // The user knows that it runs.
     if (result.failure == Failure::cannot_run) result.failure = Failure::unsized;
   } else if (value.fault && result.failure != Failure::none) {
@@ -67,6 +69,7 @@ void ShapeReconciler::settle_output(const Site& site, NodeResult& result, std::s
              is_later_than_rules(site.node, *site.walker.frame().opsets)) {
     check_later_opset(site, name, value);
   }
+  if (value.is_bound) context_.bounds->name_extents(value);
   if (site.node.domain == ml_domain && result.failure != Failure::unknown_type) {
     result.is_revised = result.is_revised || was_sized_otherwise(site, name, value);
   }

@@ -42,6 +42,7 @@ Walker::Walker(Context& context, const Graph& graph, Frame frame, std::string gr
 void Walker::define_input(std::string_view name, shapes::Value value) {
   NamedValue input{qualified(name), std::move(value)};
   if (frame_.depth > 0) context_.overrides.apply_to_result(input.name, input.value, {});
+  context_.bounds->name_extents(input.value);
   define(name, builder_.add_input(std::move(input)));
 }
 
@@ -159,7 +160,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
   ModelNode added{.index = index,
                   .type = node.type,
                   .is_view = result.is_view,
-                  .is_view_at_any_size = result.is_view_at_any_size,
+                  .is_view_at_any_size = true,
                   .is_stateful = result.is_stateful,
                   .bodies = std::move(result.bodies)};
   added.inputs.reserve(node.inputs.size() + node.captures.size());

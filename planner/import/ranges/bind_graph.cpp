@@ -1,6 +1,6 @@
 #include "import/ranges/bind_graph.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
@@ -57,7 +57,7 @@ bool bind_point(SymDims ranged, Binding& binding) {
   for (const std::string& each : domain.where) conditions.push_back(mention(OptionId::where, each));
   fail_at({source},
           fmt::format("no values of the dimensions meet {}; change that, or {}",
-                      fmt::join(conditions, " with "), mention(OptionId::dims)),
+                      join(conditions, " with "), mention(OptionId::dims)),
           Code::not_covered);
 }
 

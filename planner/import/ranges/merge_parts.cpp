@@ -28,6 +28,13 @@ struct Part {
   }
 };
 
+void add_new_names(const std::vector<std::string>& names, std::vector<std::string>& all) {
+  if (names == all) return;
+  const std::set<std::string> known(all.begin(), all.end());
+  std::ranges::copy_if(names, std::back_inserter(all),
+                       [&](const std::string& name) { return !known.contains(name); });
+}
+
 class GraphMerger {
  public:
   /// The part with the fewest tensors has the most that are dynamic, so it gives the structure.
@@ -40,11 +47,11 @@ class GraphMerger {
         direct_outputs_(model_.direct_outputs.begin(), model_.direct_outputs.end()) {
     for (Part& part : parts_) match(part);
     graph_.sizes.assign(graph_.tensors.size(), {});
-    for (std::size_t tensor = 0; tensor < graph_.tensors.size(); ++tensor) merge_size(tensor);
     for (const Part& part : parts_) {
       keep_common_aliases(part);
       add_origin(part.graph->origin);
     }
+    for (std::size_t tensor = 0; tensor < graph_.tensors.size(); ++tensor) merge_size(tensor);
     merge_bodies();
     // No release has planned these ranges otherwise.
     graph_.origin.is_revised = false;
@@ -113,6 +120,8 @@ class GraphMerger {
     }
     const bool has_one_shape = graph_.sizes[index].empty() && parts_.size() == pieces.size();
     if (!has_one_shape && !graph_.origin.shapes.empty()) graph_.origin.shapes[index] = {};
+    // No expression in the dimensions gives such a size.
+    if (graph_.origin.bounded.contains(tensor.name)) graph_.sizes[index].clear();
   }
 
   void keep_common_aliases(const Part& part) {
@@ -132,10 +141,9 @@ class GraphMerger {
   void add_origin(const Origin& other) {
     Origin& origin = graph_.origin;
     origin.withheld_types.insert(other.withheld_types.begin(), other.withheld_types.end());
-    if (other.dynamic == origin.dynamic) return;
-    const std::set<std::string> known(origin.dynamic.begin(), origin.dynamic.end());
-    std::ranges::copy_if(other.dynamic, std::back_inserter(origin.dynamic),
-                         [&](const std::string& name) { return !known.contains(name); });
+    origin.bounded.insert(other.bounded.begin(), other.bounded.end());
+    add_new_names(other.dynamic, origin.dynamic);
+    add_new_names(other.roots, origin.roots);
   }
 
   void merge_bodies() {

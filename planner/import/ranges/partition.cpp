@@ -1,9 +1,10 @@
 #include "import/ranges/partition.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
+#include "base/messages.hpp"
 #include "memplan/text.hpp"
 
 namespace memplan {
@@ -74,13 +75,33 @@ bool Partition::agree(const Formula& a, const Formula& b, std::size_t region) {
          greatest(algebra.difference(b, a), region) == 0;
 }
 
+const Formula* Partition::common_formula(const Piecewise& pieces) {
+  const auto holds_everywhere = [&](const Formula* candidate) {
+    for (std::size_t region = 0; region < pieces.size(); ++region) {
+      if (!agree(*candidate, *pieces[region], region)) return false;
+    }
+    return true;
+  };
+  const auto found = std::ranges::find_if(pieces, holds_everywhere);
+  return found == pieces.end() ? nullptr : *found;
+}
+
+symbolic::Interval Partition::span_of(const Piecewise& pieces) {
+  symbolic::Interval whole = exploration_.span_in(regions_.front(), *pieces.front());
+  for (std::size_t region = 1; region < pieces.size(); ++region) {
+    const auto [least, most] = exploration_.span_in(regions_[region], *pieces[region]);
+    whole = {std::min(whole.least, least), std::max(whole.most, most)};
+  }
+  return whole;
+}
+
 /// The longest formula is the most general: "past + seq" holds where `past` is 0 too.
 std::string Partition::expression_for(const Piecewise& pieces) {
   while (conditions_.size() < regions_.size()) {
     std::vector<std::string> ends;
     for (const Constraint& end : own_ends(regions_[conditions_.size()]))
       ends.push_back(text_of(end));
-    conditions_.push_back(fmt::to_string(fmt::join(ends, " and ")));
+    conditions_.push_back(join(ends, " and "));
   }
   const Formula& usual = *std::ranges::max(pieces, {}, &Formula::length);
   std::string expression;
@@ -107,7 +128,7 @@ std::string point_text(const SymDims& dims) {
   for (const auto& [name, value] : dims) {
     values.push_back(fmt::format("{}={}", printable(name), value.hint()));
   }
-  return fmt::to_string(fmt::join(values, " "));
+  return join(values, " ");
 }
 
 }  // namespace memplan

@@ -33,6 +33,12 @@ class Partition {
   /// All regions are added first.
   [[nodiscard]] const Size& size_of(const Piecewise& pieces);
 
+  /// One of the pieces that equals each of the others in that one's region, or else null.
+  [[nodiscard]] const symbolic::Formula* common_formula(const Piecewise& pieces);
+  /// "A if CONDITION else B", and so on.
+  [[nodiscard]] std::string expression_for(const Piecewise& pieces);
+  [[nodiscard]] symbolic::Interval span_of(const Piecewise& pieces);
+
   /// The ends of a region's constraints, but for those that every region here has.
   [[nodiscard]] std::vector<symbolic::Constraint> own_ends(const symbolic::Region& region) const;
 
@@ -40,7 +46,6 @@ class Partition {
   [[nodiscard]] std::int64_t greatest(const symbolic::Formula& formula, std::size_t region);
   [[nodiscard]] bool agree(const symbolic::Formula& a, const symbolic::Formula& b,
                            std::size_t region);
-  [[nodiscard]] std::string expression_for(const Piecewise& pieces);
 
   symbolic::Exploration& exploration_;
   std::vector<symbolic::Region> regions_;

@@ -118,6 +118,11 @@ double Call::scalar_real(std::size_t input) const {
   return reals(input).front();
 }
 
+SymInt Call::selected_count(SymInt most) const {
+  if (!selected_share_) throw DependsOnData();
+  return most * *selected_share_;
+}
+
 const Attribute* Call::find_attribute(std::string_view name) const {
   const auto found = std::ranges::find(attributes_, name, &Attribute::name);
   return found == attributes_.end() ? nullptr : &*found;

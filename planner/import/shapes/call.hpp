@@ -76,6 +76,11 @@ class Call {
   [[nodiscard]] SymInt scalar_int(std::size_t input) const;
   [[nodiscard]] double scalar_real(std::size_t input) const;
 
+  /// How many the data selects, of `most`. Throws `DependsOnData` unless a share is set.
+  [[nodiscard]] SymInt selected_count(SymInt most) const;
+  /// For worst cases: a number that is 0 or 1, by which the data selects none or all.
+  void set_selected_share(SymInt share) { selected_share_ = share; }
+
   // Attributes. One without a fallback is required.
   [[nodiscard]] const Attribute* find_attribute(std::string_view name) const;
   [[nodiscard]] std::int64_t int_attribute(std::string_view name,
@@ -119,6 +124,7 @@ class Call {
   std::span<const Attribute> attributes_;
   std::vector<Value> outputs_;
   std::vector<bool> is_set_;
+  std::optional<SymInt> selected_share_;
   bool depends_on_data_ = false;
   bool is_random_ = false;
 };

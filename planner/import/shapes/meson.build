@@ -2,6 +2,7 @@ planner_parts += {'shapes': files(
   'bounds.cpp',
   'broadcast.cpp',
   'call.cpp',
+  'cases.cpp',
   'dtype.cpp',
   'rules.cpp',
   'rules/microsoft/activations.cpp',
@@ -41,6 +42,7 @@ planner_parts += {'shapes': files(
   'rules/standard/slicing.cpp',
   'rules/standard/text.cpp',
   'rules/standard/unary.cpp',
+  'unknowns.cpp',
   'value.cpp',
   'views.cpp',
 )}

@@ -5,7 +5,6 @@
 #include <map>
 #include <unordered_map>
 
-#include "import/shapes/bounds.hpp"
 #include "import/shapes/rules/families.hpp"
 #include "import/shapes/rules/microsoft/families.hpp"
 #include "import/shapes/rules/ml/families.hpp"
@@ -91,10 +90,6 @@ const Rule* find_rule(std::string_view domain, std::string_view type) {
 }
 
 void apply_rule(const Rule& rule, Call& call) {
-  if (reads_bound(call)) {
-    apply_rule_to_bounds(rule, call);
-    return;
-  }
   try {
     rule.infer(call);
     for (std::size_t i = 0; i < call.output_count(); ++i) {

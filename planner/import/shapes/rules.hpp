@@ -25,8 +25,8 @@ using Family = std::span<const Rule>;
 /// The default domain is "". Null for an unknown operator.
 [[nodiscard]] const Rule* find_rule(std::string_view domain, std::string_view type);
 
-/// Sets every output: to its shape or bound, as dynamic, or to the fault of an input that it
-/// needed. Throws `Error` if the call is not valid.
+/// Sets every output: to its shape, as dynamic, or to the fault of an input that it needed. Throws
+/// `Error` if the call is not valid. A call that reads a bound needs a `BoundProver` instead.
 void apply_rule(const Rule& rule, Call& call);
 
 }  // namespace memplan::shapes

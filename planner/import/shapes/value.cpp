@@ -1,22 +1,24 @@
 #include "import/shapes/value.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <span>
 
 #include "base/arithmetic.hpp"
 #include "base/dtype.hpp"
+#include "base/messages.hpp"
 
 namespace memplan::shapes {
 namespace {
 
-[[noreturn]] void fail_shape(const Shape& shape, std::string_view problem) {
-  throw Error(fmt::format("the shape {} {}", to_text(shape), problem));
+[[noreturn]] void fail_negative(const Shape& shape) {
+  throw Error(fmt::format("the shape {} has a negative extent", to_text(shape)));
 }
 
 [[noreturn]] void fail_too_large(const Shape& shape) {
-  fail_shape(shape, fmt::format("passes the limit of {}", max_bytes_text));
+  throw Overflow(
+      fmt::format("the shape {} passes the limit of {}", to_text(shape), max_bytes_text));
 }
 
 SymInt varying_product(const Shape& shape, SymInt product) {
@@ -33,7 +35,7 @@ SymInt element_count(const Shape& shape) {
   bool is_empty = false;
   bool varies = false;
   for (const SymInt extent : shape) {
-    if (extent < 0) fail_shape(shape, "has a negative extent");
+    if (extent < 0) fail_negative(shape);
     const auto size = static_cast<Bytes>(extent.hint());
     const auto product = checked_multiply(count, std::max<Bytes>(size, 1));
     if (!product) fail_too_large(shape);
@@ -67,9 +69,11 @@ Value constant_ints(Ints values) {
 
 std::string to_text(const Ints& shape) {
   // An attribute's list can be as long as its file.
-  std::vector<std::int64_t> shown(std::min(shape.size(), max_rank));
-  std::ranges::transform(std::span(shape).first(shown.size()), shown.begin(), &SymInt::hint);
-  return fmt::format("[{}{}]", fmt::join(shown, ", "), shown.size() < shape.size() ? ", ..." : "");
+  std::vector<std::string> shown;
+  for (const SymInt extent : std::span(shape).first(std::min(shape.size(), max_rank))) {
+    shown.push_back(std::to_string(extent.hint()));
+  }
+  return fmt::format("[{}{}]", join(shown, ", "), shown.size() < shape.size() ? ", ..." : "");
 }
 
 }  // namespace memplan::shapes

@@ -29,6 +29,8 @@ inline constexpr std::int64_t max_cells = 1024;
 
 inline constexpr std::size_t max_rank = 64;
 
+struct DataFormulas;
+
 /// What is known of a tensor before the model runs.
 struct Value {
   Dtype dtype = Dtype::undefined;
@@ -45,6 +47,8 @@ struct Value {
   bool depends_on_data = false;
   /// Each extent of the shape is only the most that it can be, so nothing may be decided by it.
   bool is_bound = false;
+  /// How its extents or its elements follow from numbers that only a run can tell.
+  std::shared_ptr<const DataFormulas> formulas;
   /// The number of axes that the model gives it, where the shape is unknown or only a bound.
   std::optional<std::size_t> rank;
   /// Why the shape is unknown. That only matters if a planned tensor turns out to need it.

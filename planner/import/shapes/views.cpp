@@ -71,7 +71,4 @@ bool is_view(const Call& call) {
   return type != "Transpose" || is_idle_transpose(call, *input.shape);
 }
 
-// An extent that turns out to be 1 is stretched.
-bool is_view_below_bounds(const Call& call) { return call.type() != "Expand"; }
-
 }  // namespace memplan::shapes

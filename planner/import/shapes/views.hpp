@@ -11,7 +11,4 @@ namespace memplan::shapes {
 /// first input.
 [[nodiscard]] bool is_view(const Call& call);
 
-/// Whether an operator that `is_view` at the bounds of its inputs is one below them too.
-[[nodiscard]] bool is_view_below_bounds(const Call& call);
-
 }  // namespace memplan::shapes

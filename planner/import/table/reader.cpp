@@ -1,6 +1,6 @@
 #include "import/table/reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>

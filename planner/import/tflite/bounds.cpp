@@ -42,6 +42,16 @@ bool is_monotone_slice(const Operands& in) {
 
 bool reads_bound(const Operands& in) { return std::ranges::any_of(in.inputs, is_bound); }
 
+std::optional<shapes::Shape> worst_case_of(const Operands& in, std::size_t output) {
+  const shapes::Value* input = in.find(0);
+  if (input == nullptr || !input->shape || input->bounds_only_size()) return std::nullopt;
+  const shapes::Shape& shape = *input->shape;
+  if (in.op.builtin == "WHERE")
+    return shapes::Shape{shapes::element_count(shape), std::ssize(shape)};
+  if (in.op.builtin == "UNIQUE" && output == 0) return shapes::Shape{shapes::element_count(shape)};
+  return in.op.builtin == "TOPK_V2" ? input->shape : std::nullopt;
+}
+
 bool is_monotone(const Operands& in, bool has_recorded_rank) {
   const auto bounds_only_size = [](const shapes::Value* input) {
     return input != nullptr && input->bounds_only_size();

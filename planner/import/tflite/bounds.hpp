@@ -13,4 +13,7 @@ namespace memplan::tflite {
 /// says that the file gives the result the rank that it has at the bounds.
 [[nodiscard]] bool is_monotone(const Operands& in, bool has_recorded_rank);
 
+/// The most that an output can be, if its operator selects by data.
+[[nodiscard]] std::optional<shapes::Shape> worst_case_of(const Operands& in, std::size_t output);
+
 }  // namespace memplan::tflite

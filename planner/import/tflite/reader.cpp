@@ -1,6 +1,6 @@
 #include "import/tflite/reader.hpp"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -20,12 +20,12 @@ void note(const Context& context, std::string_view message) {
 }
 
 /// "Nx96x96x3".
-std::string signature_text(const Tensor& tensor) {
+std::string extents_text(std::span<const std::int32_t> shape) {
   std::vector<std::string> extents;
-  for (const std::int32_t extent : tensor.signature) {
+  for (const std::int32_t extent : shape) {
     extents.push_back(extent == open_extent ? "N" : std::to_string(extent));
   }
-  return fmt::format("{}", fmt::join(extents, "x"));
+  return join(extents, "x");
 }
 
 /// A batch of 1 is what the interpreters run unless told otherwise. A picture of 1x1 is not meant.
@@ -48,7 +48,7 @@ bool override_input(Context& context, const Tensor& record, NamedValue& input) {
       {context.source},
       fmt::format("input {} was converted as '{}:{}', and the model holds no sizes for another; "
                   "correct {}, or convert the model again with the input you need",
-                  quote(input.name), signature_text(record), shapes::name_of(record.dtype),
+                  quote(input.name), extents_text(record.signature), shapes::name_of(record.dtype),
                   mention(OptionId::shapes)));
 }
 
@@ -65,8 +65,8 @@ void define_inputs(Walker& walker) {
 
     NamedValue input{walker.name_of(tensor), {.dtype = record.dtype}};
     const bool is_given = !record.is_variable && override_input(context, record, input);
-    const std::string remedy =
-        shape_option(input.name, is_unranked ? open_extents(std::nullopt) : signature_text(record));
+    const std::string remedy = shape_option(
+        input.name, is_unranked ? open_extents(std::nullopt) : extents_text(record.signature));
     if (!is_given && is_open && (is_unranked || has_placeholder_past_batch(record))) {
       missing_shapes += " " + remedy;
       unsized.push_back(input.name);
@@ -75,7 +75,7 @@ void define_inputs(Walker& walker) {
     if (!is_given) input.value = walker.recorded_value(tensor);
     if (!is_given && is_open) {
       note(context, fmt::format("input {} is planned as {}; for another size give {}",
-                                quote(input.name), fmt::join(record.shape, "x"), remedy));
+                                quote(input.name), extents_text(record.shape), remedy));
     }
     walker.define_input(tensor, std::move(input.value));
   }
@@ -89,7 +89,7 @@ std::string signature_list(const Model& model) {
   std::vector<std::string> keys;
   keys.reserve(model.signatures.size());
   for (const Signature& signature : model.signatures) keys.push_back(quote(signature.key));
-  return fmt::format("{}", fmt::join(keys, ", "));
+  return join(keys, ", ");
 }
 
 /// The subgraph in which a run of the chosen signature starts.

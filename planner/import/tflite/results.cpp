@@ -175,6 +175,12 @@ Result Results::of(std::size_t index, const Tensor& record) const {
   return {std::move(value), is_stale, is_revised};
 }
 
+void Results::bound(std::size_t index, Value& value) const {
+  if (value.shape) return;
+  value.shape = worst_case_of(in_, index);
+  value.is_bound = value.shape.has_value();
+}
+
 /// The record, with `open_extent` where it is a placeholder, unless it cannot be believed at all.
 Results::MaybeShape Results::believed_shape(const Tensor& record) const {
   const bool is_placeholder = is_sized_by_data_ && !model_.marks_open_extents;

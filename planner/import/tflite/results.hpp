@@ -56,6 +56,9 @@ class Results {
   /// Throws `Error` if the shape does not depend on data, yet is not known.
   [[nodiscard]] Result of(std::size_t index, const Tensor& record) const;
 
+  /// Gives an output that has no shape its worst case, if its operator has one.
+  void bound(std::size_t index, shapes::Value& value) const;
+
  private:
   using MaybeShape = std::optional<shapes::Shape>;
 

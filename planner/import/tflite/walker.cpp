@@ -220,6 +220,7 @@ shapes::Value Walker::result_of(const Results& results, const Operator& op, std:
   const std::int32_t tensor = op.outputs[output];
   try {
     Result result = results.of(output, record(tensor));
+    if (context_.options.dynamic == DynamicPolicy::bound) results.bound(output, result.value);
     if (result.is_revised) builder_.mark_revised();
     if (result.is_stale && context_.first_stale.empty()) context_.first_stale = name_of(tensor);
     return std::move(result.value);

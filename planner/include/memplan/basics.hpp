@@ -43,6 +43,13 @@ enum class InputPolicy : std::uint8_t {
   reuse,  ///< They may be overwritten after their last read.
 };
 
+/// What becomes of a model's tensors whose size depends on data.
+enum class DynamicPolicy : std::uint8_t {
+  list,    ///< They are left out of the arena, and the plan lists them.
+  bound,   ///< Each is planned at its worst case, if one is proved. The rest are listed.
+  refuse,  ///< Loading fails if there is one.
+};
+
 /// How the operators' order is chosen.
 enum class OrderPolicy : std::uint8_t {
   given,     ///< As they are listed.

@@ -78,6 +78,7 @@ enum class OptionId : std::uint8_t {
   where,
   fit,
   ties,
+  dynamic,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

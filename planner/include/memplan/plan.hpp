@@ -109,6 +109,8 @@ struct PlannedGraph {
   std::vector<TiedTensor> tied = {};
   /// The executor must make these, or the plan is not safe.
   std::vector<Copy> copies = {};
+  /// Rising indices into `tensors`: those whose size depends on data, and is at most their `bytes`.
+  std::vector<std::uint32_t> bounded = {};
 };
 
 namespace detail {

@@ -41,6 +41,7 @@ struct LoadOptions {
   DimDomain domain = {};
   /// Each is "OUTPUT=INPUT", where a * stands for the same text on both sides.
   std::vector<std::string> ties = {};
+  DynamicPolicy dynamic = DynamicPolicy::list;
 };
 
 /// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.

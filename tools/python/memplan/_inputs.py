@@ -267,8 +267,8 @@ def input_of(source: Source, options: LoadOptions) -> Input:
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
     """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped.
 
-    It takes `dims`, `where`, `shapes`, `signature`, `external`, `ties` and `in_place_ops`, as
-    `plan` does.
+    It takes `dims`, `where`, `shapes`, `dynamic`, `signature`, `external`, `ties` and
+    `in_place_ops`, as `plan` does.
     """
     check_keywords(options, LoadOptions.__optional_keys__)
     name = name_of(path)

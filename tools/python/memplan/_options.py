@@ -30,6 +30,7 @@ class LoadOptions(TypedDict, total=False):
     dims: Mapping[str, Dim | Sequence[Dim]] | None
     where: Sequence[str] | None
     shapes: Mapping[str, Shape | Sequence[Shape]] | None
+    dynamic: Literal["list", "bound", "refuse"] | None
     signature: str | None
     external: Sequence[str] | None
     ties: Mapping[str, str] | Sequence[str] | None
@@ -152,6 +153,8 @@ def for_loading(
     loading.trace_device = str(options.get("trace_device") or "").lower()
     worker.link.attach_to_loading(loading)
     _zip_buckets(options, native)
+    with _reading("dynamic"):
+        native.set_dynamic(str(options.get("dynamic") or "list"))
     for condition in as_list(options.get("where") or []):
         native.add_condition(condition)
     return native

@@ -28,8 +28,8 @@ class Placement:
 
     `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
     A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
-    is an expression for that, and `bytes` is the most. A tied tensor's `home` is the name of its
-    tie's input.
+    is an expression for that, and `bytes` is the most. So it is for one that `is_bounded`, whose
+    size depends on data. A tied tensor's `home` is the name of its tie's input.
     """
 
     name: str
@@ -42,6 +42,7 @@ class Placement:
     alias_of: str | None
     size: str | None = None
     home: str | None = None
+    is_bounded: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -78,6 +78,8 @@ def plan(
             shapes are zipped too. An extent may be a dimension, as in (1, "seq", 8).
         signature: Which signature of a TFLite model to plan, or "all". The default is the first.
         external: Glob patterns for the inputs and outputs that the caller owns.
+        dynamic: Whether sizes that depend on data are left out ("list"), planned at their worst
+            cases ("bound"), or an error ("refuse").
         ties: Outputs that end where inputs begin, as {"present.*": "past.*"}.
         in_place_ops: The operator types that the executor can run in place.
         trace_device: Whose memory to take from a profiler trace: "cpu" or "cuda:N".

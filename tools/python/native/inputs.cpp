@@ -114,6 +114,10 @@ void bind_files(nb::module_& module) {
            [](InputFiles& files, std::string_view condition) {
              set_option(files.options, OptionId::where, condition);
            })
+      .def("set_dynamic",
+           [](InputFiles& files, std::string_view policy) {
+             set_option(files.options, OptionId::dynamic, policy);
+           })
       .def("zip_shape", [](InputFiles& files, const std::string& tensor, std::string_view shapes) {
         zip_shape(tensor, parse_shapes(shapes), files.buckets);
       });

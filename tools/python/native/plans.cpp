@@ -26,6 +26,7 @@ nb::list tensor_rows(const PlannedGraph& graph) {
     rows.append(row);
   }
   for (const TiedTensor& tied : graph.tied) rows[tied.tensor]["home"] = tied.home;
+  for (const std::uint32_t index : graph.bounded) rows[index]["is_bounded"] = true;
   return rows;
 }
 

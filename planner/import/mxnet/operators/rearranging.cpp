@@ -34,7 +34,7 @@ void swap_axes(Operation& op) {
   permute(op, std::move(axes));
 }
 
-void join(Operation& op, SymInt axis) {
+void concatenate(Operation& op, SymInt axis) {
   // A constant that gives only its extent on this axis takes the others from its neighbour.
   const std::size_t known = op.leading_input();
   Shape shape = op.shape(known);
@@ -49,13 +49,13 @@ void join(Operation& op, SymInt axis) {
       {.type = "Concat", .attributes = {{"axis", {axis}}}, .input_count = op.input_count()});
 }
 
-void concat(Operation& op) { join(op, op.attributes().integer("dim", 1)); }
+void concat(Operation& op) { concatenate(op, op.attributes().integer("dim", 1)); }
 
 /// The axis is "dim" in 1.x and "axis" later. With None, the inputs are flattened.
 void numpy_concatenate(Operation& op) {
   const std::string_view name = op.attributes().has("dim") ? "dim" : "axis";
   if (!op.attributes().is_none("dim") && !op.attributes().is_none("axis")) {
-    join(op, op.attributes().integer(name, 0));
+    concatenate(op, op.attributes().integer(name, 0));
     return;
   }
   SymInt count = 0;

@@ -209,7 +209,8 @@ typedef struct memplan_placement_info {
   uint32_t alias;                /* MEMPLAN_ALIAS_KIND_ */
   memplan_placement_id alias_of; /* Its own id if it is no alias. */
   const char* size;              /* An expression, if the size varies. `bytes` is then the most. */
-  const char* home; /* The name of its tie's input, or empty if it does not lie in a home. */
+  const char* home;    /* The name of its tie's input, or empty if it does not lie in a home. */
+  uint64_t is_bounded; /* Its size depends on data, and `bytes` is the most. */
 } memplan_placement_info;
 
 /* A loaded plan is as safe as its file. */
@@ -402,6 +403,13 @@ typedef void (*memplan_note_callback)(void* user_data, const char* note);
 typedef uint32_t (*memplan_progress_callback)(void* user_data, uint64_t best_arena,
                                               uint64_t lower_bound);
 
+/* What becomes of a model's tensors whose size depends on data. */
+enum {
+  MEMPLAN_DYNAMIC_LIST = 0,  /* They are left out of the arena, and the plan lists them. */
+  MEMPLAN_DYNAMIC_BOUND = 1, /* Each is planned at its worst case, if one is proved. */
+  MEMPLAN_DYNAMIC_REFUSE = 2 /* Loading fails if there is one. */
+};
+
 typedef struct memplan_load_options {
   uint64_t struct_size;
   const memplan_dim* dims;
@@ -425,6 +433,7 @@ typedef struct memplan_load_options {
   uint64_t shape_text_count;
   const char* const* ties; /* Each is "OUTPUT=INPUT", as in "present.*=past.*". */
   uint64_t tie_count;
+  uint64_t dynamic; /* MEMPLAN_DYNAMIC_ */
 } memplan_load_options;
 
 /* The size of a dense tensor. `dtype` is a name such as "f32" or "i4". */

@@ -10,16 +10,14 @@
 namespace memplan::shapes::standard {
 namespace {
 
-/// The elements that decide how many are selected. A constant too large to evaluate counts as
-/// data, since the model runs as well with the result outside the arena.
-std::vector<double> deciding_elements(const Call& call, std::size_t input) {
-  if (call.input(input).needed_cells() == nullptr && element_count(call.shape(input)) > 0)
-    throw DependsOnData();
-  return call.reals(input);
+/// A constant too large to evaluate counts as data, since the model runs as well with the result
+/// outside the arena.
+bool holds_data(const Call& call, std::size_t input) {
+  return call.input(input).needed_cells() == nullptr && element_count(call.shape(input)) > 0;
 }
 
 Ints nonzero_offsets(const Call& call, std::size_t input) {
-  const std::vector<double> elements = deciding_elements(call, input);
+  const std::vector<double> elements = call.reals(input);
   Ints offsets;
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if (elements[i] != 0) offsets.emplace_back(i);
@@ -29,8 +27,9 @@ Ints nonzero_offsets(const Call& call, std::size_t input) {
 
 /// ONNX Runtime takes a scalar as a vector.
 Shape nonzero_shape(const Call& call) {
-  const std::int64_t rank = std::ssize(call.shape(0));
-  return {std::max<std::int64_t>(rank, 1), std::ssize(nonzero_offsets(call, 0))};
+  const std::int64_t rank = std::max<std::int64_t>(std::ssize(call.shape(0)), 1);
+  if (holds_data(call, 0)) return {rank, call.selected_count(element_count(call.shape(0)))};
+  return {rank, std::ssize(nonzero_offsets(call, 0))};
 }
 
 void evaluate_nonzero(Call& call) {
@@ -58,6 +57,10 @@ struct Slices {
 
 Shape compress_shape(const Call& call) {
   const Slices slices(call);
+  if (holds_data(call, 1)) {
+    const SymInt most = std::min(slices.count(), element_count(call.shape(1)));
+    return slices.keeping(call.selected_count(most));
+  }
   Ints kept = nonzero_offsets(call, 1);
   std::erase_if(kept, [&](SymInt offset) { return offset >= slices.count(); });
   return slices.keeping(std::ssize(kept));
@@ -73,11 +76,14 @@ void evaluate_compress(Call& call) {
 }
 
 SymInt count_distinct(const Call& call, const Slices& slices) {
-  const std::vector<double> elements = deciding_elements(call, 0);
+  if (holds_data(call, 0)) return call.selected_count(slices.count());
+  const std::vector<double> elements = call.reals(0);
   if (slices.count() == 0) return 0;
   // Runtimes disagree on whether NaNs, or slices with no elements, are all the same.
   const auto is_nan = [](double element) { return std::isnan(element); };
-  if (elements.empty() || std::ranges::any_of(elements, is_nan)) throw DependsOnData();
+  if (elements.empty() || std::ranges::any_of(elements, is_nan)) {
+    return call.selected_count(slices.count());
+  }
   std::vector<Cells> each(slices.count().as_index());
   for_each_index(slices.shape, [&](const Ints& index) {
     const std::size_t offset = offset_of(slices.shape, index);
@@ -102,11 +108,26 @@ void top_k(Call& call) {
   call.set_type(1, Dtype::i64);
   Shape shape = call.shape(0);
   SymInt& extent = shape[axis_index(call.int_attribute("axis", -1), shape.size())];
-  const SymInt k = call.has_input(1) ? call.scalar_int(1) : call.int_attribute("k");
-  require(k <= extent, "it asks for more elements than the axis has");
-  extent = k;
+  if (call.has_input(1) && call.input(1).depends_on_data && holds_data(call, 1)) {
+    extent = call.selected_count(extent);
+  } else {
+    const SymInt k = call.has_input(1) ? call.scalar_int(1) : call.int_attribute("k");
+    require(k <= extent, "it asks for more elements than the axis has");
+    extent = k;
+  }
   call.set_shape(0, shape);
   call.set_shape(1, shape);
+}
+
+/// A row for each box that is kept, in each class of each batch.
+Shape suppression_shape(const Call& call) {
+  Shape scores = call.shape(1, 3, 3);
+  if (!call.has_input(2)) {
+    scores[2] = 0;
+  } else if (const Cells* limit = call.input(2).cells.get(); limit != nullptr && !limit->empty()) {
+    scores[2] = std::clamp<SymInt>(limit->front(), 0, scores[2]);
+  }
+  return {call.selected_count(element_count(scores)), 3};
 }
 
 }  // namespace
@@ -114,7 +135,7 @@ void top_k(Call& call) {
 Family selection_rules() {
   static constexpr auto rules = std::to_array<Rule>({
       {"Compress", shaped<compress_shape>, evaluate_compress},
-      {"NonMaxSuppression", dynamic<Dtype::i64>},
+      {"NonMaxSuppression", typed<Dtype::i64, suppression_shape>},
       {"NonZero", typed<Dtype::i64, nonzero_shape>, evaluate_nonzero},
       {"TopK", top_k},
       {"Unique", unique},
