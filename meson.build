@@ -5,7 +5,9 @@ project(
   meson_version: '>=1.0.0',
   default_options: [
     'cpp_std=c++20',
-    'buildtype=release',
+    'debug=false',
+    # Level 3 takes half as long again to compile, and only two parts gain by it.
+    'optimization=2',
     'warning_level=3',
     'werror=false',
     # Each library is one unit, as most of a small file's time goes into its headers.

@@ -14,6 +14,8 @@ subdir('verify')
 subdir('pipeline')
 subdir('export')
 
+is_optimized = get_option('optimization') in ['2', '3']
+
 # What the planner and the runtime share: the plan, and its file.
 core_library = static_library(
   'memplan-core',
@@ -23,6 +25,9 @@ core_library = static_library(
   include_directories: [public_headers, private_headers],
   dependencies: [fmt, json, zlib],
   gnu_symbol_visibility: 'inlineshidden',
+  # Without all of this inlining, a large JSON file takes a fifth longer to read.
+  cpp_args: cpp.get_id() == 'gcc' ? ['--param=inline-unit-growth=100'] : [],
+  override_options: is_optimized ? ['optimization=3'] : [],
 )
 core = declare_dependency(
   link_with: core_library,
@@ -34,8 +39,8 @@ core = declare_dependency(
 as_one_unit = meson.is_subproject() ? ['unity=on', 'unity_size=100'] : []
 
 planner_requirements = [core, boost, csv, threads, yaml]
-# Little of a run is spent in these parts, and they compile a third sooner at this level.
-cold_parts = get_option('optimization') in ['2', '3'] ? ['export', 'pipeline'] : []
+# The search gains by level 3. Little of a run is spent in the others, which compile sooner at 1.
+levels = is_optimized ? {'pack': '3', 'export': '1', 'mxnet': '1', 'pipeline': '1'} : {}
 planner_objects = []
 foreach name, sources : planner_parts
   planner_objects += static_library(
@@ -44,7 +49,7 @@ foreach name, sources : planner_parts
     dependencies: planner_requirements,
     gnu_symbol_visibility: 'inlineshidden',
     build_by_default: false,
-    override_options: as_one_unit + (name in cold_parts ? ['optimization=1'] : []),
+    override_options: as_one_unit + (name in levels ? ['optimization=' + levels[name]] : []),
   ).extract_all_objects(recursive: false)
 endforeach
 

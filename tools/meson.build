@@ -37,6 +37,7 @@ memplan = executable(
     'cli/verify_command.cpp',
   ),
   dependencies: [allocator, planner, exercise, tools_common, cli11],
-  # Keep it optimised: the linker takes its copies of inline functions for the library's use too.
+  # No lower: the linker takes its copies of inline functions for the library's use too.
+  override_options: is_optimized ? ['optimization=1'] : [],
   install: true,
 )

@@ -46,7 +46,9 @@ std::vector<Column> standard_columns(std::span<const Buffer> buffers) {
 /// `cell_of` takes a column's index. It is asked from left to right.
 template <class CellOf>
 std::string csv_row(std::size_t width, const CellOf& cell_of, const std::filesystem::path& path) {
+  constexpr std::size_t usual_cell_bytes = 16;
   std::string line;
+  line.reserve(width * usual_cell_bytes);
   for (std::size_t column = 0; column < width; ++column) {
     line += cell_of(column);
     line += column + 1 < width ? ',' : '\n';

@@ -187,12 +187,12 @@ Body GraphAssembler::finish_body(const std::vector<std::string>& outer_names) {
   return {.graph = std::move(graph).into_graph(), .direct_outputs = std::move(direct)};
 }
 
-ValueId GraphAssembler::add_entry(Entry entry) {
+ValueId GraphAssembler::add_entry(Entry&& entry) {
   entries_.push_back(std::move(entry));
   return id_at<ValueId>(entries_.size() - 1);
 }
 
-ValueId GraphAssembler::add_varying(NamedValue named, TensorKind kind) {
+ValueId GraphAssembler::add_varying(NamedValue&& named, TensorKind kind) {
   if (named.value.fault)
     fail_at({graph_.source}, *named.value.fault, Code::missing_size, {named.name});
   Entry added{.named = std::move(named), .varies = true};

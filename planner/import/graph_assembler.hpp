@@ -101,8 +101,8 @@ class GraphAssembler {
   };
 
   [[nodiscard]] const Entry& entry(ValueId id) const { return entries_[index_of(id)]; }
-  ValueId add_entry(Entry entry);
-  ValueId add_varying(NamedValue named, TensorKind kind);
+  ValueId add_entry(Entry&& entry);
+  ValueId add_varying(NamedValue&& named, TensorKind kind);
   /// For a tensor that follows from none that is dynamic.
   void add_if_root(const NamedValue& named);
   TensorId add_tensor(const Entry& entry, TensorKind kind);

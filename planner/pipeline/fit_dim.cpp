@@ -71,6 +71,10 @@ class DimFitter {
       if (last < best.value) best = attempt(last);
     }
     best.accepted().outcome.fitted_dim = {name_, best.value, describe_limit(beyond)};
+    if (beyond && !beyond->planned) {
+      const std::string point = fmt::format("at {}={}: ", printable(name_), beyond->value);
+      best.notes.push_back(reworded(beyond->notes.front(), point));
+    }
     return best;
   }
 
@@ -148,10 +152,7 @@ class DimFitter {
   [[nodiscard]] std::string describe_limit(const std::optional<Attempt>& next) const {
     if (!next && has_range_ && has_conditions_) return "its range and conditions allow no more";
     if (!next) return has_range_ ? "that is the top of its range" : "no larger value is tried";
-    if (!next->planned) {
-      return fmt::format("at {} the input is refused: {}", next->value,
-                         next->notes.front().message);
-    }
+    if (!next->planned) return fmt::format("at {} the input is refused", next->value);
     const Outcome& outcome = next->planned->outcome;
     if (outcome.fit == Fit::impossible) {
       return fmt::format("{} needs at least {} bytes", next->value, outcome.lower_bound);

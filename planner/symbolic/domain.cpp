@@ -122,7 +122,11 @@ std::optional<SymDims> with_derived(SymDims dims, const DimDomain& domain) {
   }
   for (const auto& derived : domain.derived) {
     const auto found = dims.find(derived.first);
-    if (found == dims.end()) fail_domain(mention_of(derived) + " is not a whole number");
+    if (found == dims.end()) {
+      fail_domain(
+          mention_of(derived) +
+          " is not a whole number; divide only by what is positive, and round down with //");
+    }
     if (found->second < 0) fail_domain(mention_of(derived) + " is negative");
   }
   if (undecided != nullptr) {

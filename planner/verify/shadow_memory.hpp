@@ -20,8 +20,11 @@ class ShadowMemory {
 
   void write(Bytes begin, Bytes end, std::size_t owner) {
     if (begin >= end) return;
-    const auto after = runs_.try_emplace(end, run_at(end)->second).first;
-    runs_.erase(runs_.lower_bound(begin), after);
+    const auto later = runs_.upper_bound(end);
+    const auto after = runs_.try_emplace(later, end, std::prev(later)->second);
+    while (after != runs_.begin() && std::prev(after)->first >= begin) {
+      runs_.erase(std::prev(after));
+    }
     runs_.emplace_hint(after, begin, owner);
   }
 

@@ -38,6 +38,20 @@ TEST_CASE("a plan for a range tells its sizes at a point, and refuses another") 
   expect(MEMPLAN_BAD_INPUT, memplan_plan_sizes_at, plan.get(), 0U, &point, 1U, sizes.data(), 3U);
 }
 
+TEST_CASE("a size that depends on data is left out, bounded or refused") {
+  const char* path = "tests/fixtures/v2/selection.onnx";
+  memplan_load_options options{.struct_size = sizeof options, .dynamic = MEMPLAN_DYNAMIC_BOUND};
+  const Owned<memplan_plan> plan =
+      plan_graphs({make<memplan_graph>(memplan_graph_load, path, &options).get()});
+  CHECK(placed(plan, "kept").bytes == 1600);
+  CHECK(placed(plan, "kept").is_bounded == 1);
+  CHECK(placed(plan, "x").is_bounded == 0);
+
+  memplan_graph* graph = nullptr;
+  options.dynamic = MEMPLAN_DYNAMIC_REFUSE;
+  expect(MEMPLAN_BAD_INPUT, memplan_graph_load, path, &options, &graph);
+}
+
 TEST_CASE("a dimension is fitted through a shape that names it") {
   const Scratch scratch;
   const std::string file = scratch.write("g.yaml", chain_yaml);

@@ -34,6 +34,7 @@ std::vector<Stored> stored_plans() {
           {"quick_gelu.plan.json", {"quick_gelu.onnx"}},
           {"detection_postprocess.plan.json", {"detection_postprocess.tflite"}},
           {"../v2/ranges.plan.json", {"../v2/window.yaml"}},
+          {"../v2/bounded.plan.json", {"../v2/selection.onnx"}},
           {"../v2/tied.plan.json", {"../v2/tied.yaml"}},
           {"../v2/named_shape.plan.json", {"layers-symbol.json"}}};
 }

@@ -2,7 +2,7 @@
 
 #include <doctest/doctest.h>
 
-#include "import/shapes/rules.hpp"
+#include "import/shapes/bounds.hpp"
 #include "model/graph_data.hpp"
 #include "onnx_support.hpp"
 
@@ -35,15 +35,17 @@ std::string slice(std::int64_t start, std::int64_t end) {
 }
 
 std::optional<shapes::Shape> sliced(std::int64_t extent, bool is_bound, shapes::Ints arguments) {
-  const shapes::Value data{
+  const DimDomain domain;
+  shapes::BoundProver prover({}, domain);
+  shapes::Value data{
       .dtype = shapes::Dtype::f32, .shape = shapes::Shape{extent}, .is_bound = is_bound};
+  prover.name_extents(data);
   const shapes::Value start = shapes::constant_ints({arguments[0]});
   const shapes::Value end = shapes::constant_ints({arguments[1]});
   const shapes::Value step = shapes::constant_ints({arguments[2]});
   const std::vector<const shapes::Value*> inputs{&data, &start, &end, nullptr, &step};
   shapes::Call call("Slice", 18, inputs, {}, 1);
-  shapes::apply_rule(*shapes::find_rule("", "Slice"), call);
-  return call.output(0).shape;
+  return prover.apply(*shapes::find_rule("", "Slice"), call).outputs.front().shape;
 }
 
 bool is_revised(const std::string& nodes) {
@@ -66,44 +68,43 @@ TEST_CASE("what cannot grow when a bound shrinks is planned at the bound") {
 }
 
 TEST_CASE("a place for a tensor without a bound is refused, with the way to give one") {
-  const std::string bytes = model(selection() + slice(-50, 60) + output("y"));
-  LoadOptions both = bound();
-  both.shapes["y"] = {{50, 64}};
+  const std::string bytes = model(selection() + output("kept"));
   const std::vector<Violation> violations =
-      verify(load(bytes, bound()), plan_of(plan(load(bytes, both))));
+      verify(load(bytes), plan_of(plan(load(bytes, bound()))));
   REQUIRE(violations.size() == 1);
-  check_mentions(violations.front().message, {"'y'", "depends on data", "`shapes`"});
+  check_mentions(violations.front().message, {"'kept'", "depends on data", "`shapes`"});
 }
 
-TEST_CASE("what can be larger below a bound stays dynamic") {
+TEST_CASE("what can be larger below a bound is planned at its greatest") {
   // Of 60 rows this takes 50, and of 100 only 10.
-  CHECK_FALSE(bytes_after_selection(slice(-50, 60)));
+  CHECK(bytes_after_selection(slice(-50, 60)) == 50 * 64 * 4);
   // The last of three pieces has 33 of 99 rows, and 32 of 100.
-  CHECK_FALSE(bytes_after_selection(node("Split", {"kept"}, {"a", "b", "y"})));
-  CHECK_FALSE(bytes_after_selection(node("Squeeze", {"kept"}, {"y"})));
-  CHECK_FALSE(bytes_after_selection(node("Shape", {"kept"}, {"shape"}) +
-                                    node("ConstantOfShape", {"shape"}, {"y"})));
+  CHECK(bytes_after_selection(node("Split", {"kept"}, {"a", "b", "y"})) == 33 * 64 * 4);
+  CHECK(bytes_after_selection(node("Shape", {"kept"}, {"shape"}) +
+                              node("ConstantOfShape", {"shape"}, {"y"})) == 100 * 64 * 4);
 }
 
-TEST_CASE("a slice that is sized from a bound is no longer at any size below it") {
-  int sized = 0;
+TEST_CASE("what has another rank below a bound stays dynamic") {
+  CHECK_FALSE(bytes_after_selection(node("Squeeze", {"kept"}, {"y"})));
+}
+
+TEST_CASE("a slice that is sized from a bound is as long as at the worst size below it") {
   for (std::int64_t start = -7; start <= 7; ++start) {
     for (std::int64_t end = -7; end <= 7; ++end) {
       for (const std::int64_t step : {-2, -1, 1, 2}) {
-        const auto most = sliced(5, true, {start, end, step});
-        if (!most) continue;
-        ++sized;
+        std::optional<shapes::Shape> longest;
         for (std::int64_t extent = 0; extent <= 5; ++extent) {
-          CHECK(sliced(extent, false, {start, end, step}) <= most);
+          longest = std::max(longest, sliced(extent, false, {start, end, step}));
         }
+        CHECK(sliced(5, true, {start, end, step}) == longest);
       }
     }
   }
-  CHECK(sized > 300);
 }
 
 TEST_CASE("an operator that does not fit a bound may fit the true shape") {
-  CHECK_FALSE(bytes_after_selection(weight("w", {7, 64}) + node("Add", {"kept", "w"}, {"y"})));
+  CHECK(bytes_after_selection(weight("w", {7, 64}) + node("Add", {"kept", "w"}, {"y"})) ==
+        7 * 64 * 4);
   CHECK(bytes_after_selection(int_constant("shape", {1}, {128}) +
                               node("Reshape", {"kept", "shape"}, {"y"})) == 128 * 4);
 }
@@ -114,7 +115,7 @@ TEST_CASE("a shape that is given for what follows from a bound is a bound too") 
   const std::string rest = int_constant("start", {1}, {-50}) + int_constant("end", {1}, {60}) +
                            node("Slice", {"next", "start", "end"}, {"y"});
   for (const std::string type : {"Relu", "acme::Warp"}) {
-    CHECK_FALSE(bytes_after_selection(node(type, {"kept"}, {"next"}) + rest, both));
+    CHECK(bytes_after_selection(node(type, {"kept"}, {"next"}) + rest, both) == 50 * 64 * 4);
   }
 }
 
@@ -125,8 +126,9 @@ TEST_CASE("a scan over a bound stacks a bound") {
       node("Scan", {"kept"}, {"all"},
            graph_attribute("body", body) + int_attribute("num_scan_inputs", 1));
   CHECK(bytes_after_selection(scan + node("Neg", {"all"}, {"y"})) == 800);
-  CHECK_FALSE(bytes_after_selection(scan + node("Shape", {"all"}, {"shape"}) +
-                                    node("ConstantOfShape", {"shape"}, {"y"})));
+  CHECK(bytes_after_selection(scan + int_constant("start", {1}, {-50}) +
+                              int_constant("end", {1}, {60}) +
+                              node("Slice", {"all", "start", "end"}, {"y"})) == 50 * 8);
 }
 
 TEST_CASE("a bound of the wrong rank gets a note, and sizes nothing else") {
@@ -156,7 +158,7 @@ TEST_CASE("tensors share bytes only if they are equal below the bound too") {
 TEST_CASE("a graph is revised where a bound used to be taken for the shape") {
   CHECK(is_revised(slice(-50, 60)));
   CHECK(is_revised(node("Add", {"kept", "x"}, {"y"})));
-  CHECK_FALSE(is_revised(node("Relu", {"kept"}, {"y"})));
+  CHECK_FALSE(is_revised(node("Relu", {"x"}, {"y"})));
 }
 
 }  // namespace memplan::testing::onnx::onnx_bounds_test

@@ -214,6 +214,7 @@ TEST_CASE("a size that depends on data is dynamic, whatever the file records") {
                {2}}};
   CHECK(dynamic_of(model) == Names{"1:found", "2:real"});
   CHECK(placement(planned(model, {.shapes = {{"1:found", {{6, 1}}}}}), "2:real").bytes == 24);
+  CHECK(placement(planned(model, {.dynamic = DynamicPolicy::bound}), "2:real").bytes == 24);
 
   // A converter that marks what is open has proved the rest.
   model[0].tensors[1].shape = {-1, 1};

@@ -71,7 +71,7 @@ def make_input(declared: onnx.ValueInfoProto, dims: Dims) -> np.ndarray:
     return np.ones(shape, onnx.helper.tensor_dtype_to_np_dtype(tensor.elem_type))
 
 
-def real_sizes(path: Path, dims: Dims) -> dict[str, int]:
+def real_sizes(path: Path, inputs: dict[str, np.ndarray]) -> dict[str, int]:
     """The bytes of each top-level tensor in one run."""
     model = onnx.load(path, load_external_data=False)
     graph = model.graph
@@ -89,7 +89,7 @@ def real_sizes(path: Path, dims: Dims) -> dict[str, int]:
         model.SerializeToString(), options, providers=["CPUExecutionProvider"]
     )
     wrap = onnxruntime.OrtValue.ortvalue_from_numpy
-    values = {each.name: wrap(make_input(each, dims)) for each in inputs_of(graph)}
+    values = {name: wrap(array) for name, array in inputs.items()}
     results = session.run_with_ort_values(written, values)
     values.update(zip(written, results, strict=True))
     return {
@@ -113,7 +113,7 @@ def check_model(program: Path, path: Path, offered: Dims) -> Outcome:
         (plan,) = json.loads(plan_file.read_text())["graphs"]
 
     planned = {tensor["name"]: tensor["bytes"] for tensor in plan["tensors"]}
-    real = real_sizes(path, dims)
+    real = real_sizes(path, {each.name: make_input(each, dims) for each in inputs_of(graph)})
     # The rest of the plan is the insides of bodies, which a run does not expose.
     compared = sorted(planned.keys() & real.keys())
     wrong = [name for name in compared if planned[name] != real[name]]

@@ -54,7 +54,6 @@ class Inference {
       : symbol_(symbol),
         overrides_(overrides),
         reads_(find_reads(symbol)),
-        rank_hints_(find_rank_hints(symbol)),
         answers_(reads_.size()) {}
 
   std::vector<Answer> run(std::span<const Output> variables) && {
@@ -150,6 +149,7 @@ class Inference {
   void set_faults(std::size_t index, std::string_view problem) {
     const SymbolNode& node = symbol_.nodes[index];
     std::vector<Output>& outputs = unknown_outputs(index);
+    if (rank_hints_.empty()) rank_hints_ = find_rank_hints(symbol_);
     for (const std::uint32_t read : reads_[index]) {
       const std::string extents = open_extents(read == 0 ? rank_hints_[index] : std::nullopt);
       outputs[read].value.shape.reset();
@@ -186,6 +186,7 @@ class Inference {
   const Symbol& symbol_;
   ShapeOverrides& overrides_;
   std::vector<Reads> reads_;
+  /// Only a message needs these, so they are found at the first fault.
   RankHints rank_hints_;
   std::vector<Answer> answers_;
   std::size_t further_outputs_ = 0;

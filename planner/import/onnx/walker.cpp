@@ -178,6 +178,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
       }
     }
   }
+  added.outputs.reserve(node.outputs.size());
   for (std::size_t i = 0; i < node.outputs.size(); ++i) {
     if (node.outputs[i].empty()) {
       added.omitted_outputs.push_back(i);
@@ -194,7 +195,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
   }
 }
 
-ValueId Walker::add_to_builder(ModelNode node, const NodeResult& result) {
+ValueId Walker::add_to_builder(ModelNode&& node, const NodeResult& result) {
   try {
     return builder_.add_node(std::move(node));
   } catch (const Error& error) {

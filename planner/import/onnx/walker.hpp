@@ -40,7 +40,7 @@ class Walker {
   [[nodiscard]] std::vector<std::string> name_nodes() const;
   void add_nodes();
   void add_node(const Node& node, std::uint32_t index, std::string name);
-  ValueId add_to_builder(ModelNode node, const NodeResult& result);
+  ValueId add_to_builder(ModelNode&& node, const NodeResult& result);
 
   Context& context_;
   const Graph& graph_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/arithmetic.hpp"
 #include "base/files.hpp"
@@ -146,12 +147,11 @@ void BufferTable::adopt_header(const std::vector<std::string>& titles) {
 
 /// Every row has a number, so this counts the lines with a digit: far quicker than parsing.
 void BufferTable::count_rows() {
-  bool is_counted = false;
-  for (const char c : std::string_view(text_).substr(body_start_)) {
-    if (c == '\n' || c == '\r') is_counted = false;
-    if (is_counted || c < '0' || c > '9') continue;
-    is_counted = true;
-    if (++most_rows_ <= max_items) continue;
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  for (std::size_t start = body_start_; start < text_.size();) {
+    const std::string_view line(&text_[start], std::strcspn(&text_[start], "\r\n"));
+    start += line.size() + 1;
+    if (std::ranges::none_of(line, is_digit) || ++most_rows_ <= max_items) continue;
     fail_at({source_},
             fmt::format("the table passes the limit of {} buffers; split it", max_items));
   }
