@@ -17,7 +17,7 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from run_onnx import Arrays, Executor, open_session, random_inputs
+from run_onnx import Arrays, Executor, open_session
 
 import memplan
 
@@ -34,6 +34,8 @@ class LanguageModel:
         self.shapes = {each.name: each.shape for each in self.session.get_inputs()}
         self.outputs = [each.name for each in self.session.get_outputs()]
         self.homes = {name: home for name in self.outputs if (home := plan.tensors[name].home)}
+        self.types = {each.name: each.type.tensor_type.elem_type for each in model.graph.input}
+        self.vocabulary = self.session.get_outputs()[0].shape[-1]
         self.cache: Arrays = {}
 
     def point(self, tokens: Tokens, past: int) -> dict[str, int]:
@@ -43,6 +45,16 @@ class LanguageModel:
             if isinstance(extent, str):
                 point.setdefault(extent, past)
         return self.plan.at(point).graphs[0].dims
+
+    def blank_cache(self, tokens: Tokens, past: int) -> Arrays:
+        point = self.point(tokens, past)
+        return {
+            name: np.zeros(
+                [point.get(extent, extent) for extent in self.shapes[name]],
+                onnx.helper.tensor_dtype_to_np_dtype(self.types[name]),
+            )
+            for name in self.homes.values()
+        }
 
     def feeds(self, tokens: Tokens, past: int) -> Arrays:
         batch, count = tokens.shape
@@ -55,12 +67,12 @@ class LanguageModel:
 
     def decode_in_arena(self, tokens: Tokens, past: int) -> NDArray[Any]:
         feeds = self.feeds(tokens, past)
-        self.executor.rehearse(random_inputs(self.session, self.point(tokens, past), 0) | feeds)
+        self.executor.rehearse(self.blank_cache(tokens, past) | feeds)
         return self.executor.run(feeds)[self.outputs[0]]
 
     def decode_in_session(self, tokens: Tokens, past: int) -> NDArray[Any]:
         if past == 0:
-            self.cache = random_inputs(self.session, self.point(tokens, past), 0)
+            self.cache = self.blank_cache(tokens, past)
         results = self.session.run(self.outputs, self.cache | self.feeds(tokens, past))
         by_name: Arrays = dict(zip(self.outputs, results, strict=True))
         self.cache = {home: by_name[name] for name, home in self.homes.items()}
@@ -91,7 +103,7 @@ def main() -> int:
 
     all_match = True
     for batch, length in itertools.product(arguments.batch, arguments.prompt):
-        prompt = np.random.default_rng(length).integers(0, 32, (batch, length))
+        prompt = np.random.default_rng(length).integers(0, model.vocabulary, (batch, length))
         got = generate(model.decode_in_arena, prompt, arguments.tokens)
         wanted = generate(model.decode_in_session, prompt, arguments.tokens)
         matches = np.array_equal(got, wanted)

@@ -1,12 +1,25 @@
-"""Runs docs/examples/run_onnx.py on sound and on broken plans."""
+"""Makes small models, and runs docs/examples/run_onnx.py on sound and on broken plans."""
 
 import json
 import subprocess
 import sys
 
+import numpy as np
+import onnx
 from support import ROOT, ScratchTest
 
 import memplan
+
+
+def save_model(path, text, weights=None, scale=1.0):
+    """Saves a model from ONNX's text, with random weights of the given shapes. Returns the path."""
+    model = onnx.parser.parse_model(text)
+    draw = np.random.default_rng(0)
+    for name, shape in (weights or {}).items():
+        values = draw.standard_normal(shape, dtype=np.float32) * scale
+        model.graph.initializer.append(onnx.numpy_helper.from_array(values, name))
+    onnx.save(model, path)
+    return path
 
 
 class OnnxExampleTest(ScratchTest):

@@ -1,6 +1,5 @@
-import numpy as np
-import onnx
 import onnx_example
+from onnx_example import save_model
 
 import memplan
 
@@ -51,24 +50,19 @@ types (float16[64] h, double[64] d, int32[4] i, bool[4] b)
 
 
 class SmallModelTest(onnx_example.OnnxExampleTest):
-    def make_model(self, text, **weights):
-        model = onnx.parser.parse_model(text)
-        draw = np.random.default_rng(0)
-        for name, shape in weights.items():
-            values = draw.standard_normal(shape, dtype=np.float32) / 8
-            model.graph.initializer.append(onnx.numpy_helper.from_array(values, name))
-        onnx.save(model, self.folder / "model.onnx")
-        return self.folder / "model.onnx"
+    def setUp(self):
+        super().setUp()
+        self.model = self.folder / "model.onnx"
 
     def test_a_cnn(self):
-        model = self.make_model(CNN, k1=(4, 4, 3, 3), k2=(4, 4, 3, 3), dense=(64, 10))
-        self.check_model(model, {"batch": 2})
+        weights = {"k1": (4, 4, 3, 3), "k2": (4, 4, 3, 3), "dense": (64, 10)}
+        self.check_model(save_model(self.model, CNN, weights, scale=1 / 8), {"batch": 2})
 
     def test_attention(self):
-        model = self.make_model(ATTENTION, table=(2, 16), wq=(16, 16), wk=(16, 16))
-        self.check_model(model, {"batch": 3})
+        weights = {"table": (2, 16), "wq": (16, 16), "wk": (16, 16)}
+        self.check_model(save_model(self.model, ATTENTION, weights, scale=1 / 8), {"batch": 3})
 
     def test_other_types_and_nan(self):
-        model, plan = self.make_model(TYPES), self.folder / "plan.json"
+        model, plan = save_model(self.model, TYPES), self.folder / "plan.json"
         memplan.plan(model, alias="all").save(plan)
         self.assertIn("bytes match", self.run_example(model, plan))

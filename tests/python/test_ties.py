@@ -6,8 +6,7 @@ import subprocess
 import sys
 import warnings
 
-import numpy as np
-import onnx
+from onnx_example import save_model
 from support import GRAPHS, ROOT, ScratchTest
 
 import memplan
@@ -15,6 +14,7 @@ import memplan
 DECODER = """
 <ir_version: 9, opset_import: ["": 20]>
 decoder (int64[batch, seq] input_ids, int64[batch, seq] position_ids,
+         int64[batch, "past + seq"] attention_mask,
          float[batch, past, 16] past_keys, float[batch, past, 16] past_values)
     => (float[batch, seq, 32] logits, float[batch, total, 16] keys,
         float[batch, total, 16] values) {
@@ -28,7 +28,11 @@ decoder (int64[batch, seq] input_ids, int64[batch, seq] position_ids,
     values = Concat<axis = 1>(past_values, value)
     turned = Transpose<perm = [0, 2, 1]>(keys)
     scores = MatMul(query, turned)
-    weights = Softmax(scores)
+    mask = CastLike(attention_mask, scores)
+    axes = Constant<value_ints = [1]>()
+    rows = Unsqueeze(mask, axes)
+    masked = Mul(scores, rows)
+    weights = Softmax(masked)
     mixed = MatMul(weights, values)
     logits = MatMul(mixed, head)
 }
@@ -63,21 +67,12 @@ class TiesTest(ScratchTest):
         self.enterContext(warnings.catch_warnings(action="ignore", category=memplan.Note))
         self.model, self.plan = self.folder / "model.onnx", self.folder / "plan.json"
 
-    def save(self, text, **weights):
-        model = onnx.parser.parse_model(text)
-        draw = np.random.default_rng(0)
-        for name, shape in weights.items():
-            values = draw.standard_normal(shape, dtype=np.float32) / 2
-            model.graph.initializer.append(onnx.numpy_helper.from_array(values, name))
-        onnx.save(model, self.model)
-        return self.model
-
     def example(self, name, *arguments):
         command = [sys.executable, "-B", ROOT / "docs/examples" / name, self.model, self.plan]
         return subprocess.run([*command, *arguments], capture_output=True, text=True, check=False)
 
     def test_tokens_match_onnx_runtime_only_with_the_copies(self):
-        model = self.save(DECODER, **DECODER_WEIGHTS)
+        model = save_model(self.model, DECODER, DECODER_WEIGHTS, scale=1 / 2)
         memplan.plan(model, dims=DECODER_DIMS, ties=DECODER_TIES, alias="all").save(self.plan)
         done = self.example("generate_onnx.py", "--batch", "1", "3", "--prompt", "1", "4", "9")
         self.assertEqual(done.stdout.count("32 tokens match"), 6, done.stderr)
@@ -89,7 +84,7 @@ class TiesTest(ScratchTest):
         self.assertIn("DO NOT match", self.example("generate_onnx.py").stdout)
 
     def test_a_concat_appends_in_place_only_if_named_and_contiguous(self):
-        model = self.save(DECODER, **DECODER_WEIGHTS)
+        model = save_model(self.model, DECODER, DECODER_WEIGHTS, scale=1 / 2)
 
         def plan_for(batch, types):
             dims = DECODER_DIMS | {"batch": batch}
@@ -104,7 +99,7 @@ class TiesTest(ScratchTest):
 
     def test_an_operator_that_updates_a_cache_needs_no_copy(self):
         for text, ties in [(SCATTER, "new=old"), (ATTENTION, "new_*=old_*")]:
-            model = self.save(text)
+            model = save_model(self.model, text)
             self.assertTrue(memplan.plan(model, ties=ties).graphs[0].copies)
             plan = memplan.plan(model, ties=ties, alias="all")
             self.assertEqual(plan.graphs[0].copies, ())
