@@ -17,13 +17,34 @@ def run(
     plan: memplan.Plan,
     device: str = "host",
 ) -> Any:
-    """Runs the FX `module` on `values`, one for each placeholder. `graph` came from `to_graph`."""
-    arena = memplan.Arena(plan, device)
+    """One run, in an arena of its own."""
+    return run_in_arena(module, values, graph, memplan.Arena(plan, device))
+
+
+def run_in_arena(
+    module: torch.fx.GraphModule,
+    values: list[Any],
+    graph: memplan.torch.TorchGraph,
+    arena: memplan.Arena,
+    dims: dict[str, int] | None = None,
+    index: int = 0,
+) -> Any:
+    """Runs the FX `module` on `values`, one for each placeholder. Those of state are not used.
+
+    `graph` came from `to_graph`, and is graph `index` of the arena's plan. If it has ranges, `dims`
+    is the point that `values` are at.
+    """
+    planned = arena.plan.graphs[index]
+    # A result that is copied home is first written elsewhere.
+    first_places = {copy.source.name: copy.source for copy in planned.copies}
+
+    def tensor(name: str | memplan.Placement) -> torch.Tensor:
+        return graph.tensor(arena, name, graph=index, dims=dims)
 
     def settle(name: str, value: Any) -> Any:
-        if value is None or name not in plan.tensors:
+        if value is None or name not in planned.tensors:
             return value
-        place = graph.tensor(arena, name)
+        place = tensor(first_places.get(name, name))
         if value.data_ptr() == place.data_ptr():
             return value  # A view or an in-place result is there already.
         # An expanded tensor repeats its elements, and PyTorch refuses to write one twice.
@@ -45,12 +66,20 @@ def run(
     nodes = {node.name: node for node in module.graph.nodes}
     with torch.no_grad():
         for node, value in zip(module.graph.find_nodes(op="placeholder"), values, strict=True):
-            results[node] = settle_all(node, value)
+            is_state = node.name in graph.state
+            results[node] = tensor(node.name) if is_state else settle_all(node, value)
         for node in module.graph.find_nodes(op="get_attr"):
             results[node] = operator.attrgetter(node.target)(module)
-        for step in plan.graphs[0].steps:
-            node = nodes[step.name]
-            results[node] = settle_all(node, interpreter.run_node(node))
+        for position, step in enumerate(planned.steps):
+            if source := graph.assignments.get(step.name):
+                tensor(first_places.get(step.name, step.name)).copy_(results[nodes[source]])
+            else:
+                node = nodes[step.name]
+                results[node] = settle_all(node, interpreter.run_node(node))
+            for copy in (each for each in planned.copies if each.after == position):
+                at_home = tensor(copy.target).copy_(tensor(copy.source))
+                if copy.target.name in nodes:
+                    results[nodes[copy.target.name]] = at_home
         return interpreter.run_node(module.graph.output_node())
 
 

@@ -1,36 +1,55 @@
 """A trace in the graph format."""
 
+from collections.abc import Callable
 from typing import Any
 
 import torch
 
 from memplan._errors import BadInputError
 from memplan.torch._sharing import overlapping_storages, unproven_storages
-from memplan.torch._trace import Call, Trace
+from memplan.torch._state import State
+from memplan.torch._trace import Call, Storage, Trace
+
+# Gives the keys for a tensor's size and, if it is a view, its offset.
+Sizes = Callable[[str], dict[str, Any]]
 
 
-def describe(trace: Trace) -> tuple[dict[str, Any], list[str]]:
+def describe(trace: Trace, sizes: Sizes, state: State) -> tuple[dict[str, Any], list[str]]:
     """The arguments of `Graph`, and notes on what it leaves out or assumes."""
-    device = _arena_device(trace)
-    owned = [storage for storage in trace.storages.values() if not storage.is_external]
+    homes = list(state.ties.values())
+    owned = [each for each in trace.storages.values() if not each.is_external or each.name in homes]
+    device = _arena_device(owned)
     elsewhere = [storage.name for storage in owned if storage.tensor.device != device]
     planned = {storage.name for storage in owned}.difference(elsewhere)
 
     # The caller looks for an input's new value after the run, whatever `inputs` allows.
     updated = {name for call in trace.calls for name in call.updates}
     inputs = [name for name in trace.inputs if name in planned]
-    outputs = trace.outputs + [name for name in inputs if name in updated]
+    outputs = trace.outputs + [name for name in inputs if name in updated] + list(state.ties)
+    for source in state.assignments.values():
+        outputs.remove(source)
+    if stranded := [name for name in homes if name not in planned]:
+        raise BadInputError(
+            f"state: the arena is on {device}, but {_some_of(stranded)} is not; move it there, or "
+            "leave it out of state"
+        )
 
     unproven = unproven_storages(trace.arguments, updated)
     hazards = _hazards(trace, unproven | overlapping_storages(trace.arguments, updated))
+    tensors = _tensors(trace, sizes, planned)
+    operators = [
+        _operator(call, [*after, *hazards[call.node.name]], trace, planned, state)
+        for call, after in zip(trace.calls, _predecessors(trace.calls), strict=True)
+    ]
+    for name, source in state.assignments.items():
+        tensors[name] = tensors[state.ties[name]]
+        operators.append({"name": name, "type": "copy_", "in": [source], "out": [name]})
     description = {
-        "tensors": _tensors(trace, planned),
-        "ops": [
-            _operator(call, [*after, *hazards[call.node.name]], trace, planned)
-            for call, after in zip(trace.calls, _predecessors(trace.calls), strict=True)
-        ],
-        "inputs": inputs,
+        "tensors": tensors,
+        "ops": operators,
+        "inputs": inputs + homes,
         "outputs": list(dict.fromkeys(outputs)),
+        "ties": state.ties,
     }
 
     notes = []
@@ -59,9 +78,9 @@ def _has_body(node: torch.fx.Node) -> bool:
     return is_higher_order and any(source.op == "get_attr" for source in node.all_input_nodes)
 
 
-def _arena_device(trace: Trace) -> torch.device:
+def _arena_device(owned: list[Storage]) -> torch.device:
     """A GPU's graph keeps a few scalars on the host, such as attention's random seeds."""
-    devices = {each.tensor.device for each in trace.storages.values() if not each.is_external}
+    devices = {each.tensor.device for each in owned}
     accelerators = sorted((device for device in devices if device.type != "cpu"), key=str)
     if len(accelerators) > 1:
         raise BadInputError(
@@ -71,31 +90,40 @@ def _arena_device(trace: Trace) -> torch.device:
     return accelerators[0] if accelerators else torch.device("cpu")
 
 
-def _tensors(trace: Trace, planned: set[str]) -> dict[str, dict[str, Any]]:
+def fixed_sizes(trace: Trace, name: str) -> dict[str, Any]:
+    if name in trace.storages:
+        return {"bytes": trace.storages[name].bytes}
+    _, layout = trace.tensors[name]
+    return {"bytes": layout.span_bytes, "view_offset": layout.offset_bytes}
+
+
+def _tensors(trace: Trace, sizes: Sizes, planned: set[str]) -> dict[str, dict[str, Any]]:
     tensors: dict[str, dict[str, Any]] = {
-        name: {"bytes": storage.bytes, "kind": "transient" if name in planned else "external"}
-        for name, storage in trace.storages.items()
+        name: sizes(name) | {"kind": "transient" if name in planned else "external"}
+        for name in trace.storages
     }
-    for name, (storage, layout) in trace.tensors.items():
+    for name, (storage, _) in trace.tensors.items():
         if name != storage.name:
-            tensors[name] = {
-                "bytes": layout.span_bytes,
-                "view_of": storage.name,
-                "view_offset": layout.offset_bytes,
-            }
+            tensors[name] = sizes(name) | {"view_of": storage.name}
     return tensors
 
 
-def _operator(call: Call, after: list[str], trace: Trace, planned: set[str]) -> dict[str, Any]:
+def _operator(
+    call: Call, after: list[str], trace: Trace, planned: set[str], state: State
+) -> dict[str, Any]:
     # A view in `out` must be of a storage that was read. Any other exists once its storage does.
     read = {trace.tensors[name][0].name for name in call.reads}
     views = [name for name in call.results if trace.tensors[name][0].name in read]
+    # If a new value is copied home, its views follow only where their operators read it by name.
+    viewed = [trace.tensors[name][0].name for name in views]
+    new_values = [name for name in viewed if state.ties.get(name, name) != name]
     return {
         "name": call.node.name,
         "type": _label(call.node.target),
-        "in": call.reads,
+        "in": list(dict.fromkeys(call.reads + new_values)),
         "out": [name for name in call.created if name in planned] + views,
         "updates": call.updates,
+        "inplace": {name: state.in_place[name] for name in call.created if name in state.in_place},
         "after": list(dict.fromkeys(after)),
     }
 

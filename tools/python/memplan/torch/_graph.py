@@ -1,28 +1,34 @@
 """The graph of a PyTorch program. PyTorch is imported only when one is asked for."""
 
+import functools
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from memplan._arena import Arena
 from memplan._errors import BadInputError, Note, needing_extra
 from memplan._inputs import Graph
-from memplan._options import as_list
-from memplan._plan import Plan, PlannedGraph
+from memplan._options import Dim, as_list
+from memplan._plan import Placement, Plan, PlannedGraph
 from memplan._wrapper import Wrapper
 
 if TYPE_CHECKING:
     import torch
 
     from memplan.torch._layout import Layout
+    from memplan.torch._ranges import RangedLayouts
 
 
 class TorchGraph(Graph):
     """A graph from `to_graph`. It also knows each tensor's type, shape and strides."""
 
-    # For each tensor, the name of its storage and its place in that.
-    _layouts: "dict[str, tuple[str, Layout]]"
+    # For each tensor, the name of its storage, and where in that the plan has it start.
+    _windows: dict[str, tuple[str, int]]
+    _layouts: "dict[str, Layout] | RangedLayouts"
+    _state: dict[str, str]
+    _assignments: dict[str, str]
     _bytes: dict[str, int]
     _known_plans: weakref.WeakSet[PlannedGraph]
 
@@ -30,18 +36,45 @@ class TorchGraph(Graph):
         """Not for callers: `to_graph` returns these."""
         Wrapper.__init__(self)
 
-    def tensor(self, arena: Arena, name: str, *, graph: int = 0) -> "torch.Tensor":
+    @property
+    def state(self) -> dict[str, str]:
+        """The placeholders that stay in the arena between runs, each with its buffer's name."""
+        return dict(self._state)
+
+    @property
+    def assignments(self) -> dict[str, str]:
+        """The steps that are not nodes, each with the node whose result it copies to its output."""
+        return dict(self._assignments)
+
+    def tensor(
+        self,
+        arena: Arena,
+        name: str | Placement,
+        *,
+        graph: int = 0,
+        dims: Mapping[str, SupportsIndex] | None = None,
+    ) -> "torch.Tensor":
         """The tensor `name` at its place in `arena`, which it keeps alive. Nothing is copied.
 
-        `graph` is this graph's index in the arena's plan.
+        `graph` is this graph's index in the arena's plan. If it has ranges, `dims` is the point
+        of this run. One of the planned graph's `instances` may stand for the name.
         """
         import torch
 
+        planned = self._within(arena.plan, graph)
         # This raises the KeyError that suggests a name, if the arena lacks this one.
-        self._within(arena.plan, graph)._placement(name)
-        if name not in self._layouts:
+        placement = planned._placement(name)
+        # The result of an assignment lies as its buffer does.
+        name = placement.name.removesuffix(":new")
+        if name not in self._windows:
             raise BadInputError(f"{name!r} is no tensor of {self.name!r}; give a node's result")
-        storage, layout = self._layouts[name]
+        if isinstance(self._layouts, dict):
+            layout = self._layouts[name]
+        else:
+            layout = self._layouts.at(name, dims or {})
+        storage = self._storage_under(placement, planned)
+        if storage is None:
+            storage, layout = placement, replace(layout, offset=0)
         place = arena.tensor(storage, graph=graph)
         if place.address % layout.dtype.itemsize != 0:
             raise BadInputError(
@@ -51,7 +84,22 @@ class TorchGraph(Graph):
         return layout.over(torch.from_dlpack(place))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**super().__getstate__(), "_known_plans": weakref.WeakSet()}
+        return {**super().__getstate__(), "_known_plans": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__({**state, "_known_plans": weakref.WeakSet()})
+
+    def _storage_under(self, placement: Placement, planned: PlannedGraph) -> Placement | None:
+        """A storage that is copied home is in two places. A view that is leaves its own behind."""
+        name, start = self._windows.get(placement.name, (placement.name, 0))
+        if placement.name == name:
+            return placement
+        if any(copy.target == placement for copy in planned.copies):
+            return None
+        for copy in planned.copies:
+            if copy.source.name == name and copy.source.offset + start == placement.offset:
+                return copy.source
+        return planned.tensors[name]
 
     def _within(self, plan: Plan, index: int) -> PlannedGraph:
         """Compares every size, because one tensor's may well be the same in another bucket."""
@@ -79,6 +127,9 @@ def to_graph(
     *,
     external: Iterable[str] = (),
     name: str = "graph",
+    dims: Mapping[str, Dim] | None = None,
+    where: Iterable[str] = (),
+    state: bool | Iterable[str] = False,
 ) -> TorchGraph:
     """The graph of an exported program or an FX graph, with or without its backward pass.
 
@@ -87,23 +138,59 @@ def to_graph(
     memory. Their data is never touched.
 
     `external` holds glob patterns for the placeholders that the caller owns. Attributes, and an
-    exported program's parameters, buffers and constants, always are.
+    exported program's parameters, buffers and constants, are too, unless they are `state`.
+
+    `dims`, even if it is empty, asks for one graph for all the sizes that an exported program
+    accepts. It and `where` may narrow them, as for `plan`. A dimension has the name of its `Dim`.
+
+    `state` keeps buffers in the arena between runs: True for those that the program mutates, or
+    glob patterns for their names.
 
     Each node that calls something is an operator of the same name. A node's tensor has its name
     too, or `NODE.I` if it is leaf I of the node's flattened result.
     """
     with needing_extra("torch"):
-        from memplan.torch._describe import describe
-        from memplan.torch._program import read_program
-        from memplan.torch._trace import trace_program
+        import torch
 
-    trace = trace_program(read_program(program, args, kwargs, as_list(external)))
-    description, notes = describe(trace)
-    graph = TorchGraph._wrap(Graph(**description, name=name)._native)
+        from memplan.torch._describe import describe, fixed_sizes
+        from memplan.torch._program import read_program
+        from memplan.torch._ranges import RangedTrace
+        from memplan.torch._state import find_state
+        from memplan.torch._trace import fake_mode, trace_program
+
+    if where and dims is None:
+        raise BadInputError("where narrows ranges; give dims={} for the program's own")
+    if dims is not None and (args is not None or kwargs is not None):
+        raise BadInputError("dims and example args both give the sizes; give only one of them")
+    if isinstance(program, torch.fx.GraphModule) and (dims is not None or state):
+        raise BadInputError(
+            "an FX graph records no ranges and no buffers; for dims or state, give the program "
+            "that torch.export.export() makes"
+        )
+    source = read_program(program, args, kwargs, as_list(external))
+    wanted = state if isinstance(state, bool) else as_list(state)
+
+    if dims is None:
+        trace = trace_program(source, fake_mode())
+        kept = find_state(source, [trace], wanted)
+        description, notes = describe(trace, functools.partial(fixed_sizes, trace), kept)
+        graph = TorchGraph._wrap(Graph(**description, name=name)._native)
+        graph._layouts = {tensor: layout for tensor, (_, layout) in trace.tensors.items()}
+        graph._bytes = {tensor: entry["bytes"] for tensor, entry in description["tensors"].items()}
+    else:
+        ranged = RangedTrace(source, program.range_constraints, dims, as_list(where))
+        trace = ranged.trace
+        kept = find_state(source, ranged.traces, wanted)
+        description, notes = describe(trace, ranged.sizes, kept)
+        graph = TorchGraph._wrap(ranged.points.load(description | {"name": name}, name)._native)
+        graph._layouts = ranged.layouts()
+        graph._bytes = ranged.points.greatest_sizes(description["tensors"])
+
     graph._known_plans = weakref.WeakSet()
-    graph._bytes = {tensor: entry["bytes"] for tensor, entry in description["tensors"].items()}
-    graph._layouts = {
-        tensor: (storage.name, layout) for tensor, (storage, layout) in trace.tensors.items()
+    graph._state, graph._assignments = kept.buffers, kept.assignments
+    graph._windows = {
+        tensor: (storage.name, description["tensors"][tensor].get("view_offset", 0))
+        for tensor, (storage, _) in trace.tensors.items()
     }
     for note in notes:
         warnings.warn(note, Note, stacklevel=2)

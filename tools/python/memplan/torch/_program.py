@@ -2,11 +2,11 @@
 
 import fnmatch
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import torch
-from torch.export.graph_signature import ConstantArgument, InputKind
+from torch.export.graph_signature import ConstantArgument, InputKind, OutputKind
 
 from memplan._errors import BadInputError
 
@@ -16,12 +16,17 @@ class Program:
     """`examples` has each placeholder's real or fake value, by name. The sets hold names.
 
     The examples in `recorded` come from the graph's `meta`, so they do not show what shares memory.
+    `buffers` has the module's name for each placeholder that is one. If the program is functional,
+    `new_values` has the node that replaces each of those that it mutates.
     """
 
     module: torch.fx.GraphModule
     examples: dict[str, Any]
     external: set[str]
     recorded: set[str]
+    buffers: dict[str, str] = field(default_factory=dict)
+    new_values: dict[str, str] = field(default_factory=dict)
+    has_ranges: bool = False
 
 
 def read_program(
@@ -91,7 +96,14 @@ def _from_exported(
         for node, spec in zip(nodes, specs, strict=True)
         if spec.kind != InputKind.USER_INPUT
     }
-    return Program(exported.graph_module, examples, external, recorded)
+    buffers = dict(exported.graph_signature.inputs_to_buffers)
+    placeholder_of = {buffer: name for name, buffer in buffers.items()}
+    new_values = {
+        placeholder_of[spec.target]: spec.arg.name
+        for spec in exported.graph_signature.output_specs
+        if spec.kind == OutputKind.BUFFER_MUTATION
+    }
+    return Program(exported.graph_module, examples, external, recorded, buffers, new_values)
 
 
 def _recorded_value(node: torch.fx.Node, spec: Any, state: Mapping[str, Any]) -> Any:

@@ -6,6 +6,7 @@ real tensors or loading a saved program they no longer share storages.
 
 import contextlib
 import operator
+from collections.abc import Set
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -16,11 +17,14 @@ from torch.utils import _pytree as pytree
 
 from memplan._errors import BadInputError
 from memplan.torch._effects import Effects, storage_key, tensors_in
-from memplan.torch._layout import Layout
+from memplan.torch._layout import Layout, known_size
 from memplan.torch._program import Program
 from memplan.torch._sharing import Argument, Extent
 
-_UNBOUND = "its size or offset is symbolic; give example args of the sizes to plan for"
+_UNBOUND = (
+    "its size or offset is symbolic; give example args of the sizes to plan for, or dims={} for "
+    "an exported program's own ranges"
+)
 _DATA_DEPENDENT = (
     "its size depends on data; use a fixed-size form, such as torch.where or nonzero_static, "
     "or plan the parts before and after it separately"
@@ -43,7 +47,10 @@ class Storage:
 
 @dataclass
 class Call:
-    """One node that runs. `results` are the tensors that it returns, and `created` its storages."""
+    """One node that runs. `results` are the tensors that it returns, and `created` its storages.
+
+    `copied` has the results that get a storage although they are views, each with its source.
+    """
 
     node: torch.fx.Node
     reads: list[str]
@@ -52,11 +59,15 @@ class Call:
     created: list[str]
     keeps_order: bool
     is_barrier: bool
+    copied: dict[str, str]
 
 
 @dataclass
 class Trace:
-    """`tensors` gives each name's storage and layout. `inputs` are storages."""
+    """`tensors` gives each name's storage and layout. `inputs` are storages.
+
+    `outputs` has a tensor as often as it is returned.
+    """
 
     storages: dict[str, Storage] = field(default_factory=dict)
     tensors: dict[str, tuple[Storage, Layout]] = field(default_factory=dict)
@@ -66,16 +77,21 @@ class Trace:
     outputs: list[str] = field(default_factory=list)
 
 
-def trace_program(program: Program) -> Trace:
+def fake_mode() -> FakeTensorMode:
     # With a shape environment `item()` returns a symbol, which is harmless until it sizes a tensor.
     mode = FakeTensorMode(allow_non_fake_inputs=True, shape_env=ShapeEnv(), static_shapes=True)
     # A cached result has a new storage unless the schema declares a view, and some do not.
     mode.cache_enabled = False
+    return mode
+
+
+def trace_program(program: Program, mode: FakeTensorMode, owners: Set[str] = frozenset()) -> Trace:
+    """Each result that `owners` names gets a storage of its own."""
     with (
         torch.inference_mode(False),
         torch.no_grad(),
         mode,
-        contextlib.closing(_Tracer(program)) as tracer,
+        contextlib.closing(_Tracer(program, owners)) as tracer,
     ):
         for node in program.module.graph.nodes:
             try:
@@ -98,9 +114,10 @@ def _named_tensors(name: str, value: Any) -> dict[str, torch.Tensor]:
 
 
 class _Tracer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, owners: Set[str]) -> None:
         self.trace = Trace()
         self._program = program
+        self._owners = owners
         self._values: dict[torch.fx.Node, Any] = {}
         self._storages: dict[int, Storage] = {}
         # By the key of the caller's storage: a tensor that keeps it, and the fake bytes for it.
@@ -109,7 +126,10 @@ class _Tracer:
 
     def visit(self, node: torch.fx.Node) -> None:
         if node.op == "output":
-            self.trace.outputs = list(self._operands(node))
+            returned: list[torch.fx.Node] = []
+            torch.fx.map_arg(node.args, returned.append)
+            for source in returned:
+                self.trace.outputs += _named_tensors(source.name, self._values[source])
         elif node.op == "placeholder":
             is_external = node.name in self._program.external
             self._values[node] = self._enter(
@@ -136,15 +156,20 @@ class _Tracer:
         is_recorded = name in self._program.recorded
         for leaf, tensor in _named_tensors(name, example).items():
             storage, _ = self.trace.tensors[leaf]
-            layout = _example_layout(tensor)
+            layout = self._example_layout(tensor)
             extent = Extent.of(tensor, layout)
             self.trace.arguments += [Argument(leaf, storage.name, extent, is_external, is_recorded)]
             # `make_fx` records every offset as 0.
-            if (layout.offset != 0 or is_recorded) and not is_external:
+            if (is_recorded or layout.offset != 0) and not is_external:
                 self._shifted_inputs[storage_key(storage.tensor)] = leaf
         return value
 
+    def _example_layout(self, tensor: torch.Tensor) -> Layout:
+        return Layout.of(tensor, _UNBOUND, _UNBOUND, self._program.has_ranges)
+
     def _fake(self, example: Any, is_external: bool) -> Any:
+        if isinstance(example, torch.SymInt) and self._program.has_ranges:
+            return example
         if isinstance(example, torch.SymInt | torch.SymFloat | torch.SymBool):
             raise BadInputError("its value is symbolic; give example args")
         if isinstance(example, torch.ScriptObject):
@@ -152,14 +177,15 @@ class _Tracer:
         if not isinstance(example, torch.Tensor):
             return example
 
-        layout = _example_layout(example)
+        layout = self._example_layout(example)
         if not is_external:
             # An input is copied into the arena, without the rest of the example's storage.
             fresh = torch.empty(layout.span_bytes, dtype=torch.uint8, device=example.device)
             return replace(layout, offset=0).over(fresh)
         key = storage_key(example)
         if key not in self._external_bytes:
-            size = int(example.untyped_storage().nbytes())
+            size = example.untyped_storage().nbytes()
+            size = size if self._program.has_ranges else int(size)
             fresh = torch.empty(size, dtype=torch.uint8, device=example.device)
             self._external_bytes[key] = example, fresh
         return layout.over(self._external_bytes[key][1])
@@ -172,7 +198,9 @@ class _Tracer:
             key = storage_key(tensor)
             if key not in self._storages:
                 size = _storage_bytes(tensor, layout)
-                is_whole = layout.offset_bytes == 0 and layout.span_bytes == size
+                # Over ranges a name must mean one thing, though it may be whole at some sizes only.
+                is_ranged = self._program.has_ranges and not is_external
+                is_whole = is_ranged or (layout.offset_bytes == 0 and layout.span_bytes == size)
                 owner = name if is_whole else f"{name}:storage"
                 storage = Storage(owner, size, tensor, is_external)
                 self._storages[key] = self.trace.storages[owner] = storage
@@ -198,7 +226,8 @@ class _Tracer:
         with Effects(self._shifted_inputs) as effects:
             value = self._values[node] = self._run(node, state)
 
-        results = _named_tensors(node.name, value)
+        copied = self._copy_views_among_owners(node)
+        results = _named_tensors(node.name, self._values[node])
         if node.target is operator.getitem and not effects.ran_operator:
             # Picking one result of a node does not keep the others alive.
             picked = {id(tensor) for tensor in results.values()}
@@ -214,8 +243,30 @@ class _Tracer:
             created=self._declare(results),
             keeps_order=effects.keeps_order,
             is_barrier=not effects.ran_operator and _may_switch_modes(node, value),
+            copied=copied,
         )
         self.trace.calls.append(call)
+
+    def _copy_views_among_owners(self, node: torch.fx.Node) -> dict[str, str]:
+        """Returns the storage that each was a view of."""
+        value = self._values[node]
+        is_alone = isinstance(value, torch.Tensor)
+        leaves, structure = pytree.tree_flatten(value)
+        first_names: dict[int, str] = {}
+        copied = {}
+        for index, leaf in enumerate(leaves):
+            name = node.name if is_alone else f"{node.name}.{index}"
+            if not self._owners or not isinstance(leaf, torch.Tensor):
+                continue
+            key = storage_key(leaf)
+            known = self._storages.get(key)
+            source = known.name if known else first_names.setdefault(key, name)
+            if name in self._owners and source != name:
+                copied[name] = source
+                leaves[index] = leaf.clone()
+        if copied:
+            self._values[node] = structure.unflatten(leaves)
+        return copied
 
     def _module_state(self, node: torch.fx.Node) -> dict[str, torch.Tensor]:
         module = self._program.module.get_submodule(node.target)
@@ -244,21 +295,18 @@ class _Tracer:
                 )
 
 
-def _example_layout(tensor: torch.Tensor) -> Layout:
-    return Layout.of(tensor, _UNBOUND, _UNBOUND)
-
-
 def _result_layout(tensor: torch.Tensor) -> Layout:
-    return Layout.of(tensor, _DATA_DEPENDENT, _DATA_DEPENDENT_OFFSET)
+    """Without ranges, a result has no symbols but those that depend on data."""
+    return Layout.of(tensor, _DATA_DEPENDENT, _DATA_DEPENDENT_OFFSET, has_ranges=True)
 
 
 def _storage_bytes(tensor: torch.Tensor, layout: Layout) -> int:
-    size = tensor.untyped_storage().nbytes()
-    if isinstance(size, torch.SymInt) and not size.node.expr.is_number:
+    size = known_size(tensor.untyped_storage().nbytes(), has_ranges=True)
+    if size is None:
         raise BadInputError(_DATA_DEPENDENT)
-    if layout.offset_bytes + layout.span_bytes > size:
+    if layout.end_bytes > size:
         raise BadInputError("it reaches beyond its storage; give an input that starts its own")
-    return int(size)
+    return size
 
 
 def _may_switch_modes(node: torch.fx.Node, value: Any) -> bool:

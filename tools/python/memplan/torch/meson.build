@@ -1,13 +1,19 @@
 torch_files = files(
   '__init__.py',
   '_describe.py',
+  '_dimensions.py',
   '_effects.py',
+  '_formula.py',
   '_graph.py',
   '_layout.py',
   '_plain_pickle.py',
+  '_points.py',
   '_program.py',
+  '_ranges.py',
+  '_regions.py',
   '_sharing.py',
   '_snapshot.py',
+  '_state.py',
   '_trace.py',
 )
 
