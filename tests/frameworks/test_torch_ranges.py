@@ -90,9 +90,7 @@ class RangeTest(unittest.TestCase):
     def check_sizes(self, sizes, planned, fixed_graph):
         for name, fixed in memplan.plan(fixed_graph, effort=0).tensors.items():
             ranged = planned.tensors.get(name)
-            if ranged is None or ranged.alias is not None:
-                continue
-            if fixed.alias is None:
+            if ranged is not None and ranged.alias is None and fixed.alias is None:
                 self.assertEqual(sizes[name], fixed.bytes, name)
 
     def check_function(self, function, **options):
@@ -134,6 +132,14 @@ class ExecutionTest(RangeTest):
         plan = self.check(program, sizes, lambda **at: [at.values()], dims={"args_0_dim0": "6..19"})
         self.assertEqual(plan.tensors["new_ones_4"].bytes, 10 * 10 * 4)
 
+    def test_padding_and_resizing(self):
+        def blocks(x):
+            wide = nn.functional.interpolate(x, scale_factor=1.5)
+            return nn.functional.pad(wide, (0, -wide.shape[2] % 4)).sin()
+
+        dims = {"args_0_dim0": 1, "args_0_dim1": "1..2", "args_0_dim2": "2..12"}
+        self.check(automatic(blocks, 2, 3, 7), blocks, lambda **at: [(1, *at.values())], dims=dims)
+
     def test_derived_dims(self):
         def pairs(x, y):
             return y[1:].view(x.shape[0], 2) * x[:, None]
@@ -146,7 +152,7 @@ class ExecutionTest(RangeTest):
 
     def test_expressions_and_conditions_narrow_the_ranges(self):
         program = exported(turned, (BATCH, SEQ, 4), batch=2, seq=5)
-        options = {"dims": {"n": "0..3", "seq": "2*n+1"}, "where": ["batch+seq<=8"]}
+        options = {"dims": {"n": "0..3", "seq": "2*n+1", "both": "batch+seq"}, "where": "both<=8"}
         plan = self.check(program, turned, lambda batch, n: [(batch, 2 * n + 1, 4)], **options)
         self.assertEqual(plan.tensors["sin"].bytes, 3 * 5 * 4 * 4)
         plan = self.check(program, turned, lambda seq: [(1, seq, 4)], dims={"batch": 1})

@@ -1,7 +1,7 @@
 """The dimensions of an exported program: their names, and the values that it accepts."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -61,10 +61,12 @@ def find_dimensions(
     return dimensions
 
 
-def with_exported_ranges(dims: Mapping[str, Dim], dimensions: list[Dimension]) -> dict[str, Dim]:
+def with_exported_ranges(
+    dims: Mapping[str, Dim], where: Sequence[str], dimensions: list[Dimension]
+) -> dict[str, Dim]:
     """The user's `dims`, and the program's own range for each dimension that they leave out."""
     known = {each.name for each in dimensions}
-    known |= {name for value in dims.values() for name in _NAME.findall(str(value))}
+    known |= {name for text in [*dims.values(), *where] for name in _NAME.findall(str(text))}
     for name, value in dims.items():
         if name not in known:
             listed = ", ".join(f"{each.name!r} ({each.place})" for each in dimensions)

@@ -158,6 +158,8 @@ def to_graph(
         from memplan.torch._state import find_state
         from memplan.torch._trace import fake_mode, trace_program
 
+    if not isinstance(dims, Mapping | None):
+        raise TypeError("dims maps names to ranges; write dims={} for the program's own")
     if where and dims is None:
         raise BadInputError("where narrows ranges; give dims={} for the program's own")
     if dims is not None and (args is not None or kwargs is not None):
@@ -168,7 +170,7 @@ def to_graph(
             "that torch.export.export() makes"
         )
     source = read_program(program, args, kwargs, as_list(external))
-    wanted = state if isinstance(state, bool) else as_list(state)
+    wanted = state if state is True else as_list(state or [])
 
     if dims is None:
         trace = trace_program(source, fake_mode())

@@ -52,7 +52,7 @@ class RangedTrace:
         where: Sequence[str],
     ) -> None:
         dimensions = find_dimensions(program, constraints)
-        all_dims = with_exported_ranges(dims, list(dimensions.values()))
+        all_dims = with_exported_ranges(dims, where, list(dimensions.values()))
         if not dimensions:
             raise BadInputError(
                 "dims: every input of the program has a fixed size; export it with dynamic_shapes, "

@@ -12,6 +12,7 @@ from typing import Any
 
 import sympy
 import torch
+from torch._dispatch.python import enable_python_dispatcher
 from torch._dynamo.source import ConstantSource
 from torch.fx.experimental.symbolic_shapes import DimDynamic
 from torch.utils._sympy.interp import sympy_interp
@@ -115,7 +116,9 @@ def _trace_at(
     with mode:
         inputs = {name: _resized(name, program.examples[name], values) for name in program.recorded}
     resized = replace(program, examples=program.examples | inputs, has_ranges=True)
-    trace = trace_program(resized, mode, owners)
+    # Many operators take symbols only through their Python rules.
+    with enable_python_dispatcher():
+        trace = trace_program(resized, mode, owners)
     conditions += [each.xreplace(renaming) for each in _assumptions(shape_env, set(renaming))]
     return Region(point, trace, _needed(conditions, points), renaming)
 
