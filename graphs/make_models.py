@@ -40,6 +40,15 @@ decoder (float[batch, 1, 16] token, float[batch, past, 16] past_keys)
 }
 """
 
+DETECTOR = """
+<ir_version: 9, opset_import: ["": 20]>
+detector (float[1000, 4] boxes, float[1000] scores, float threshold) => (float[kept, 4] best) {
+    is_likely = Greater(scores, threshold)
+    likely = Compress<axis = 0>(boxes, is_likely)
+    best = Round(likely)
+}
+"""
+
 draw = np.random.default_rng(0)
 
 
@@ -72,4 +81,5 @@ def write_tflite() -> None:
 if __name__ == "__main__":
     write_onnx(CNN, ["k1", "k2", "k3"], (4, 4, 3, 3))
     write_onnx(DECODER, ["wq", "wk"], (16, 16))
+    write_onnx(DETECTOR, [], ())
     write_tflite()

@@ -119,7 +119,7 @@ std::string_view trimmed(std::string_view text) {
 
 bool is_number_like(std::string_view text) {
   if (text.find_first_not_of("0123456789+-.") == 0) return false;
-  return text.find_first_of("+-*/", 1) == std::string_view::npos ||
+  return text.find_first_of("+-*/<>=", 1) == std::string_view::npos ||
          text.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
 }
 

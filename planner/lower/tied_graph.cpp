@@ -121,18 +121,33 @@ class StateWriter {
                   [&](InPlace pair) { return storages_.storage(pair.input) == storage; });
     op.outputs.push_back(copy);
     std::ranges::replace(data_.outputs, output, copy);
+    const bool can_views_follow = does_each_view_read_its_base(storage);
     for (auto later = std::ranges::find(order_, route.op) + 1; later != order_.end(); ++later) {
-      read_copy_instead(*later, output, copy);
+      read_copy_instead(*later, output, copy, can_views_follow);
     }
   }
 
+  /// An operator may also make a view from another name for the same storage. The two would then
+  /// have to move together.
+  [[nodiscard]] bool does_each_view_read_its_base(TensorId storage) const {
+    return std::ranges::all_of(graph_.operators(), [&](const Operator& op) {
+      return std::ranges::all_of(op.outputs, [&](TensorId id) {
+        const std::optional<TensorId> base = graph_[id].view_of;
+        return !base || storages_.storage(id) != storage || contains(op.inputs, *base);
+      });
+    });
+  }
+
   /// The first instance can then end with the copy.
-  void read_copy_instead(std::uint32_t index, TensorId output, TensorId copy) {
+  void read_copy_instead(std::uint32_t index, TensorId output, TensorId copy,
+                         bool can_views_follow) {
     const Operator& own = graph_.operators()[index];
-    const auto is_other_view = [&](TensorId id) {
-      return storages_.storage(id) == storages_.storage(output) && graph_[id].view_of != output;
+    const auto is_view_that_stays = [&](TensorId id) {
+      return storages_.storage(id) == storages_.storage(output) &&
+             (!can_views_follow || graph_[id].view_of != output);
     };
-    if (!contains(own.inputs, output) || std::ranges::any_of(own.outputs, is_other_view)) return;
+    if (!contains(own.inputs, output) || std::ranges::any_of(own.outputs, is_view_that_stays))
+      return;
     Operator& op = data_.operators[index];
     std::ranges::replace(op.inputs, output, copy);
     std::erase_if(op.in_place, [&](InPlace pair) { return pair.input == output; });

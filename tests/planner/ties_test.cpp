@@ -74,6 +74,17 @@ TEST_CASE("an output is copied after the last reader of its home, and then read 
   check_mentions(notes, {"copies 1024 bytes"});
 }
 
+TEST_CASE("a view of a copied output may be made from another view of it") {
+  const Plan made = plan_of(plan(parse_graph(R"({
+    "inputs": ["old"], "outputs": ["new", "y"], "ties": {"new": "old"},
+    "tensors": {"old": 64, "new": 64, "y": 64,
+                "v1": {"bytes": 64, "view_of": "new"}, "v2": {"bytes": 64, "view_of": "new"}},
+    "ops": [{"name": "1", "in": ["old"], "out": ["new"]}, {"name": "2", "in": ["new"], "out": ["v1"]},
+            {"name": "3", "in": ["v1"], "out": ["v2"]}, {"name": "4", "in": ["v2"], "out": ["y"]}]})")));
+  CHECK(placement(made, "v2").offset == placement(made, "v1").offset);
+  CHECK(runs_cleanly(made));
+}
+
 TEST_CASE("the verifier judges copies and homes") {
   const Graph graph = parse_graph(read_later);
   const detail::PlanData good = detail::PlanData::of(plan_of(plan(graph)));

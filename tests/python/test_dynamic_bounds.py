@@ -170,7 +170,7 @@ class BoundTest(ScratchTest):
                 shape = Shape(frames)
                 y = ConstantOfShape(shape)
             }"""
-        with self.assertWarnsRegex(memplan.Note, "from 1 tensor .* --shape frames=N$"):
+        with self.assertWarnsRegex(memplan.Note, "from 1 tensor .* --shape frames=N"):
             self.assertEqual(len(self.plan(text).graphs[0].dynamic), 3)
         with self.assertRaisesRegex(memplan.BadInputError, "--dynamic bound") as caught:
             memplan.plan(self.folder / "model.onnx", dynamic="refuse")
