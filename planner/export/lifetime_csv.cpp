@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
 
 #include "base/files.hpp"
 #include "base/limits.hpp"
@@ -13,21 +16,19 @@
 namespace memplan {
 namespace {
 
-std::string known_cell(Field field, const Buffer& buffer) {
-  switch (field) {
-    case Field::id:
-      return csv_cell(buffer.name);
-    case Field::lower:
-      return std::to_string(buffer.lower);
-    case Field::upper:
-      return std::to_string(buffer.upper);
-    case Field::size:
-      return std::to_string(buffer.bytes);
-    case Field::alignment:
-      return std::to_string(buffer.alignment);
-    default:
-      return buffer.offset ? std::to_string(*buffer.offset) : "";
-  }
+void append_number(std::integral auto number, std::string& text) {
+  std::array<char, std::numeric_limits<Bytes>::digits10 + 1> digits{};
+  const char* end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+  text.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+}
+
+void append_known_cell(Field field, const Buffer& buffer, std::string& text) {
+  if (field == Field::id) text += csv_cell(buffer.name);
+  if (field == Field::lower) append_number(buffer.lower, text);
+  if (field == Field::upper) append_number(buffer.upper, text);
+  if (field == Field::size) append_number(buffer.bytes, text);
+  if (field == Field::alignment) append_number(buffer.alignment, text);
+  if (field == Field::offset && buffer.offset) append_number(*buffer.offset, text);
 }
 
 std::vector<Column> standard_columns(std::span<const Buffer> buffers) {
@@ -43,22 +44,24 @@ std::vector<Column> standard_columns(std::span<const Buffer> buffers) {
   return columns;
 }
 
-/// `cell_of` takes a column's index. It is asked from left to right.
-template <class CellOf>
-std::string csv_row(std::size_t width, const CellOf& cell_of, const std::filesystem::path& path) {
-  constexpr std::size_t usual_cell_bytes = 16;
-  std::string line;
-  line.reserve(width * usual_cell_bytes);
+/// `append_cell` takes a column's index. It is called from left to right.
+template <class AppendCell>
+void append_row(std::size_t width, const AppendCell& append_cell, const std::filesystem::path& path,
+                std::string& text) {
+  const std::size_t start = text.size();
   for (std::size_t column = 0; column < width; ++column) {
-    line += cell_of(column);
-    line += column + 1 < width ? ',' : '\n';
+    append_cell(column);
+    text += column + 1 < width ? ',' : '\n';
   }
-  if (line.size() > max_row_bytes) fail_unreadable(path, human_bytes(max_row_bytes) + " for a row");
-  return line;
+  if (text.size() - start <= max_row_bytes) return;
+  fail_unreadable(path, human_bytes(max_row_bytes) + " for a row");
 }
 
 std::string header_row(std::span<const Column> columns, const std::filesystem::path& path) {
-  return csv_row(columns.size(), [&](std::size_t i) { return csv_cell(columns[i].title); }, path);
+  std::string text;
+  const auto append_title = [&](std::size_t i) { text += csv_cell(columns[i].title); };
+  append_row(columns.size(), append_title, path, text);
+  return text;
 }
 
 /// Our own plans keep the table's order, and hashing a million names is slow.
@@ -83,8 +86,10 @@ std::string lifetime_csv(const Problem& problem, const std::filesystem::path& pa
   // This refuses two names that have become one.
   const Problem table(std::move(rows), {}, path.string());
   for (const Buffer& buffer : table.buffers()) {
-    const auto cell_of = [&](std::size_t i) { return known_cell(columns[i].field, buffer); };
-    text += csv_row(columns.size(), cell_of, path);
+    const auto append_cell = [&](std::size_t i) {
+      append_known_cell(columns[i].field, buffer, text);
+    };
+    append_row(columns.size(), append_cell, path, text);
   }
   if (text.size() > max_csv_bytes)
     fail_unreadable(path, human_bytes(max_csv_bytes) + " for this format");
@@ -105,19 +110,27 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
   }
 
   OutputFile file(path, max_csv_bytes);
-  file.write(header_row(columns, path));
+  constexpr std::size_t most_pending = std::size_t{1} << 16U;
+  std::string text = header_row(columns, path);
   auto other = table.other_cells.begin();
   for (std::size_t row = 0; row < buffers.size(); ++row) {
-    const auto cell_of = [&](std::size_t column) {
+    const auto append_cell = [&](std::size_t column) {
       const Field field = columns[column].field;
-      if (field == Field::offset) return std::to_string(planned_offset(plan, row, buffers[row]));
-      if (field != Field::other) return known_cell(field, buffers[row]);
-      const std::size_t position = (row * table.columns.size()) + column;
-      const bool has_text = other != table.other_cells.end() && other->position == position;
-      return has_text ? csv_cell((other++)->text) : std::string();
+      if (field == Field::offset) {
+        append_number(planned_offset(plan, row, buffers[row]), text);
+      } else if (field != Field::other) {
+        append_known_cell(field, buffers[row], text);
+      } else if (other != table.other_cells.end() &&
+                 other->position == (row * table.columns.size()) + column) {
+        text += csv_cell((other++)->text);
+      }
     };
-    file.write(csv_row(columns.size(), cell_of, path));
+    append_row(columns.size(), append_cell, path, text);
+    if (text.size() < most_pending) continue;
+    file.write(text);
+    text.clear();
   }
+  file.write(text);
   file.commit();
 }
 

@@ -113,7 +113,7 @@ NodeResult infer_node(const Site& site) {
   }
   std::vector<const shapes::Value*> inputs;
   inputs.reserve(node.inputs.size());
-  for (const std::string_view name : node.inputs) inputs.push_back(site.walker.value_of(name));
+  for (std::size_t i = 0; i < node.inputs.size(); ++i) inputs.push_back(site.walker.operand(i));
   const std::int64_t opset = opset_of(node, *site.walker.frame().opsets);
   shapes::Call call(node.type, opset, inputs, attributes, node.outputs.size());
   if (has_control_flow(node)) return infer_control_flow(site, call);

@@ -195,12 +195,13 @@ class Parser {
   }
 
   Node read_node(Message message, std::size_t depth) {
+    constexpr std::size_t usual_input_count = 3;
     nodes_.take_one();
     Node node;
-    node.inputs.reserve(count_field(message, 1));
     while (message.next()) {
       switch (message.tag_and_type()) {
         case bytes_field(1):
+          if (node.inputs.empty()) node.inputs.reserve(usual_input_count);
           node.inputs.push_back(read_bytes(message));
           break;
         case bytes_field(2):

@@ -16,7 +16,7 @@ using shapes::Value;
 ShapeOverrides::Operands operands_of(const Site& site) {
   ShapeOverrides::Operands operands;
   for (std::size_t i = 0; i < site.node.inputs.size(); ++i) {
-    const Value* input = site.walker.value_of(site.node.inputs[i]);
+    const Value* input = site.walker.operand(i);
     if (input == nullptr) continue;
     if (i == 0) operands.first_dtype = input->dtype;
     operands.vary_in_size = operands.vary_in_size || input->varies_in_size();

@@ -74,7 +74,7 @@ void Walker::add_nodes() {
     const std::uint32_t index = woken.empty() ? next++ : woken.top();
     if (!woken.empty()) woken.pop();
     const Node& node = graph_.nodes[index];
-    if (const std::string_view lacking = first_undefined_input(node); !lacking.empty()) {
+    if (const std::string_view lacking = find_operands(node); !lacking.empty()) {
       waiting.emplace(lacking, index);
       continue;
     }
@@ -96,8 +96,9 @@ void Walker::add_nodes() {
   }
 }
 
-const shapes::Value* Walker::value_of(std::string_view name) const {
-  return is_omitted(name) ? nullptr : &builder_[id_of(name)].value;
+const shapes::Value* Walker::operand(std::size_t index) const {
+  const std::optional<ValueId> id = operands_.at(index);
+  return id ? &builder_[*id].value : nullptr;
 }
 
 std::string Walker::qualified(std::string_view name) const {
@@ -126,10 +127,15 @@ void Walker::define(std::string_view name, ValueId id) {
                       quote(qualified(name))));
 }
 
-std::string_view Walker::first_undefined_input(const Node& node) const {
+std::string_view Walker::find_operands(const Node& node) {
+  operands_.clear();
   for (const auto* names : {&node.inputs, &node.captures}) {
     for (const std::string_view name : *names) {
-      if (!is_omitted(name) && !ids_.find(name)) return name;
+      std::optional<ValueId>& operand = operands_.emplace_back();
+      if (is_omitted(name)) continue;
+      const auto id = ids_.find(name);
+      if (!id) return name;
+      operand = id_at<ValueId>(*id);
     }
   }
   return {};
@@ -163,19 +169,17 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
                   .is_view_at_any_size = true,
                   .is_stateful = result.is_stateful,
                   .bodies = std::move(result.bodies)};
-  added.inputs.reserve(node.inputs.size() + node.captures.size());
+  added.inputs.reserve(operands_.size());
   const bool is_standard = node.domain.empty() || node.domain == "com.microsoft";
   if (is_standard && added.bodies.empty() && !node.outputs.empty() && !node.outputs[0].empty()) {
     added.onnx_type = node.type;
     added.onnx_opset = opset_of(node, *frame_.opsets);
   }
-  for (const auto* names : {&node.inputs, &node.captures}) {
-    for (const std::string_view input : *names) {
-      if (is_omitted(input)) {
-        added.omitted_inputs.push_back(added.inputs.size() + added.omitted_inputs.size());
-      } else {
-        added.inputs.push_back(id_of(input));
-      }
+  for (const std::optional<ValueId> id : operands_) {
+    if (id) {
+      added.inputs.push_back(*id);
+    } else {
+      added.omitted_inputs.push_back(added.inputs.size() + added.omitted_inputs.size());
     }
   }
   added.outputs.reserve(node.outputs.size());

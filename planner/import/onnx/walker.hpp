@@ -26,8 +26,8 @@ class Walker {
   [[nodiscard]] GraphAssembler& builder() { return builder_; }
   [[nodiscard]] Context& context() const { return context_; }
   [[nodiscard]] const Frame& frame() const { return frame_; }
-  /// Null for an omitted input.
-  [[nodiscard]] const shapes::Value* value_of(std::string_view name) const;
+  /// An input of the node that is being added, or null if it is omitted.
+  [[nodiscard]] const shapes::Value* operand(std::size_t index) const;
   /// The name that a tensor or node of this graph has in the plan.
   [[nodiscard]] std::string qualified(std::string_view name) const;
 
@@ -35,8 +35,8 @@ class Walker {
   [[nodiscard]] bool is_omitted(std::string_view name) const;
   [[nodiscard]] ValueId id_of(std::string_view name) const;
   void define(std::string_view name, ValueId id);
-  /// Empty if all that the node reads is defined.
-  [[nodiscard]] std::string_view first_undefined_input(const Node& node) const;
+  /// Fills `operands_`. Returns the first name that is not defined yet, if there is one.
+  [[nodiscard]] std::string_view find_operands(const Node& node);
   [[nodiscard]] std::vector<std::string> name_nodes() const;
   void add_nodes();
   void add_node(const Node& node, std::uint32_t index, std::string name);
@@ -48,6 +48,8 @@ class Walker {
   GraphAssembler builder_;
   ShapeReconciler reconciler_;
   NameIndex ids_;
+  /// The inputs and then the captures of the node that is being added.
+  std::vector<std::optional<ValueId>> operands_;
   /// The optional inputs of a function that its caller leaves out.
   std::unordered_set<std::string_view> omitted_;
   std::unordered_set<std::string> sibling_names_;

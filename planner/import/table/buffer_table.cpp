@@ -200,8 +200,9 @@ std::string BufferTable::Row::id() const {
 template <class Parser>
 auto BufferTable::Row::parse(Field field, Parser parser) const {
   try {
-    if (!has(field)) throw Error("the cell is empty; fill it in, or remove the row");
-    return parser(text(field));
+    const std::string_view given = text(field);
+    if (given.empty()) throw Error("the cell is empty; fill it in, or remove the row");
+    return parser(given);
   } catch (const Error& error) {
     fail_at({table_.source_, line()},
             fmt::format("buffer {}: in '{}': {}", quote(id()), title_of(field), error.what()));
