@@ -207,6 +207,13 @@ TEST_CASE("a size that the file does not hold is asked for") {
                  {"RESHAPE#0", "number of elements"});
 }
 
+TEST_CASE("a constant of 64-bit integers decides a shape") {
+  tfl::Subgraph padded = one_operator(Code::pad, {-1}, {-1}, {{}});
+  // The writer takes 32-bit words, the low one first.
+  padded.tensors[2] = {"pads", {1, 2}, Type::i64, {1, 0, 2, 0}};
+  CHECK(placement(planned({padded}, {.shapes = {{"0:x", {{4}}}}}), "1:y").bytes == 7 * 4);
+}
+
 TEST_CASE("a size that depends on data is dynamic, whatever the file records") {
   Model model{{{{"x", {6}}, {"found", {1, 1}, Type::i64}, {"real", {1, 1}}},
                {{Code::where, {0}, {1}}, {Code::cast, {1}, {2}}},

@@ -183,6 +183,8 @@ class BoundTest(ScratchTest):
         self.assertEqual((plan.tensors["y"].bytes, plan.tensors["y"].size), (72, None))
         self.assertEqual(memplan.verify(path, pickle.loads(pickle.dumps(plan))), [])
 
+        self.assertEqual(memplan.Arena(plan).tensor("y", "i64", (1, 2)).shape, (1, 2))
+
         graph = memplan.load_graph(path, dims={"n": 4}, dynamic="bound")
         self.assertEqual(memplan.verify(graph, plan), [])
         self.assertTrue(memplan.plan(pickle.loads(pickle.dumps(graph))).tensors["y"].is_bounded)

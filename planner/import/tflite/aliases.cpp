@@ -30,7 +30,7 @@ constexpr std::string_view reshapes = "RESHAPE SQUEEZE EXPAND_DIMS STABLEHLO_RES
 
 /// Otherwise the kernel rescales. With a scale for each channel, the axis would matter too.
 bool are_quantised_alike(const Tensor& a, const Tensor& b) {
-  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(SymInt) &&
+  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(std::int64_t) &&
          a.scales == b.scales && a.zero_points == b.zero_points;
 }
 

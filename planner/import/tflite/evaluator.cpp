@@ -32,7 +32,7 @@ void set_cells(shapes::Value& value, Cells cells) {
   }
 }
 
-template <class Integer>
+template <std::integral Integer>
 Cells decode(std::string_view data) {
   std::vector<Integer> integers(data.size() / sizeof(Integer));
   if (!integers.empty()) std::memcpy(integers.data(), data.data(), data.size());
@@ -158,7 +158,7 @@ void read_cells(std::string_view data, shapes::Value& constant) {
   const auto count = cell_count(constant);
   if (!count || data.size() != *count * shapes::bits_of(constant.dtype) / 8) return;
   set_cells(constant, constant.dtype == shapes::Dtype::i32 ? decode<std::int32_t>(data)
-                                                           : decode<SymInt>(data));
+                                                           : decode<std::int64_t>(data));
 }
 
 void evaluate(const Operands& in, shapes::Value& output) {

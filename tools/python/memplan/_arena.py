@@ -127,7 +127,7 @@ class Arena:
 
         A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
         object; the default is bytes. Names count bits, unlike NumPy's codes: "i8" is int8. `shape`
-        must cover the tensor exactly or, if its size varies over ranges, fit in it. Without one the
+        must cover the tensor exactly or, if its size varies, fit in it. Without one the
         array is flat. One of a graph's `instances` may stand for the name.
         """
         if not 0 <= graph < len(self._plan.graphs):
@@ -142,7 +142,8 @@ class Arena:
                 f"the shape has {len(extents)} extents; use {_MOST_EXTENTS} at most"
             )
         spare = placement.bytes - math.prod(extents) * element
-        if min(extents, default=0) < 0 or spare < 0 or (spare > 0 and placement.size is None):
+        varies = placement.size is not None or placement.is_bounded
+        if min(extents, default=0) < 0 or spare < 0 or (spare > 0 and not varies):
             raise BadInputError(
                 f"{name!r} has {placement.bytes} bytes, which is not {type_name} of shape "
                 f"{tuple(extents)}; give the type and shape that were planned"
