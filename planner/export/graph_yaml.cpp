@@ -160,6 +160,10 @@ std::string comment_on(const Graph& graph, OptionSpeller spell) {
     comment += "\nThese are left out, as their sizes depend on data:";
     for (const std::string& name : data.origin.dynamic) comment += "\n  " + printable(name);
   }
+  if (!data.origin.bounded.empty()) {
+    comment += "\nThese have their worst cases, as their sizes depend on data:";
+    for (const std::string& name : data.origin.bounded) comment += "\n  " + printable(name);
+  }
   return comment;
 }
 

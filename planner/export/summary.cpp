@@ -77,9 +77,11 @@ std::string headline(const PlannedGraph& graph) {
   if (!is_graph) {
     return fmt::format("{}: {}\n", title(graph), counted(graph.tensors.size(), "buffer"));
   }
-  return fmt::format("{}: {}, {} ({}, {} in place)\n", title(graph),
-                     counted(graph.order.size(), "operator"),
-                     counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place);
+  const std::string bounded =
+      graph.bounded.empty() ? "" : fmt::format(", {} at the worst case", graph.bounded.size());
+  return fmt::format(
+      "{}: {}, {} ({}, {} in place{})\n", title(graph), counted(graph.order.size(), "operator"),
+      counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place, bounded);
 }
 
 std::string headlines(const Plan& plan, std::size_t hungriest) {

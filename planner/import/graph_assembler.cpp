@@ -198,9 +198,10 @@ ValueId GraphAssembler::add_varying(NamedValue&& named, TensorKind kind) {
   Entry added{.named = std::move(named), .varies = true};
   if (added.named.value.has_size()) {
     added.tensor = add_tensor(added, kind);
-    if (added.named.value.is_bound && options_.dynamic == DynamicPolicy::bound) {
-      graph_.origin.bounded.insert(added.named.name);
-    }
+    // The first release's options must still give a plan that its readers can open.
+    const bool may_mark = options_.dynamic != DynamicPolicy::list ||
+                          !options_.domain.ranges.empty() || !options_.ties.empty();
+    if (added.named.value.is_bound && may_mark) graph_.origin.bounded.insert(added.named.name);
   } else {
     graph_.origin.dynamic.push_back(added.named.name);
   }

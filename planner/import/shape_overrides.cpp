@@ -33,6 +33,13 @@ bool ShapeOverrides::apply_to_result(std::string_view tensor, shapes::Value& val
   if (value.varies_in_size() || (value.fault && operands.vary_in_size)) {
     result.is_bound = true;
     result.rank = value.known_rank();
+    if (!result.rank && !value.fault) {
+      note(
+          fmt::format("the rank of {} may depend on data too, so {} also promises that it has {} "
+                      "in every run",
+                      quote(tensor), mention(OptionId::shapes),
+                      counted(result.shape.value_or(shapes::Shape()).size(), "dimension")));
+    }
   } else if (value.fault) {
     note(fmt::format(
         "{} is taken for the exact shape of {}, since no rule gives one; if it is only a "

@@ -29,7 +29,7 @@ struct Origin {
   std::vector<std::string> dynamic_outputs = {};
   /// Those of `dynamic` from which the rest follow, each with a shape to fill in: "kept=NxN".
   std::vector<std::string> roots = {};
-  /// With `DynamicPolicy::bound`, the tensors whose `bytes` is only their worst case.
+  /// The tensors whose `bytes` is only their worst case, where a plan can say so.
   std::set<std::string> bounded = {};
 
   /// The index by which a plan's `order` names an operator.

@@ -1,9 +1,12 @@
 #include "memplan/convert.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "base/arithmetic.hpp"
 #include "base/diagnostics.hpp"
+#include "base/messages.hpp"
 #include "export/graph_yaml.hpp"
 #include "export/lifetime_csv.hpp"
 #include "lower/lower.hpp"
@@ -27,6 +30,12 @@ Graph spelt_out(const Graph& graph, const PlanOptions& options, const Assumption
   }
   data.defaults = {assumed.alignment, assumed.aliasing, assumed.input_policy};
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(options, *note);
+  if (const std::size_t bounded = data.origin.bounded.size(); bounded > 0) {
+    send_note(options, {graph.source()},
+              fmt::format("the worst case is written as the fixed size of {}, so a plan of the "
+                          "result will not mark any as bounded",
+                          counted(bounded, "tensor")));
+  }
   return std::move(data).into_graph();
 }
 

@@ -180,8 +180,8 @@ std::vector<Violation> verify_one_run(const Graph& graph, const Plan& plan,
   }
   if (const std::optional<Migrated> earlier = migrate_earlier_plan(graph, plan)) {
     send_note(options, {graph.source()},
-              "the plan is from a release that read this model otherwise, so it is judged by its "
-              "tensors' names and sizes, not by its fingerprint");
+              "the plan is from an earlier release or from a converted graph, so it is judged by "
+              "its tensors' names and sizes, not by its fingerprint");
     return verify_one_run(earlier->graph, earlier->plan, options);
   }
 

@@ -215,6 +215,7 @@ class RefusalTest(unittest.TestCase):
         self.refuses("one bucket", program, dims={"m": [1, 2]})
         self.refuses("only one of them", program, (torch.ones(5, 5),), dims={"m": 5})
         self.refuses("give dims", program, where="n<5")
+        self.refuses("^no values", program, dims={"m": 5}, where="n>=40")
         self.refuses("dynamic_shapes", export(nn.ReLU(), (torch.ones(2),)), dims={})
         self.refuses("torch.export", make_fx(torch.sin)(torch.ones(2)), dims={})
 

@@ -134,6 +134,9 @@ class StateTest(unittest.TestCase):
             first, second = arena.plan.graphs
             self.assertEqual(first.copies + second.copies, ())
             self.assertEqual(first.tensors["b_keys"].offset, second.tensors["b_keys"].offset)
+            self.assertEqual(graphs[0].tensor(arena, "b_keys").shape, model.keys.shape)
+            with self.assertRaisesRegex(memplan.BadInputError, "'x' varies; give .* dims"):
+                graphs[0].tensor(arena, "x")
             for length in 5, 1:
                 prompt = torch.randn(2, length, 8), torch.arange(length)
                 self.check_run(eager, prefill, graphs[0], arena, prompt, {"seq": length})
@@ -169,6 +172,8 @@ class StateTest(unittest.TestCase):
         self.assertEqual(homes, {"b_keys", "b_scale", None})
         with self.assertRaisesRegex(memplan.BadInputError, "matches no buffer; they are keys"):
             to_graph(program, state="project.weight")
+        with self.assertWarnsRegex(memplan.Note, "mutates no buffer"):
+            to_graph(export(nn.ReLU(), (torch.ones(2),)), state=True)
 
     def test_buffers_that_share_a_storage_move_together(self):
         def adds(self, x):

@@ -4,6 +4,7 @@ import collections
 import itertools
 import pickle
 
+import numpy as np
 import onnx
 import onnx.parser
 from every_point import plan_or_error, views_of
@@ -177,13 +178,39 @@ class BoundTest(ScratchTest):
         self.assertEqual(caught.exception.code, "dynamic_tensors")
         self.assertEqual(self.plan(text, shapes={"frames": (50,)}).tensors["y"].bytes, 200)
 
+    def test_a_bound_on_a_tensor_of_varying_rank_promises_the_rank(self):
+        text = "g (bool[8] mask) => (int64[n] y) { found = NonZero(mask)  y = Squeeze(found) }"
+        with self.assertWarnsRegex(memplan.Note, "promises that it has 1 dimension in every run"):
+            self.plan(text, shapes={"y": (8,)})
+
+    def test_a_slope_that_is_larger_than_its_input_stretches_it(self):
+        text = """
+            g (float[1] x, float[8] all, bool[8] mask) => (float[] y) {
+                slope = Compress(all, mask)
+                y = PRelu(x, slope)
+            }"""
+        y = self.plan(text, alias="all", inputs="reuse").tensors["y"]
+        self.assertEqual((y.bytes, y.is_bounded, y.alias_of), (32, True, "slope"))
+
+    def test_a_given_bound_is_marked_unless_the_first_release_took_the_options(self):
+        path = self.save(parse("g (float[n] x) => (int64[] y) { y = NonZero(x) }"))
+        for options, is_marked in [
+            ({"dims": {"n": 4}}, False),
+            ({"dims": {"n": 4}, "dynamic": "refuse"}, True),
+            ({"dims": {"n": "1..4"}}, True),
+        ]:
+            with self.subTest(options):
+                plan = memplan.plan(path, shapes={"y": (1, 3)}, **options)
+                self.assertEqual(plan.tensors["y"].is_bounded, is_marked)
+                self.assertEqual(memplan.verify(path, plan), [])
+
     def test_a_plan_remembers_its_bounds(self):
         text = "g (float[n] x) => (int64[] y) { y = NonZero(x) }"
         plan, path = self.plan(text, dims={"n": "1..9"}), self.folder / "model.onnx"
         self.assertEqual((plan.tensors["y"].bytes, plan.tensors["y"].size), (72, None))
         self.assertEqual(memplan.verify(path, pickle.loads(pickle.dumps(plan))), [])
 
-        self.assertEqual(memplan.Arena(plan).tensor("y", "i64", (1, 2)).shape, (1, 2))
+        self.assertEqual(np.from_dlpack(memplan.Arena(plan).tensor("y", "i64", (1, 2))).size, 2)
 
         graph = memplan.load_graph(path, dims={"n": 4}, dynamic="bound")
         self.assertEqual(memplan.verify(graph, plan), [])

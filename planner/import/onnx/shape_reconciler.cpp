@@ -30,6 +30,11 @@ std::optional<std::size_t> recorded_rank(const Declaration* record) {
   return record->shape->size();
 }
 
+/// The rank that is recorded for such a node is only that of the exporter's example.
+bool drops_any_axis(const Node& node) {
+  return node.type == "Squeeze" && node.inputs.size() == 1 && node.attributes.empty();
+}
+
 }  // namespace
 
 void ShapeReconciler::settle(const Site& site, NodeResult& result) {
@@ -54,7 +59,9 @@ void ShapeReconciler::settle_output(const Site& site, NodeResult& result, std::s
 
   const bool is_given = !context_.options.shapes.empty() &&
                         context_.overrides.find(site.walker.qualified(name)) != nullptr;
-  if (!value.known_rank()) value.rank = recorded_rank(record_of(name));
+  if (!value.known_rank() && !drops_any_axis(site.node)) {
+    value.rank = recorded_rank(record_of(name));
+  }
   if (is_given) {
     const Value proved = value;
     context_.overrides.apply_to_result(site.walker.qualified(name), value, operands_of(site));

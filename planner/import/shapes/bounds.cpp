@@ -155,6 +155,8 @@ BoundProver::Result BoundProver::explore(const Rule& rule, const Call& call,
       result.is_view = result.is_view && is_view_here;
     } catch (const Overflow& error) {
       throw symbolic::Unprovable{error.what()};
+    } catch (const UnknownElements& error) {
+      throw symbolic::Unprovable{error.what()};
     } catch (const Error&) {
       return;  // No valid run has this case.
     }

@@ -70,7 +70,7 @@ def with_exported_ranges(
     for name, value in dims.items():
         if name not in known:
             listed = ", ".join(f"{each.name!r} ({each.place})" for each in dimensions)
-            remedy = f"it has {listed}" if listed else "export it with dynamic_shapes"
+            remedy = f"it has {listed}" if listed else "export it with a Dim in dynamic_shapes"
             raise BadInputError(f"dims: the program has no dimension {name!r}; {remedy}")
         if isinstance(value, list | tuple | range) or "," in str(value):
             raise BadInputError(

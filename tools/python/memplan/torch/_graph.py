@@ -138,7 +138,7 @@ def to_graph(
     memory. Their data is never touched.
 
     `external` holds glob patterns for the placeholders that the caller owns. Attributes, and an
-    exported program's parameters, buffers and constants, are too, unless they are `state`.
+    exported program's parameters, buffers and constants, are too. `state` wins over all of that.
 
     `dims`, even if it is empty, asks for one graph for all the sizes that an exported program
     accepts. It and `where` may narrow them, as for `plan`. A dimension has the name of its `Dim`.
@@ -194,6 +194,8 @@ def to_graph(
         tensor: (storage.name, description["tensors"][tensor].get("view_offset", 0))
         for tensor, (storage, _) in trace.tensors.items()
     }
+    if state is True and not kept.buffers:
+        notes.append("state: the program mutates no buffer; name those that the arena should keep")
     for note in notes:
         warnings.warn(note, Note, stacklevel=2)
     return graph

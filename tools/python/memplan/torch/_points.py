@@ -1,9 +1,14 @@
-"""Exact answers about the points of some ranges, from the planner's own prover."""
+"""Exact answers about the points of some ranges, from the planner's own prover.
+
+The library has no call for that, but it proves the greatest size of a tensor. So each question is
+put as a tiny graph with a tensor whose size is the answer.
+"""
 
 import json
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
 
+from memplan._errors import BadInputError
 from memplan._files import InputFile
 from memplan._inputs import Graph, load_graph
 from memplan._options import Dim
@@ -21,7 +26,12 @@ class Points:
 
     def __init__(self, names: Sequence[str], dims: Mapping[str, Dim], where: Sequence[str]) -> None:
         self._names, self._dims, self._where = names, dims, where
-        self._values = self._measure({name: name for name in names})
+        try:
+            self._values = self._measure({name: name for name in names})
+        except BadInputError as error:
+            # The file that the planner names exists only in `load`.
+            error.args = (str(error).removeprefix("dims.json: "),)
+            raise
         self.bounds = {name: (self._least(name), self._greatest(name)) for name in names}
 
     def load(self, description: Mapping[str, Any], source: str) -> Graph:

@@ -27,6 +27,8 @@ class RangedLayouts:
     regions: list[tuple[list[sympy.Basic], dict[str, Layout]]]
 
     def at(self, name: str, point: Mapping[str, SupportsIndex]) -> Layout:
+        if not point:
+            return self._fixed(name)
         values = tuple(self.points.values_at(point).items())
         layouts = next(
             layouts
@@ -34,6 +36,15 @@ class RangedLayouts:
             if all(_evaluate(condition, values) for condition in conditions)
         )
         return layouts[name].mapped(lambda formula: int(_evaluate(formula, values)))
+
+    def _fixed(self, name: str) -> Layout:
+        def number(formula: sympy.Basic) -> int:
+            if formula.free_symbols or any(each[name] != layout for _, each in self.regions):
+                raise BadInputError(f"the layout of {name!r} varies; give this run's sizes as dims")
+            return int(formula)
+
+        layout = self.regions[0][1][name]
+        return layout.mapped(number)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -55,8 +66,8 @@ class RangedTrace:
         all_dims = with_exported_ranges(dims, where, list(dimensions.values()))
         if not dimensions:
             raise BadInputError(
-                "dims: every input of the program has a fixed size; export it with dynamic_shapes, "
-                "or leave dims out"
+                "dims: every input of the program has a fixed size; export it with a named Dim in "
+                "dynamic_shapes, as export may fix Dim.AUTO, or leave dims out"
             )
         names = list(dict.fromkeys(each.name for each in dimensions.values()))
         self.points = Points(names, all_dims, where)

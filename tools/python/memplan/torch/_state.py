@@ -62,6 +62,7 @@ def find_state(program: Program, traces: Sequence[Trace], wanted: bool | list[st
             state.assignments[f"{name}:new"] = new_value
             new_value = f"{name}:new"
         state.ties[new_value] = name
+        # Every region has the same nodes, and `_can_be_tied` has compared the layouts in each.
         if any(_may_overwrite(call, name) for call in trace.calls if call.created == [new_value]):
             state.in_place[new_value] = name
     return state

@@ -18,6 +18,19 @@ void map_cells(Call& call) {
   call.set_cells(0, std::move(cells));
 }
 
+/// The standard stretches only the slope, but ONNX Runtime stretches the input too.
+Shape prelu_shape(const Call& call) {
+  Shape shape = call.shape(0);
+  if (call.opset() < 7 || !call.has_input(1)) return shape;
+  const Shape& slope = call.shape(1);
+  if (slope.size() > shape.size()) shape.insert(shape.begin(), slope.size() - shape.size(), 1);
+  for (std::size_t back = 1; back <= slope.size(); ++back) {
+    SymInt& extent = shape[shape.size() - back];
+    if (extent == 1) extent = slope[slope.size() - back];
+  }
+  return shape;
+}
+
 template <double (*function)(double)>
 SymInt through_real(SymInt cell, Dtype dtype) {
   return map(cell, [dtype](std::int64_t number) {
@@ -110,7 +123,7 @@ Family unary_rules() {
       {"Mish", like_input},
       {"Neg", like_input, map_cells<negated>},
       {"Not", unary_predicate, map_cells<is_zero>},
-      {"PRelu", like_input},
+      {"PRelu", shaped<prelu_shape>},
       {"Reciprocal", like_input, map_reals<reciprocal_of>},
       {"Relu", like_input, map_cells<rectified>},
       {"Round", like_input, map_reals<round_half_to_even>},
