@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/random.hpp"
 #include "pack/instance.hpp"
-#include "pack/random.hpp"
 
 namespace memplan {
 

@@ -10,8 +10,8 @@
 #include <string>
 
 #include "base/arithmetic.hpp"
+#include "base/random.hpp"
 #include "model/plan_data.hpp"
-#include "pack/random.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
 

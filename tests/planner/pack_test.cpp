@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/arithmetic.hpp"
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "pack/span_tree.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"

@@ -2,9 +2,9 @@
 
 #include <string>
 
+#include "base/random.hpp"
 #include "memplan/exercise.hpp"
 #include "model/plan_data.hpp"
-#include "pack/random.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
 

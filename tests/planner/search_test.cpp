@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/arithmetic.hpp"
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "pack/rankings.hpp"
 #include "pack/search/lane.hpp"
 #include "pack/skyline.hpp"

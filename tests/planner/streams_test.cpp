@@ -4,9 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "base/random.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
-#include "pack/random.hpp"
 #include "schedule/dependencies.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"

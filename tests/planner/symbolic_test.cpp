@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "support/generators.hpp"
 #include "symbolic/exploration.hpp"
 #include "symbolic/expression.hpp"

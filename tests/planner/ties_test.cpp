@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "base/random.hpp"
 #include "memplan/exercise.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
-#include "pack/random.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "base/arithmetic.hpp"
+#include "base/random.hpp"
 #include "model/graph_data.hpp"
-#include "pack/random.hpp"
 
 namespace memplan::testing {
 namespace {

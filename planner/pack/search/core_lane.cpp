@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/random.hpp"
 #include "pack/occupancy.hpp"
-#include "pack/random.hpp"
 #include "pack/rankings.hpp"
 #include "pack/search/improve.hpp"
 #include "pack/search/lane.hpp"

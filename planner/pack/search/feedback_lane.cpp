@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "pack/rankings.hpp"
 #include "pack/search/lane.hpp"
 #include "pack/skyline.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "pack/search/board.hpp"
 
 namespace memplan {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "pack/random.hpp"
+#include "base/random.hpp"
 #include "pack/search/lane.hpp"
 #include "pack/search/valley_search.hpp"
 #include "pack/search/window.hpp"

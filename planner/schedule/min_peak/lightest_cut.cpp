@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "schedule/min_peak/flow_network.hpp"
+#include "schedule/flow_network.hpp"
 
 namespace memplan::ordering {
 namespace {

@@ -5,9 +5,9 @@
 #include <optional>
 #include <vector>
 
-#include "schedule/min_peak/work_budget.hpp"
+#include "schedule/work_budget.hpp"
 
-namespace memplan::ordering {
+namespace memplan {
 
 /// Minimum cuts by Dinic's algorithm. Unlike Boost's, it can stop when a budget is spent.
 class FlowNetwork {
@@ -46,4 +46,4 @@ class FlowNetwork {
   std::vector<Arc> arcs_;
 };
 
-}  // namespace memplan::ordering
+}  // namespace memplan

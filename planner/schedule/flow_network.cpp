@@ -1,9 +1,9 @@
-#include "schedule/min_peak/flow_network.hpp"
+#include "schedule/flow_network.hpp"
 
 #include <algorithm>
 #include <utility>
 
-namespace memplan::ordering {
+namespace memplan {
 
 void FlowNetwork::add_arc(std::uint32_t from, std::uint32_t to, std::int64_t capacity) {
   const auto index = static_cast<std::uint32_t>(arcs_.size());
@@ -81,4 +81,4 @@ void FlowNetwork::fill(const std::vector<std::uint32_t>& path) {
   }
 }
 
-}  // namespace memplan::ordering
+}  // namespace memplan

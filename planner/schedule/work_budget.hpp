@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-namespace memplan::ordering {
+namespace memplan {
 
 [[nodiscard]] inline std::uint64_t scaled_work(std::uint64_t units, double effort) {
   if (!(effort > 0)) return 0;
@@ -37,4 +37,4 @@ class WorkBudget {
   std::function<bool()> may_go_on_;
 };
 
-}  // namespace memplan::ordering
+}  // namespace memplan
