@@ -69,6 +69,8 @@ auto Node::parse(Parser parser) const {
 std::int64_t Node::integer() const { return parse(parse_integer); }
 std::uint64_t Node::count() const { return parse(parse_count); }
 Bytes Node::bytes() const { return parse(parse_bytes); }
+double Node::amount() const { return parse(parse_amount); }
+bool Node::truth() const { return parse(parse_truth); }
 TensorShape Node::shape() const { return parse(parse_shape); }
 
 std::uint32_t Node::small_count() const {

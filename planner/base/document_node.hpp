@@ -39,6 +39,8 @@ class Node {
   [[nodiscard]] std::uint64_t count() const;
   [[nodiscard]] std::uint32_t small_count() const;
   [[nodiscard]] Bytes bytes() const;
+  [[nodiscard]] double amount() const;
+  [[nodiscard]] bool truth() const;
   [[nodiscard]] TensorShape shape() const;
 
   template <class Enum>

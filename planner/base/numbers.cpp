@@ -181,6 +181,23 @@ double parse_amount(std::string_view text) {
   return value;
 }
 
+double parse_percent(std::string_view text) {
+  const std::string_view number = trimmed(text);
+  if (number.ends_with('%')) return parse_amount(number.substr(0, number.size() - 1));
+  const double value = parse_amount(number);
+  if (value > 0 && value < 1) {
+    refuse(text, fmt::format("may be a fraction or a percentage; write {:g}% or {:g}%", 100 * value,
+                             value));
+  }
+  return value;
+}
+
+bool parse_truth(std::string_view text) {
+  const std::string word = lower_case(trimmed(text));
+  if (word != "true" && word != "false") refuse(text, "is not a truth value; write true or false");
+  return word == "true";
+}
+
 std::chrono::duration<double> parse_duration(std::string_view text) {
   const std::size_t unit_start = text.find_last_of(digits) + 1;
   const std::string unit = lower_case(trimmed(text.substr(unit_start)));

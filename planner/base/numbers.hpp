@@ -27,6 +27,12 @@ namespace memplan {
 /// A number from 0 up, which may have a fraction.
 [[nodiscard]] double parse_amount(std::string_view text);
 
+/// "10%", or a bare number of percent. A bare fraction such as "0.1" has two readings.
+[[nodiscard]] double parse_percent(std::string_view text);
+
+/// "true" or "false", in any letter case.
+[[nodiscard]] bool parse_truth(std::string_view text);
+
 /// "500ms", "10s", "2m" or "1.5h". A bare number is seconds.
 [[nodiscard]] std::chrono::duration<double> parse_duration(std::string_view text);
 

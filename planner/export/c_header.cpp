@@ -63,7 +63,8 @@ std::string describe(const Placement& tensor, const PlannedGraph& graph) {
 class MacroWriter {
  public:
   MacroWriter(const Plan& plan, std::string prefix)
-      : plan_(detail::PlanData::of(plan)),
+      : whole_(plan),
+        plan_(detail::PlanData::of(plan)),
         prefix_(std::move(prefix)),
         is_wide_(needs_64_bits(plan)) {}
 
@@ -150,6 +151,7 @@ class MacroWriter {
       write_streams(graph.steps);
     }
     write_copies(graph);
+    write_operands(graph);
 
     heading("Tensors whose size depends on data. Find room for them outside the arena.");
     define("DYNAMIC_COUNT", graph.dynamic.size());
@@ -227,14 +229,46 @@ class MacroWriter {
     define_list("COPIES", copies);
   }
 
+  void write_operands(const PlannedGraph& graph) {
+    const std::ptrdiff_t reruns = std::ranges::count(find_reruns(graph.order), true);
+    if (reruns == 0 || graph.steps.empty()) return;
+    std::vector<std::string> starts;
+    std::vector<std::string> offsets;
+    for (const Step& step : graph.steps) {
+      starts.push_back(std::to_string(offsets.size()));
+      for (const auto* operands : {&step.inputs, &step.outputs, &step.updates}) {
+        for (const std::uint32_t index : *operands) {
+          const Placement& tensor = graph.tensors[index];
+          offsets.push_back(
+              fmt::format("{} /* {} */", byte_count(tensor.offset), c_literal(tensor.name)));
+        }
+      }
+    }
+    starts.push_back(std::to_string(offsets.size()));
+    heading("Operators run again, so a tensor has several places. From OPERAND_STARTS[STEP] on,");
+    comment("OPERANDS has those of the step's inputs, outputs and updates that are in the arena.");
+    define("RERUN_COUNT", reruns);
+    define_list("OPERAND_STARTS", starts);
+    define_list("OPERANDS", offsets);
+  }
+
   void write_tensors(const PlannedGraph& graph) {
+    const auto graph_index = static_cast<std::size_t>(&graph - plan_.graphs.data());
     std::vector<std::string_view> names;
     names.reserve(graph.tensors.size());
     for (const Placement& tensor : graph.tensors) names.emplace_back(tensor.name);
     // An output's own name goes to its final instance.
-    std::deque<std::string> first_names;
+    std::deque<std::string> other_names;
     for (const Copy& copy : graph.copies) {
-      names[copy.from] = first_names.emplace_back(graph.tensors[copy.from].name + " before copy");
+      names[copy.from] = other_names.emplace_back(graph.tensors[copy.from].name + " before copy");
+    }
+    if (!find_reruns(graph.order).empty()) {
+      std::map<std::string_view, std::size_t> counts;
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        const std::size_t number = ++counts[names[i]];
+        if (&whole_[whole_.id_of(names[i], graph_index)] == &graph.tensors[i]) continue;
+        names[i] = other_names.emplace_back(fmt::format("{} run {}", names[i], number));
+      }
     }
     const std::vector<std::string> suffixes = c_suffixes(names);
     for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
@@ -245,6 +279,7 @@ class MacroWriter {
     }
   }
 
+  const Plan& whole_;
   const detail::PlanData& plan_;
   std::string prefix_;
   bool is_wide_;

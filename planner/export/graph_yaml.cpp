@@ -48,6 +48,10 @@ class GraphWriter {
       for (const auto& [name, value] : graph_.dims()) write_name(name) << value;
       out_ << YAML::EndMap;
     }
+    if (const CostBasis basis = detail::GraphData::of(graph_).cost_basis;
+        basis != CostBasis::given) {
+      out_ << "cost_basis" << std::string(spelling(basis));
+    }
     write_names("inputs", graph_.inputs());
     write_names("outputs", graph_.outputs());
     if (!graph_.ties().empty()) {
@@ -122,6 +126,8 @@ class GraphWriter {
     write_names("after", op.after);
     if (op.workspace > 0) out_ << "workspace" << op.workspace;
     if (op.stream > 0) out_ << "stream" << op.stream;
+    if (op.cost) out_ << "cost" << fmt::format("{}", *op.cost);
+    if (!op.may_recompute) out_ << "recompute" << false;
     out_ << YAML::EndMap;
   }
 

@@ -17,12 +17,19 @@ std::string remedies_text(std::span<const Remedy> remedies) {
   return fmt::format("If the executor can do its part, it fits {}.\n", join(ways, ", or "));
 }
 
-std::string why_impossible(const Outcome& outcome, Bytes capacity, const Advice& advice) {
+std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
+                           const Advice& advice) {
+  const Bytes capacity = options.capacity.value_or(0);
   const Advice::Pin& pin = advice.highest_pin;
   std::string way_on = "Shrink what is live at the peak, or give it more room";
   if (pin.end > capacity) {
     way_on = fmt::format("{} is pinned at {} and ends at {}; {}give it more room", quote(pin.name),
                          pin.offset, pin.end, pin.offset > 0 ? "move the pin, or " : "");
+  } else if (advice.may_recompute) {
+    way_on = options.max_extra_cost
+                 ? fmt::format("That is within the {}; raise it, or give it more room",
+                               mention(OptionId::max_extra_cost))
+                 : "That is whatever runs again; give it more room";
   } else if (outcome.peak.bytes <= capacity) {
     way_on =
         "What is live at once would fit, but pins, alignments, streams or lifetimes that "
@@ -35,14 +42,14 @@ std::string why_impossible(const Outcome& outcome, Bytes capacity, const Advice&
 
 std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
                            const Advice& advice) {
-  if (outcome.packing_bound > options.capacity) {
+  if (outcome.packing_bound > options.capacity && !advice.may_recompute) {
     const bool chose_order = options.order == OrderPolicy::min_peak;
     return fmt::format(
         "The order and aliases that were chosen need {} in any packing{}", outcome.packing_bound,
         chose_order ? ", but a higher " + mention(OptionId::effort) + " may find a better order"
                     : "");
   }
-  if (advice.strategy_searches) {
+  if (advice.strategy_searches || advice.may_recompute) {
     return fmt::format("A longer search may find one, with a higher {} or {}",
                        mention(OptionId::effort), mention(OptionId::time_limit));
   }
@@ -63,7 +70,7 @@ std::string why_not_found(const Outcome& outcome, const PlanOptions& options,
 
 std::string no_fit_text(const Outcome& outcome, const PlanOptions& options, const Advice& advice) {
   const std::string verdict = outcome.fit == Fit::impossible
-                                  ? why_impossible(outcome, options.capacity.value_or(0), advice)
+                                  ? why_impossible(outcome, options, advice)
                                   : why_not_found(outcome, options, advice);
   return verdict + remedies_text(advice.remedies) + peak_text(outcome.peak);
 }

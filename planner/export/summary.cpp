@@ -9,6 +9,8 @@
 #include "base/json.hpp"
 #include "base/messages.hpp"
 #include "memplan/report.hpp"
+#include "memplan/text.hpp"
+#include "model/plan_data.hpp"
 #include "model/title.hpp"
 
 namespace memplan {
@@ -80,7 +82,8 @@ std::string headline(const PlannedGraph& graph) {
   const std::string bounded =
       graph.bounded.empty() ? "" : fmt::format(", {} at the worst case", graph.bounded.size());
   return fmt::format(
-      "{}: {}, {} ({}, {} in place{})\n", title(graph), counted(graph.order.size(), "operator"),
+      "{}: {}, {} ({}, {} in place{})\n", title(graph),
+      counted(graph.order.size(), find_reruns(graph.order).empty() ? "operator" : "step"),
       counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place, bounded);
 }
 
@@ -97,6 +100,49 @@ std::string headlines(const Plan& plan, std::size_t hungriest) {
   return text;
 }
 
+std::string_view words_for(CostBasis basis) {
+  if (basis == CostBasis::measured) return "measured times";
+  if (basis == CostBasis::bytes) return "costs estimated from bytes";
+  if (basis == CostBasis::operations) return "costs estimated from operations and bytes";
+  return "the graph's costs";
+}
+
+std::string arena_rows(const Plan& plan) {
+  const Bytes gap = plan.arena_bytes() - plan.lower_bound();
+  const std::string verdict =
+      gap == 0 ? "optimal" : percent(gap, plan.lower_bound()) + " above the bound";
+  return row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound())) +
+         row("gap", gap, verdict + caveat_of(plan).text());
+}
+
+std::string cost_rows(const Plan& plan, const Recomputation& paid) {
+  const auto cost_row = [](std::string_view label, double cost, std::string_view remark) {
+    return fmt::format("  {:<12} {:>10.2f}%   {}\n", label, cost, remark);
+  };
+  std::ptrdiff_t reruns = 0;
+  for (const PlannedGraph& graph : plan.graphs())
+    reruns += std::ranges::count(find_reruns(graph.order), true);
+  std::string text = paid.capacity ? "" : arena_rows(plan);
+  text += cost_row("extra cost", paid.extra_cost_percent,
+                   fmt::format("in {}, by {}", counted(static_cast<std::size_t>(reruns), "rerun"),
+                               words_for(paid.cost_basis)));
+  if (paid.capacity) {
+    const std::string verdict = plan.is_optimal() ? "optimal" : "no plan that fits costs less";
+    text += cost_row("cost bound", paid.extra_cost_bound, verdict + caveat_of(plan).text());
+  }
+  const Bytes saved = paid.bytes_without - std::min(paid.bytes_without, plan.arena_bytes());
+  return text + row("no reruns", paid.bytes_without,
+                    saved > 0 ? "recomputing saves " + percent(saved, paid.bytes_without)
+                              : "nothing saved");
+}
+
+std::string cost_json(const Plan& plan) {
+  const std::optional<Recomputation>& paid = plan.recomputation();
+  if (!paid) return {};
+  return fmt::format(R"( "extra_cost_percent": {}, "extra_cost_bound": {}, "cost_basis": "{}",)",
+                     paid->extra_cost_percent, paid->extra_cost_bound, name_of(paid->cost_basis));
+}
+
 const Plan& plan_of(const Outcome& outcome) {
   if (!outcome.plan) throw Error("there is no plan to summarise");
   return *outcome.plan;
@@ -108,7 +154,6 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
   const Plan& plan = plan_of(outcome);
   const Bytes no_reuse = no_reuse_bytes(plan);
   const Bytes arena = plan.arena_bytes();
-  const Bytes gap = arena - plan.lower_bound();
 
   std::string text = headlines(plan, outcome.peak.graph);
   if (const auto& fitted = outcome.fitted_dim) {
@@ -116,10 +161,8 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
                         fitted->limit);
   }
   text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
-  text += row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound()));
-  const std::string verdict =
-      gap == 0 ? "optimal" : percent(gap, plan.lower_bound()) + " above the bound";
-  text += row("gap", gap, verdict + caveat_of(plan).text());
+  const std::optional<Recomputation>& paid = plan.recomputation();
+  text += paid ? cost_rows(plan, *paid) : arena_rows(plan);
   if (const auto before = outcome.given_order_bound) {
     text +=
         row("given order", *before,
@@ -127,9 +170,11 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
                         *before > arena ? "reordering saves " + percent(*before - arena, *before)
                                         : "no order was found that needs less"));
   }
-  text += row(
-      "no reuse", no_reuse,
-      no_reuse > arena ? "the plan saves " + percent(no_reuse - arena, no_reuse) : "nothing saved");
+  if (!paid) {
+    text += row("no reuse", no_reuse,
+                no_reuse > arena ? "the plan saves " + percent(no_reuse - arena, no_reuse)
+                                 : "nothing saved");
+  }
   text += row("external", external_bytes(plan), "the caller's, outside the arena");
   if (bound_in_place) {
     const std::string all = mention(OptionId::aliasing, "all");
@@ -151,7 +196,7 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
         fmt::format(R"({{"name": {}, "bytes": {}}})", json_string(resident.name), resident.bytes));
   }
   return fmt::format(
-      R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},{}
+      R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},{}{}
  "no_reuse_bytes": {}, "external_bytes": {}, "alias_all_lower_bound": {},
  "given_order_lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {},
  "peak": {{"graph": {}, "bytes": {}, "time": {}, "operator": {}, "tensors": {},
@@ -159,7 +204,7 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
       outcome.fitted_dim ? fmt::format(R"( "fit": {},)", outcome.fitted_dim->value) : "",
-      no_reuse_bytes(plan), external_bytes(plan), json_number(bound_in_place),
+      cost_json(plan), no_reuse_bytes(plan), external_bytes(plan), json_number(bound_in_place),
       json_number(outcome.given_order_bound), caveat.dynamic_tensors, caveat.ignores_gaps,
       peak.graph, peak.bytes, peak.time,
       peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
@@ -169,11 +214,14 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
 std::string summary_csv(const Outcome& outcome) {
   const Plan& plan = plan_of(outcome);
   const Caveat caveat = caveat_of(plan);
+  const std::optional<Recomputation>& paid = plan.recomputation();
   return fmt::format(
       "strategy,status,arena_bytes,lower_bound,no_reuse_bytes,external_bytes,dynamic_tensors,"
-      "ignores_gaps\n{},{},{},{},{},{},{},{}\n",
-      plan.strategy(), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
-      no_reuse_bytes(plan), external_bytes(plan), caveat.dynamic_tensors, caveat.ignores_gaps);
+      "ignores_gaps{}\n{},{},{},{},{},{},{},{}{}\n",
+      paid ? ",extra_cost_percent,extra_cost_bound" : "", plan.strategy(), status_of(plan),
+      plan.arena_bytes(), plan.lower_bound(), no_reuse_bytes(plan), external_bytes(plan),
+      caveat.dynamic_tensors, caveat.ignores_gaps,
+      paid ? fmt::format(",{},{}", paid->extra_cost_percent, paid->extra_cost_bound) : "");
 }
 
 std::string peak_text(const Peak& peak) {

@@ -146,6 +146,9 @@ ValueId GraphAssembler::add_node(ModelNode node) {
     added.writer = id;
     if (added.tensor) op.outputs.push_back(*added.tensor);
   }
+  const bool uses_dynamic =
+      op.inputs.size() < node.inputs.size() || op.outputs.size() < node.outputs.size();
+  if (node.is_stateful || node.is_unknown || uses_dynamic) graph_.origin.unrepeatable.insert(id);
   if (!node.outputs.empty()) add_aliases(node, entry(first_output), op);
   if (!options_.ties.empty()) add_cache_updates(node, first_output, op);
 

@@ -48,6 +48,8 @@ struct ModelNode {
   bool is_stateful = false;
   /// It uses state that no tensor shows, so it runs after the earlier nodes that do.
   bool has_hidden_state = false;
+  /// No rule knows its type, so it may not give the same results twice.
+  bool is_unknown = false;
   /// Their `op` is filled in by the builder.
   std::vector<Body> bodies;
 };

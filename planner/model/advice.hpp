@@ -29,6 +29,8 @@ struct Advice {
   /// Those that add the fewest options.
   std::vector<Remedy> remedies;
   bool strategy_searches = false;
+  /// It was asked for, and the input has operators.
+  bool may_recompute = false;
 };
 
 }  // namespace memplan

@@ -110,6 +110,7 @@ std::string fingerprint(const Graph& graph) {
         .add(digest_of_waits(op, external_writers))
         .add(op.workspace)
         .add(op.stream);
+    if (!op.may_recompute) whole.add("runs once");
   }
   for (const Body& body : graph.bodies()) {
     whole.add(index_of(body.op)).add(fingerprint(body.graph));

@@ -61,6 +61,7 @@ void GraphBuilder::add_output(TensorId id) { data_->outputs.push_back(id); }
 void GraphBuilder::add_body(Body body) { data_->bodies.push_back(std::move(body)); }
 void GraphBuilder::add_tie(Tie tie) { data_->ties.push_back(std::move(tie)); }
 void GraphBuilder::set_state_owner(std::string owner) { data_->state_owner = std::move(owner); }
+void GraphBuilder::set_cost_basis(CostBasis basis) { data_->cost_basis = basis; }
 void GraphBuilder::set_dims(Dims dims) { data_->dims = std::move(dims); }
 
 Graph GraphBuilder::build() {

@@ -31,6 +31,8 @@ struct Origin {
   std::vector<std::string> roots = {};
   /// The tensors whose `bytes` is only their worst case, where a plan can say so.
   std::set<std::string> bounded = {};
+  /// Operators that are random, have hidden state, are of an unknown type, or use a dynamic tensor.
+  std::set<OperatorId> unrepeatable = {};
 
   /// The index by which a plan's `order` names an operator.
   [[nodiscard]] std::uint32_t node_of(std::uint32_t op) const {
@@ -63,6 +65,8 @@ struct detail::GraphData {
   /// For each tensor up to the last that varies, an expression for its size, or nothing.
   std::vector<std::string> sizes;
   std::vector<Tie> ties;
+  /// Of the costs that its operators have.
+  CostBasis cost_basis = CostBasis::given;
   /// Only while it is being planned: the state that stands for homes, which has no owner.
   std::set<std::string> homes;
 

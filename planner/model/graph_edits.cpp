@@ -33,6 +33,20 @@ void make_external(detail::GraphData& graph, std::span<const TensorId> tensors) 
   }
 }
 
+TensorId add_tensor_like(detail::GraphData& graph, TensorId model, std::string name) {
+  Tensor tensor = graph.tensors[index_of(model)];
+  if (graph.origin.bounded.contains(tensor.name)) graph.origin.bounded.insert(name);
+  tensor.name = std::move(name);
+  graph.tensors.push_back(std::move(tensor));
+  if (index_of(model) < graph.sizes.size()) graph.set_size(graph.sizes[index_of(model)]);
+  graph.origin.shapes.clear();
+  return id_at<TensorId>(graph.tensors.size() - 1);
+}
+
+std::string name_in_rerun(std::string_view name, std::size_t number) {
+  return std::string(name) + " (run " + std::to_string(number) + ')';
+}
+
 bool has_optional_views(const Graph& graph) {
   return std::ranges::any_of(graph.tensors(), is_optional_view);
 }

@@ -10,6 +10,12 @@ namespace memplan {
 /// as before. Optional views of them get bytes of their own.
 void make_external(detail::GraphData& graph, std::span<const TensorId> tensors);
 
+/// Adds a tensor that is like another, in its size too, but is no input or output.
+[[nodiscard]] TensorId add_tensor_like(detail::GraphData& graph, TensorId model, std::string name);
+
+/// What the tensor or operator of a run that is not its first goes by, in a graph of all the runs.
+[[nodiscard]] std::string name_in_rerun(std::string_view name, std::size_t number);
+
 [[nodiscard]] bool has_optional_views(const Graph& graph);
 
 /// The graph with the views that hold under this aliasing: with `none`, optional ones are copies.

@@ -162,6 +162,9 @@ class RuleChecker {
         last_storage_reader_[storage_of(id)] = &op;
       }
     }
+    if (op.cost && !(*op.cost >= 0 && *op.cost <= max_cost)) {
+      fail(op, fmt::format("has the cost {}; give a number from 0 to {}", *op.cost, max_cost));
+    }
     streams_.insert(op.stream);
     if (streams_.size() > max_streams) {
       fail(op, fmt::format("takes the graph past the limit of {} streams; use fewer", max_streams));

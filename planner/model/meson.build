@@ -12,6 +12,7 @@ planner_parts += {'model': files(
   'assumptions.cpp',
   'body_rules.cpp',
   'caveat.cpp',
+  'costs.cpp',
   'fingerprint.cpp',
   'graph.cpp',
   'graph_edits.cpp',
@@ -22,6 +23,7 @@ planner_parts += {'model': files(
   'plan_builder.cpp',
   'problem.cpp',
   'serialize_graph.cpp',
+  'single_runs.cpp',
   'tie_rules.cpp',
   'title.cpp',
 )}

@@ -52,6 +52,12 @@ void set_planning_option(PlanOptions& options, OptionId option, std::string_view
     case OptionId::seed:
       options.seed = parse_count(text);
       break;
+    case OptionId::recompute:
+      options.recompute = parse_truth(text);
+      break;
+    case OptionId::max_extra_cost:
+      options.max_extra_cost = parse_percent(text);
+      break;
     default:
       fail_foreign(option, "PlanOptions");
   }

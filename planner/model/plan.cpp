@@ -1,7 +1,9 @@
 #include "memplan/plan.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <mutex>
+#include <unordered_set>
 #include <utility>
 
 #include "base/arithmetic.hpp"
@@ -34,6 +36,7 @@ Plan detail::PlanData::with_only(PlannedGraph graph, StoredGraph as_stored) cons
                 .base_alignment = base_alignment,
                 .aliasing = aliasing,
                 .input_policy = input_policy,
+                .recomputation = recomputation,
                 .states_base_alignment = states_base_alignment,
                 .status = status};
   data.graphs.push_back(std::move(graph));
@@ -46,8 +49,17 @@ const StoredGraph& detail::PlanData::stored_graph(std::size_t graph) const {
   return graph < stored.size() ? stored[graph] : never_stored;
 }
 
+std::vector<bool> find_reruns(std::span<const std::uint32_t> order) {
+  if (std::ranges::adjacent_find(order, std::greater_equal<>()) == order.end()) return {};
+  std::unordered_set<std::uint32_t> seen(order.size());
+  std::vector<bool> is_rerun;
+  for (const std::uint32_t op : order) is_rerun.push_back(!seen.insert(op).second);
+  return seen.size() == order.size() ? std::vector<bool>() : is_rerun;
+}
+
 std::string_view name_of(Aliasing aliasing) { return spelling(aliasing); }
 std::string_view name_of(InputPolicy policy) { return spelling(policy); }
+std::string_view name_of(CostBasis basis) { return spelling(basis); }
 std::string_view name_of(Role role) { return spelling(role); }
 std::string_view name_of(AliasKind kind) { return spelling(kind); }
 
@@ -60,6 +72,16 @@ Aliasing Plan::aliasing() const noexcept { return shared_->data.aliasing; }
 InputPolicy Plan::input_policy() const noexcept { return shared_->data.input_policy; }
 std::span<const PlannedGraph> Plan::graphs() const noexcept { return shared_->data.graphs; }
 
+const std::optional<Recomputation>& Plan::recomputation() const noexcept {
+  return shared_->data.recomputation;
+}
+
+bool Plan::is_optimal() const noexcept {
+  const std::optional<Recomputation>& paid = recomputation();
+  if (paid && paid->capacity) return paid->extra_cost_percent <= paid->extra_cost_bound;
+  return arena_bytes() == lower_bound();
+}
+
 std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) const {
   std::call_once(shared_->indexed, [this] {
     shared_->names.clear();  // An earlier try may have run out of memory.
@@ -68,6 +90,10 @@ std::optional<PlacementId> Plan::find(std::string_view name, std::size_t graph) 
       NameIndex& names = shared_->names.emplace_back(planned.tensors.size());
       for (const Copy& copy : planned.copies)
         names.add(planned.tensors[copy.to].name, next_id + copy.to);
+      for (std::size_t i = 0; i < planned.tensors.size(); ++i) {
+        const Placement& tensor = planned.tensors[i];
+        if (tensor.role == Role::output) names.add(tensor.name, next_id + i);
+      }
       for (const Placement& tensor : planned.tensors) names.add(tensor.name, next_id++);
     }
   });

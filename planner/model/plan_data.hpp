@@ -36,6 +36,7 @@ struct detail::PlanData {
   std::vector<PlannedGraph> graphs;
   /// Its table has gaps, which the lower bound takes no account of.
   bool ignores_gaps = false;
+  std::optional<Recomputation> recomputation;
 
   // What a stored plan says of itself, for `verify`. Another tool's may say none of it.
   bool states_base_alignment = true;
@@ -50,5 +51,8 @@ struct detail::PlanData {
   [[nodiscard]] Plan with_only(PlannedGraph graph, StoredGraph as_stored = {}) const;
   [[nodiscard]] const StoredGraph& stored_graph(std::size_t graph) const;
 };
+
+/// For each position of an order, whether its operator has run before. It is empty if none has.
+[[nodiscard]] std::vector<bool> find_reruns(std::span<const std::uint32_t> order);
 
 }  // namespace memplan

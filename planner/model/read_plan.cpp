@@ -115,13 +115,19 @@ Step read_step(const Record& record, std::size_t tensor_count) {
 }
 
 /// The steps in the graph's order, or none if they do not match it: judging that is for `verify`.
-std::vector<Step> read_steps(const std::vector<Node>& items, const PlannedGraph& graph) {
+/// Only from version 2 on may an operator have several.
+std::vector<Step> read_steps(const std::vector<Node>& items, const PlannedGraph& graph,
+                             bool are_by_position) {
+  std::vector<Step> steps;
+  if (are_by_position) {
+    for (const Node& item : items) steps.push_back(read_step(Record(item), graph.tensors.size()));
+    return steps;
+  }
   std::unordered_map<std::uint32_t, Step> by_operator;
   for (const Node& item : items) {
     const Record record(item);
     by_operator[record["op"].small_count()] = read_step(record, graph.tensors.size());
   }
-  std::vector<Step> steps;
   for (const std::uint32_t op : graph.order) {
     auto step = by_operator.extract(op);
     if (step.empty()) return {};
@@ -188,6 +194,27 @@ void read_options(const Record& options, detail::PlanData& plan) {
   }
 }
 
+/// Another tool's plan may give only its cost.
+std::optional<Recomputation> read_costs(const Record& plan) {
+  const auto cost = plan.find("extra_cost_percent");
+  if (!cost) return std::nullopt;
+  Recomputation paid{.extra_cost_percent = cost->amount()};
+  if (const auto bound = plan.find("extra_cost_bound")) paid.extra_cost_bound = bound->amount();
+  if (const auto basis = plan.find("cost_basis")) paid.cost_basis = basis->choice<CostBasis>();
+  if (const auto bytes = plan.find("bytes_without_reruns")) paid.bytes_without = bytes->count();
+  for (const Node& item : plan.items("bound_curve")) {
+    const Record point(item);
+    paid.bound_curve.push_back(
+        {point["arena_bytes"].count(), point["extra_cost_percent"].amount()});
+  }
+  if (const auto options = plan.find("options")) {
+    const Record asked(*options);
+    if (const auto capacity = asked.find("capacity")) paid.capacity = capacity->count();
+    if (const auto most = asked.find("max_extra_cost")) paid.max_extra_cost = most->amount();
+  }
+  return paid;
+}
+
 DimDomain read_domain(const Node& node, const Dims& constants) {
   const Record record(node);
   DimDomain domain{.where = texts_of(record.items("where"))};
@@ -243,8 +270,8 @@ PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& st
   graph.dynamic = texts_of(record.items("dynamic"));
   graph.tensors = read_tensors(record["tensors"], version);
   const std::vector<Node> steps = record.items("steps");
-  graph.steps = read_steps(steps, graph);
   stored.steps_follow_order = follow_order(steps, graph.order);
+  graph.steps = read_steps(steps, graph, version > 1 && stored.steps_follow_order);
   read_waits(record.items("waits"), version, graph, stored);
   if (version > 1) {
     graph.domain = read_domain(node, graph.dims);
@@ -282,6 +309,7 @@ Plan read_plan(const Document& document) {
   plan.states_base_alignment = base_alignment.has_value();
   if (record.find("status")) plan.status = record.text("status");
   if (const auto options = record.find("options")) read_options(Record(*options), plan);
+  if (record["version"].count() > 1) plan.recomputation = read_costs(record);
   for (const Node& graph : record["graphs"].items()) {
     plan.graphs.push_back(read_graph(graph, record["version"].count(), plan.stored.emplace_back()));
   }

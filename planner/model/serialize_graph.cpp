@@ -22,7 +22,7 @@ auto fields(Tensor& of) {
 auto fields(InPlace& of) { return std::tie(of.output, of.input); }
 auto fields(Operator& of) {
   return std::tie(of.name, of.type, of.inputs, of.outputs, of.updates, of.in_place, of.after,
-                  of.workspace, of.stream, of.line);
+                  of.workspace, of.stream, of.line, of.cost, of.may_recompute);
 }
 auto fields(Body::DirectOutput& of) { return std::tie(of.name, of.bytes, of.outer_name); }
 auto fields(Tie& of) { return std::tie(of.output, of.input); }
@@ -36,12 +36,12 @@ auto fields(LoadRecord& of) {
 }
 auto fields(Origin& of) {
   return std::tie(of.node_count, of.node_indices, of.shapes, of.dynamic, of.is_revised,
-                  of.withheld_types, of.roots, of.bounded);
+                  of.withheld_types, of.roots, of.bounded, of.unrepeatable);
 }
 auto fields(detail::GraphData& of) {
   return std::tie(of.name, of.source, of.dims, of.tensors, of.operators, of.inputs, of.outputs,
                   of.bodies, of.state_owner, of.defaults, of.loaded_with, of.origin, of.domain,
-                  of.sizes, of.ties);
+                  of.sizes, of.ties, of.cost_basis);
 }
 template <class Key, class Value>
 auto fields(std::pair<Key, Value>& of) {
@@ -71,6 +71,8 @@ template <class Value>
 void put_field(protozero::pbf_writer& out, std::uint32_t number, const Value& value) {
   if constexpr (Number<Value>) {
     out.add_uint64(number, static_cast<std::uint64_t>(value));
+  } else if constexpr (std::same_as<Value, double>) {
+    out.add_double(number, value);
   } else if constexpr (std::same_as<Value, std::string>) {
     out.add_bytes(number, value);
   } else if constexpr (std::same_as<Value, Graph>) {
@@ -93,15 +95,16 @@ void put_field(protozero::pbf_writer& out, std::uint32_t number, const Value& va
 void check_origin(const detail::GraphData& graph) {
   const Origin& origin = graph.origin;
   const auto is_node = [&](std::uint32_t index) { return index < origin.node_count; };
-  const auto has_caller = [&](const Body& body) {
-    return static_cast<std::size_t>(body.op) < graph.operators.size();
+  const auto is_operator = [&](OperatorId id) {
+    return static_cast<std::size_t>(id) < graph.operators.size();
   };
   const bool is_whole =
       origin.node_indices.size() == (origin.node_count == 0 ? 0 : graph.operators.size()) &&
       (origin.shapes.empty() || origin.shapes.size() == graph.tensors.size()) &&
       graph.sizes.size() <= graph.tensors.size() &&
       std::ranges::all_of(origin.node_indices, is_node) &&
-      std::ranges::all_of(graph.bodies, has_caller);
+      std::ranges::all_of(origin.unrepeatable, is_operator) &&
+      std::ranges::all_of(graph.bodies, is_operator, &Body::op);
   if (!is_whole) fail_damaged_graph();
 }
 
@@ -115,6 +118,8 @@ template <>
 constexpr auto greatest_value<InputPolicy> = InputPolicy::reuse;
 template <>
 constexpr auto greatest_value<DynamicPolicy> = DynamicPolicy::refuse;
+template <>
+constexpr auto greatest_value<CostBasis> = CostBasis::operations;
 
 template <class Value>
 void take_field(protozero::pbf_reader& in, Value& value, int depth);
@@ -155,6 +160,9 @@ void take_field(protozero::pbf_reader& in, Value& value, int depth) {
     const std::uint64_t number = in.get_uint64();
     if (number > static_cast<std::uint64_t>(greatest_value<Value>)) fail_damaged_graph();
     value = static_cast<Value>(number);
+  } else if constexpr (std::same_as<Value, double>) {
+    require(protozero::pbf_wire_type::fixed64);
+    value = in.get_double();
   } else if constexpr (requires { typename Value::mapped_type; }) {
     std::pair<typename Value::key_type, typename Value::mapped_type> entry;
     take_field(in, entry, depth);

@@ -20,6 +20,9 @@ template <>
 inline constexpr auto spellings<OrderPolicy> =
     std::to_array<std::string_view>({"given", "min-peak"});
 template <>
+inline constexpr auto spellings<CostBasis> =
+    std::to_array<std::string_view>({"given", "measured", "bytes", "operations"});
+template <>
 inline constexpr auto spellings<TensorKind> =
     std::to_array<std::string_view>({"transient", "state", "external"});
 template <>

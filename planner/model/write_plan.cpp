@@ -26,9 +26,9 @@ struct Quoted {
 std::uint64_t version_for(const Plan& plan) {
   const auto needs_second = [](const PlannedGraph& graph) {
     return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty() ||
-           !graph.bounded.empty();
+           !graph.bounded.empty() || !find_reruns(graph.order).empty();
   };
-  return std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
+  return plan.recomputation() || std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
 }
 
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
@@ -46,6 +46,7 @@ class PlanWriter {
     put(R"( "arena_bytes": )", plan.arena_bytes(), R"(, "lower_bound": )", plan.lower_bound());
     put(R"(, "alignment": )", plan.alignment(), R"(, "base_alignment": )", plan.base_alignment(),
         ",\n");
+    if (const auto& paid = plan.recomputation()) write_costs(*paid);
     write_options(plan);
     write_lines(R"( "graphs")", plan.graphs(), "  ",
                 [&](const auto& graph) { write_graph(graph); });
@@ -73,6 +74,8 @@ class PlanWriter {
     const fmt::format_int text(number);
     pending_.append(text.data(), text.size());
   }
+
+  void append(double number) { pending_ += fmt::format("{}", number); }
 
   template <class Item>
   void append(const std::vector<Item>& items) {
@@ -137,6 +140,17 @@ class PlanWriter {
     put(R"(, "where": )", domain.where);
   }
 
+  void write_costs(const Recomputation& paid) {
+    put(R"( "extra_cost_percent": )", paid.extra_cost_percent, R"(, "extra_cost_bound": )",
+        paid.extra_cost_bound, R"(, "cost_basis": )", Quoted{spelling(paid.cost_basis)});
+    put(R"(, "bytes_without_reruns": )", paid.bytes_without, ",\n");
+    write_lines(R"( "bound_curve")", paid.bound_curve, "  ", [&](const auto& point) {
+      put(R"({"arena_bytes": )", point.arena, R"(, "extra_cost_percent": )",
+          point.extra_cost_percent, "}");
+    });
+    put(",\n");
+  }
+
   void write_options(const Plan& plan) {
     put(R"( "options": {"alias": )", Quoted{spelling(plan.aliasing())});
     put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": )",
@@ -148,6 +162,11 @@ class PlanWriter {
     if (loaded.dynamic == DynamicPolicy::bound) put(R"(, "dynamic": "bound")");
     if (loaded.in_place_ops) put(R"(, "inplace_ops": )", *loaded.in_place_ops);
     if (detail::PlanData::of(plan).ignores_gaps) put(R"(, "gaps": "ignored")");
+    if (const auto& paid = plan.recomputation()) {
+      put(R"(, "recompute": true)");
+      if (paid->capacity) put(R"(, "capacity": )", *paid->capacity);
+      if (paid->max_extra_cost) put(R"(, "max_extra_cost": )", *paid->max_extra_cost);
+    }
     put("},\n");
   }
 

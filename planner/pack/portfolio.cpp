@@ -52,7 +52,7 @@ StrategyResult pack_auto(const Instance& instance, const SearchOptions& options)
   SearchOptions brief = options;
   brief.effort = brief_share * options.effort;
   brief.deadline.reset();
-  brief.on_progress = [&](Bytes arena, Bytes bound) { return options.go_on(arena, bound); };
+  brief.on_progress = [&](const Progress& progress) { return options.go_on(progress); };
   StrategyResult first = improve(instance, std::move(best), brief, Methods::all);
   const bool is_settled = first.packing.arena <= options.goal(first.lower_bound) ||
                           options.rules_out(first.lower_bound);
@@ -62,8 +62,9 @@ StrategyResult pack_auto(const Instance& instance, const SearchOptions& options)
   }
 
   SearchOptions full = options;
-  full.on_progress = [&](Bytes arena, Bytes bound) {
-    return options.go_on(std::min(arena, first.packing.arena), std::max(bound, first.lower_bound));
+  full.on_progress = [&](const Progress& progress) {
+    return options.go_on(std::min(progress.best_arena, first.packing.arena),
+                         std::max(progress.lower_bound, first.lower_bound));
   };
   StrategyResult second = pack_exact(instance, full);
   second.lower_bound = std::max(second.lower_bound, first.lower_bound);

@@ -26,9 +26,9 @@ SearchOptions search_options_of(const PlanOptions& options) {
   }
   if (options.on_progress) {
     // A request to stop holds for every later stage, and for every copy of these options.
-    search.on_progress = [&options, may_go_on = std::make_shared<bool>(true)](Bytes best,
-                                                                              Bytes bound) {
-      return *may_go_on = *may_go_on && options.on_progress({best, bound});
+    search.on_progress = [&options,
+                          may_go_on = std::make_shared<bool>(true)](const Progress& progress) {
+      return *may_go_on = *may_go_on && options.on_progress(progress);
     };
   }
   return search;

@@ -36,8 +36,8 @@ struct SearchOptions {
   std::optional<Clock::time_point> deadline;
   unsigned threads = 1;
   std::uint64_t seed = 0;
-  /// Takes the best arena and the bound. Returns false to stop.
-  std::function<bool(Bytes, Bytes)> on_progress;
+  /// Returns false to stop.
+  std::function<bool(const Progress&)> on_progress;
   /// What the strategy kept from the buckets before this one.
   std::vector<ReservedBlock> reserved;
 
@@ -48,9 +48,12 @@ struct SearchOptions {
   [[nodiscard]] bool may_search() const { return deadline || effort > 0; }
 
   /// Reports progress, and says whether the caller and the clock allow more.
-  [[nodiscard]] bool go_on(Bytes best_arena, Bytes bound) const {
-    if (on_progress && !on_progress(best_arena, bound)) return false;
+  [[nodiscard]] bool go_on(const Progress& progress) const {
+    if (on_progress && !on_progress(progress)) return false;
     return !deadline || Clock::now() < *deadline;
+  }
+  [[nodiscard]] bool go_on(Bytes best_arena, Bytes bound) const {
+    return go_on({best_arena, bound});
   }
 };
 

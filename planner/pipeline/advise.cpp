@@ -68,7 +68,8 @@ std::vector<Remedy> find_remedies(std::span<const Graph> graphs, const PlanOptio
   const std::vector<Lever> levers = open_levers(graphs, options, settled);
   if (levers.empty()) return {};
   PlanOptions quiet = without_notes(options);
-  quiet.effort = std::min(options.effort, 1.0);
+  // Each try with reruns is a whole search.
+  quiet.effort = std::min(options.effort, options.recompute ? 0.1 : 1.0);
   quiet.time_limit.reset();
   quiet.on_progress = nullptr;
 
@@ -101,7 +102,8 @@ void raise_to_highest(Advice::Pin& highest, std::span<const Part> parts, Bytes a
 
 Advice advise(std::span<const Graph> graphs, const PlanOptions& options,
               std::span<const OptionId> settled) {
-  Advice advice{.strategy_searches = find_strategy(options.strategy).searches()};
+  Advice advice{.strategy_searches = find_strategy(options.strategy).searches(),
+                .may_recompute = options.recompute};
   const Bytes alignment = assumptions_for(graphs, options).alignment;
   std::set<std::pair<std::string_view, std::string_view>> dynamic;
   for (const Graph& graph : graphs) {

@@ -53,6 +53,12 @@ Comparison compare(const Input& input, const CompareOptions& options) {
   // A bad option is the caller's fault, not a failed trial.
   static_cast<void>(checked_alignment(planning.alignment.value_or(1)));
   static_cast<void>(search_options_of(planning));
+  if (planning.recompute && !planning.max_extra_cost) {
+    fail_at({},
+            fmt::format("a comparison is of arenas, so with {} it needs {}",
+                        mention(OptionId::recompute), mention(OptionId::max_extra_cost)),
+            Code::bad_option);
+  }
   // A search would stop at the first fit, and so look worse than it is.
   const std::optional<Bytes> capacity = std::exchange(planning.capacity, std::nullopt);
 

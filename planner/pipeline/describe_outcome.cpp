@@ -13,7 +13,8 @@ namespace {
 std::optional<Bytes> bound_in_place(const Input& input, const PlanOptions& options) {
   const auto* graphs = std::get_if<std::vector<Graph>>(&input);
   if (graphs == nullptr || graphs->size() != 1) return std::nullopt;
-  if (options.aliasing || options.order != OrderPolicy::given) return std::nullopt;
+  if (options.aliasing || options.order != OrderPolicy::given || options.recompute)
+    return std::nullopt;
   Assumptions assumed = assumptions_for(*graphs, options);
   if (assumed.aliasing == Aliasing::all) return std::nullopt;
   assumed.aliasing = Aliasing::all;

@@ -79,11 +79,14 @@ std::vector<Diagnostic> idle_options(const Input& input, const PlanOptions& opti
   if (graphs != nullptr) {
     note_for_graphs(*graphs, options, idle);
   } else {
-    idle.add({OptionId::aliasing, OptionId::input_policy, OptionId::order},
+    idle.add({OptionId::aliasing, OptionId::input_policy, OptionId::order, OptionId::recompute,
+              OptionId::max_extra_cost},
              "on a table of lifetimes");
   }
   const bool chooses_order = graphs != nullptr && options.order != OrderPolicy::given;
-  note_for_strategy(find_strategy(options.strategy), chooses_order, idle);
+  if (graphs == nullptr || !options.recompute) {
+    note_for_strategy(find_strategy(options.strategy), chooses_order, idle);
+  }
   return idle.notes;
 }
 

@@ -9,6 +9,7 @@ planner_parts += {'pipeline': files(
   'plan.cpp',
   'plan_bodies.cpp',
   'plan_graph.cpp',
+  'plan_recomputed.cpp',
   'tie_notes.cpp',
   'verify_files.cpp',
 )}

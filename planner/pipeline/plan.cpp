@@ -14,6 +14,7 @@
 #include "model/problem_data.hpp"
 #include "pipeline/peak.hpp"
 #include "pipeline/plan_graph.hpp"
+#include "pipeline/plan_recomputed.hpp"
 #include "pipeline/tie_notes.hpp"
 
 namespace memplan {
@@ -60,6 +61,19 @@ std::vector<std::size_t> packing_order(std::span<const Graph> graphs, const Assu
   return indices;
 }
 
+/// Several graphs cost what the dearest does. The first is the hungriest, and gives the curve.
+void add_costs(Recomputation own, std::optional<Recomputation>& of_all) {
+  if (!of_all) {
+    of_all = std::move(own);
+    return;
+  }
+  of_all->extra_cost_percent = std::max(of_all->extra_cost_percent, own.extra_cost_percent);
+  of_all->bytes_without = std::max(of_all->bytes_without, own.bytes_without);
+  // Without a capacity, each bound is for that graph's own arena, which may not be the plan's.
+  of_all->extra_cost_bound =
+      own.capacity ? std::max(of_all->extra_cost_bound, own.extra_cost_bound) : 0;
+}
+
 SharedState share_state(std::span<const Graph> graphs, Bytes alignment) {
   return {graphs, alignment, [&](const Problem& problem) {
             return Packer(problem, alignment).pack(find_strategy("largest-first"), {}).offsets;
@@ -80,6 +94,7 @@ Outcome plan(const Graph& graph, const PlanOptions& options) {
 
 Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
   if (graphs.empty()) throw Error("there is no graph to plan; give at least one");
+  check_recompute_options(options);
   const Assumptions assumed = assumptions_for(graphs, options);
   Job job{options, assumed, find_strategy(options.strategy), search_options_of(options)};
   const Homes homes = find_homes(graphs);
@@ -99,7 +114,9 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
                         .graphs = std::vector<PlannedGraph>(graphs.size())};
   bool is_first = true;
   for (const std::size_t index : packing_order(with_state, assumed, job.strategy)) {
-    auto [solution, planned, peak, lower_bound, given_bound] = plan_graph(tied[index], job);
+    auto [solution, planned, peak, lower_bound, given_bound, order, paid] =
+        options.recompute ? plan_recomputed(tied[index], job) : plan_graph(tied[index], job);
+    if (paid) add_costs(*std::move(paid), data.recomputation);
     if (std::exchange(is_first, false) || peak.bytes > outcome.peak.bytes) {
       outcome.peak = std::move(peak);
       outcome.peak.graph = index;

@@ -113,7 +113,7 @@ class GraphPlanner {
         .peak_load =
             [&](const Order& order) { return peak_load_of({aliased_, order}, job_.assumed); },
         .effort = budget.effort,
-        .may_go_on = [&] { return !budget.on_progress || budget.on_progress(0, 0); }};
+        .may_go_on = [&] { return !budget.on_progress || budget.on_progress({}); }};
     if (given.packer.pin_collision()) {
       search.is_allowed = [&](const Order& order) {
         return !Candidate(aliased_, order, job_).packer.pin_collision();
@@ -160,7 +160,8 @@ class GraphPlanner {
       job_.state->place_state(chosen.schedule, chosen.lowered, solution.offsets);
     }
 
-    GraphOutcome outcome{.peak = chosen.packer.peak(), .lower_bound = lower_bound};
+    GraphOutcome outcome{
+        .peak = chosen.packer.peak(), .lower_bound = lower_bound, .order = chosen.schedule.order};
     outcome.planned = planned_graph(chosen.schedule, chosen.lowered.tensors, solution.offsets);
     describe_peak(chosen.lowered, outcome.planned, outcome.peak);
     if (solution.arena) {

@@ -5,6 +5,7 @@
 #include "lower/shared_state.hpp"
 #include "lower/tied_graph.hpp"
 #include "pack/packer.hpp"
+#include "schedule/order.hpp"
 
 namespace memplan {
 
@@ -28,6 +29,9 @@ struct GraphOutcome {
   Bytes lower_bound = 0;
   /// What the given order needs at least, if another was sought and its pins do not collide.
   std::optional<Bytes> given_order_bound;
+  /// Of the graph's own operators, where `planned` has the model's nodes.
+  Order order = {};
+  std::optional<Recomputation> recomputation = {};
 };
 
 /// Schedules, lowers and packs one of a job's graphs.

@@ -65,12 +65,23 @@ void add_update_dependencies(const Graph& graph, const StorageMap& storages,
   }
 }
 
+/// Random operators must draw their numbers in the graph's order.
+void chain_single_runs(const Graph& graph, std::vector<Dependency>& found) {
+  std::optional<std::uint32_t> last;
+  for (std::uint32_t i = 0; i < graph.operators().size(); ++i) {
+    if (graph.operators()[i].may_recompute) continue;
+    if (last) found.push_back({*last, i});
+    last = i;
+  }
+}
+
 }  // namespace
 
 std::vector<Dependency> find_dependencies(const Graph& graph, const StorageMap& storages) {
   std::vector<Dependency> found;
   add_data_dependencies(graph, storages, found);
   add_update_dependencies(graph, storages, found);
+  chain_single_runs(graph, found);
   return found;
 }
 

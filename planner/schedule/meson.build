@@ -10,6 +10,13 @@ planner_parts += {'schedule': files(
   'min_peak/progress.cpp',
   'min_peak/workload.cpp',
   'order.cpp',
+  'recompute/anneal.cpp',
+  'recompute/load_tree.cpp',
+  'recompute/moves.cpp',
+  'recompute/program.cpp',
+  'recompute/timeline.cpp',
+  'recompute/tradeoff_bound.cpp',
+  'recompute/unroll.cpp',
   'storage_map.cpp',
   'stream_clocks.cpp',
 )}

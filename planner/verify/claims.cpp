@@ -61,11 +61,7 @@ class ClaimChecker {
 
   /// Our own plans keep the graph's order, and hashing a million names is slow.
   void find_tensors() {
-    std::vector<std::size_t> bases;
-    for (const Tensor& tensor : graph_.tensors()) {
-      bases.push_back(tensor.view_of ? index_of(*tensor.view_of) : bases.size());
-    }
-    const std::vector<std::size_t> storages = follow_to_roots(std::move(bases));
+    const std::vector<std::size_t> storages = find_storages(graph_.tensors());
     for (std::size_t i = 0; i < storages.size(); ++i) {
       const bool is_external = graph_.tensors()[storages[i]].kind == TensorKind::external;
       index_of_tensor_.push_back(is_external ? nowhere : take_next(graph_.tensors()[i].name));

@@ -10,6 +10,7 @@ planner_parts += {'verify': files(
   'races.cpp',
   'range_claims.cpp',
   'unroll_copies.cpp',
+  'unroll_reruns.cpp',
   'verify_buckets.cpp',
   'verify_graph.cpp',
   'verify_problem.cpp',

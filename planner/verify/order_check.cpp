@@ -83,6 +83,22 @@ Fault find_early_start(const Graph& graph, std::span<const std::size_t> roots,
   return std::nullopt;
 }
 
+/// Such operators may be random, and each must then draw the same numbers as in the listed order.
+Fault find_swapped_single_runs(const Graph& graph, std::span<const std::uint32_t> order) {
+  const Operator* last = nullptr;
+  for (const std::uint32_t index : order) {
+    const Operator& op = graph.operators()[index];
+    if (op.may_recompute) continue;
+    if (last != nullptr && &op < last) {
+      return wrong_order(
+          fmt::format("operator {} runs before {}, but those that run once keep their listed order",
+                      quote(last->name), quote(op.name)));
+    }
+    last = &op;
+  }
+  return std::nullopt;
+}
+
 /// For each operator and each tensor that it uses, whose update it sees. Null is none.
 std::vector<std::vector<const Operator*>> updates_seen(const Graph& graph,
                                                        std::span<const std::size_t> roots,
@@ -155,6 +171,7 @@ bool check_order(const Graph& graph, std::span<const std::size_t> roots,
   Fault fault = find_miscount(graph, order);
   if (!fault) fault = find_early_start(graph, roots, order);
   if (!fault) fault = find_crossed_update(graph, roots, order);
+  if (!fault) fault = find_swapped_single_runs(graph, order);
   if (fault) findings.add(*fault);
   return !fault;
 }

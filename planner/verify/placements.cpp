@@ -19,13 +19,19 @@ void check_header(const Plan& plan, Findings& findings) {
                  fmt::format("the arena of {} bytes is not a multiple of the alignment, {}",
                              plan.arena_bytes(), plan.alignment()));
   }
+  const std::optional<Recomputation>& paid = plan.recomputation();
   const std::optional<std::string>& status = detail::PlanData::of(plan).status;
   if (status && *status != (plan.is_optimal() ? "optimal" : "feasible")) {
-    findings.add(Code::false_claim, {},
-                 fmt::format("the status {} is wrong: it is 'optimal' exactly when the arena "
-                             "equals the lower bound, "
-                             "and otherwise 'feasible'",
-                             quote(*status)));
+    findings.add(
+        Code::false_claim, {},
+        fmt::format(
+            "the status {} is wrong: it is 'optimal' exactly when {}, and otherwise 'feasible'",
+            quote(*status),
+            paid && paid->capacity ? "the extra cost equals its bound"
+                                   : "the arena equals the lower bound"));
+  }
+  if (paid && paid->extra_cost_bound > paid->extra_cost_percent) {
+    findings.add(Code::false_claim, {}, "the bound on the extra cost exceeds that cost");
   }
   if (plan.lower_bound() > plan.arena_bytes()) {
     findings.add(Code::false_claim, {},

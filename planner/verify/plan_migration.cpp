@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "base/arithmetic.hpp"
 #include "model/fingerprint.hpp"
@@ -25,14 +26,16 @@ detail::GraphData leaving_out(const Graph& graph, const std::set<std::string_vie
   return data;
 }
 
-void trim_sizes(const Graph& graph, const Plan& plan, std::vector<Placement>& tensors) {
+void trim_sizes(const Graph& graph, std::vector<Placement>& tensors) {
+  std::unordered_map<std::string_view, Bytes> sizes;
   for (const Tensor& tensor : graph.tensors()) {
-    const std::optional<PlacementId> id = plan.find(tensor.name);
-    if (!id || tensor.kind == TensorKind::external) continue;
-    Bytes& planned = tensors[index_of(*id)].bytes;
-    planned = std::min(planned, tensor.bytes);
+    if (tensor.kind != TensorKind::external) sizes.emplace(tensor.name, tensor.bytes);
   }
-  for (const Body& body : graph.bodies()) trim_sizes(body.graph, plan, tensors);
+  for (Placement& planned : tensors) {
+    const auto own = sizes.find(planned.name);
+    if (own != sizes.end()) planned.bytes = std::min(planned.bytes, own->second);
+  }
+  for (const Body& body : graph.bodies()) trim_sizes(body.graph, tensors);
 }
 
 }  // namespace
@@ -42,7 +45,7 @@ Plan narrow_to_point(const Graph& graph, const Plan& plan, const Dims& point) {
   detail::PlanData data = detail::PlanData::of(narrowed);
   PlannedGraph& planned = data.graphs.front();
   std::vector<Placement> trimmed = planned.tensors;
-  trim_sizes(graph, narrowed, trimmed);
+  trim_sizes(graph, trimmed);
   for (const std::uint32_t index : planned.bounded) planned.tensors[index] = trimmed[index];
   return Plan(std::move(data));
 }
@@ -57,7 +60,7 @@ std::optional<Migrated> migrate_earlier_plan(const Graph& graph, const Plan& pla
   std::ranges::copy(planned.dynamic, std::back_inserter(as_planned.origin.dynamic));
   detail::PlanData trimmed = detail::PlanData::of(plan);
   trimmed.graphs.front().fingerprint.clear();
-  trim_sizes(graph, plan, trimmed.graphs.front().tensors);
+  trim_sizes(graph, trimmed.graphs.front().tensors);
   return Migrated{std::move(as_planned).into_graph(), Plan(std::move(trimmed))};
 }
 

@@ -71,6 +71,7 @@ void RaceDetector::finish() {
   users_[workspace] = storage_users_[workspace] = {position};
   for (const TensorId id : op.outputs) writers_[index_of(id)] = position;
   for (const TensorId id : op.updates) last_updates_[roots_[index_of(id)]] = position;
+  if (!op.may_recompute) last_single_run_ = position;
   last_on_stream_[streams_.back()] = position;
 }
 
@@ -88,6 +89,7 @@ std::vector<RaceDetector::Position> RaceDetector::dependencies(const Operator& o
     std::ranges::copy(storage_users_[roots_[index_of(id)]], std::back_inserter(needed));
   }
   for (const OperatorId id : op.after) needed.push_back(position_of_operator_[index_of(id)]);
+  if (!op.may_recompute && last_single_run_) needed.push_back(*last_single_run_);
   return needed;
 }
 

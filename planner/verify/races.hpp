@@ -56,6 +56,7 @@ class RaceDetector {
   std::vector<Clock> listed_;
 
   std::vector<std::optional<Position>> last_on_stream_;
+  std::optional<Position> last_single_run_;
   std::vector<Position> position_of_operator_;
   std::vector<std::optional<Position>> writers_;
   std::vector<std::optional<Position>> last_updates_;

@@ -9,8 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "model/fingerprint.hpp"
-#include "model/graph_data.hpp"
-#include "model/plan_data.hpp"
+#include "model/graph_edits.hpp"
 #include "verify/order_check.hpp"
 #include "verify/placements.hpp"
 
@@ -97,13 +96,12 @@ class Unroller {
   static constexpr std::uint32_t no_node = ~std::uint32_t{0};
 
   TensorId add_instance(TensorId source, std::uint32_t placement) {
-    const Tensor& first = graph_.tensors[index_of(source)];
-    Tensor copy{
-        .name = first.name + " (at home)", .bytes = first.bytes, .alignment = first.alignment};
-    planned_.tensors[placement].name = copy.name;
-    graph_.tensors.push_back(std::move(copy));
-    if (index_of(source) < graph_.sizes.size()) graph_.set_size(graph_.sizes[index_of(source)]);
-    return id_at<TensorId>(graph_.tensors.size() - 1);
+    const std::string name = graph_.tensors[index_of(source)].name + " (at home)";
+    planned_.tensors[placement].name = name;
+    const TensorId id = add_tensor_like(graph_, source, name);
+    Tensor& copy = graph_.tensors.back();
+    copy = {.name = name, .bytes = copy.bytes, .alignment = copy.alignment};
+    return id;
   }
 
   /// An update is not moved, so the step of one that lists the copy is reported.
@@ -151,14 +149,7 @@ std::optional<Unrolled> unroll_copies(const Graph& graph, const Plan& plan, Find
     return std::nullopt;
   }
   auto [data, steps] = std::move(unroller).finish();
-  const detail::PlanData& whole = detail::PlanData::of(plan);
-  try {
-    return Unrolled{std::move(data).into_graph(),
-                    whole.with_only(std::move(steps), whole.stored_graph(0))};
-  } catch (const Error& error) {
-    findings.add(reworded(error.diagnostic(), "with the instances that the steps list, "));
-    return std::nullopt;
-  }
+  return make_unrolled(std::move(data), std::move(steps), plan, findings);
 }
 
 }  // namespace memplan

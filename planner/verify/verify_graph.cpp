@@ -18,6 +18,7 @@
 #include "verify/range_claims.hpp"
 #include "verify/simulate_run.hpp"
 #include "verify/unroll_copies.hpp"
+#include "verify/unroll_reruns.hpp"
 
 namespace memplan {
 namespace {
@@ -165,10 +166,16 @@ void check_run(const Graph& graph, const Plan& plan, const VerifyOptions& option
   }
 }
 
-bool needs_unrolling(const Graph& graph, const Plan& plan) {
-  if (plan.graphs().size() != 1) return false;
-  const PlannedGraph& planned = plan.graphs().front();
-  return !planned.steps.empty() && (!graph.ties().empty() || !planned.copies.empty());
+/// It has no value if there is a finding.
+std::optional<Unrolled> with_one_instance_to_a_name(const Graph& graph, const Plan& plan,
+                                                    Findings& findings) {
+  if (plan.graphs().size() == 1 && !plan.graphs().front().steps.empty()) {
+    const PlannedGraph& planned = plan.graphs().front();
+    if (!find_reruns(planned.order).empty()) return unroll_reruns(graph, plan, findings);
+    if (!graph.ties().empty() || !planned.copies.empty())
+      return unroll_copies(graph, plan, findings);
+  }
+  return Unrolled{graph, plan};
 }
 
 }  // namespace
@@ -186,9 +193,7 @@ std::vector<Violation> verify_one_run(const Graph& graph, const Plan& plan,
   }
 
   Findings findings;
-  if (!needs_unrolling(graph, plan)) {
-    check_run(graph, plan, options, findings);
-  } else if (const std::optional<Unrolled> unrolled = unroll_copies(graph, plan, findings)) {
+  if (const auto unrolled = with_one_instance_to_a_name(graph, plan, findings)) {
     check_run(unrolled->graph, unrolled->plan, options, findings);
   }
   return findings.take();

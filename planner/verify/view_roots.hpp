@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
+
+#include "base/arithmetic.hpp"
+#include "memplan/graph.hpp"
 
 namespace memplan {
 
@@ -16,6 +20,15 @@ namespace memplan {
     }
   }
   return roots;
+}
+
+/// For each tensor, the end of its chain of views.
+[[nodiscard]] inline std::vector<std::size_t> find_storages(std::span<const Tensor> tensors) {
+  std::vector<std::size_t> bases;
+  bases.reserve(tensors.size());
+  for (const Tensor& tensor : tensors)
+    bases.push_back(tensor.view_of ? index_of(*tensor.view_of) : bases.size());
+  return follow_to_roots(std::move(bases));
 }
 
 }  // namespace memplan

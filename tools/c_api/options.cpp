@@ -97,6 +97,9 @@ PlanOptions plan_options_of(const memplan_plan_options* options) {
   if (const auto seconds = if_given(given.has_time_limit, given.time_limit, "time_limit")) {
     converted.time_limit.emplace(*seconds);
   }
+  converted.recompute = given.recompute != 0;
+  converted.max_extra_cost =
+      if_given(given.has_max_extra_cost, given.max_extra_cost, "max_extra_cost");
   if (given.on_progress != nullptr) {
     converted.on_progress = [given](const Progress& progress) {
       return given.on_progress(given.user_data, progress.best_arena, progress.lower_bound) != 0;

@@ -5,6 +5,7 @@
 #include "c_api/arguments.hpp"
 #include "c_api/errors.hpp"
 #include "c_api/handles.hpp"
+#include "memplan/text.hpp"
 
 using namespace memplan;
 using namespace memplan::c_api;
@@ -91,6 +92,7 @@ memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info
                                      memplan_error** error) {
   return guarded(error, [&] {
     const Plan& value = required(plan, "plan").value;
+    const std::optional<Recomputation>& paid = value.recomputation();
     write_struct({.arena_bytes = value.arena_bytes(),
                   .lower_bound = value.lower_bound(),
                   .alignment = value.alignment(),
@@ -98,7 +100,11 @@ memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info
                   .graph_count = value.graphs().size(),
                   .strategy = value.strategy().c_str(),
                   .aliasing = constant_after_default(value.aliasing()),
-                  .input_policy = constant_after_default(value.input_policy())},
+                  .input_policy = constant_after_default(value.input_policy()),
+                  .extra_cost_percent = paid ? paid->extra_cost_percent : 0,
+                  .extra_cost_bound = paid ? paid->extra_cost_bound : 0,
+                  .cost_basis = paid ? name_of(paid->cost_basis).data() : "",
+                  .is_optimal = value.is_optimal() ? 1U : 0U},
                  info, "info");
   });
 }

@@ -85,6 +85,15 @@ class CommandBuilder {
     add_planning(OptionId::strategy, "NAME", "auto, exact, or a rule that 'compare' lists [auto]");
     add_planning(OptionId::capacity, "BYTES",
                  "Stop at the first plan that fits, or say why none does");
+    app_.add_flag_callback(
+        flag_of(OptionId::recompute),
+        [&arguments = arguments_] {
+          arguments.planning.recompute = true;
+          arguments.given.push_back(OptionId::recompute);
+        },
+        "Run operators again, to fit --capacity at the least cost");
+    add_planning(OptionId::max_extra_cost, "10%",
+                 "With --recompute: the least arena within this cost");
     add_planning(OptionId::effort, "N", "Multiply the work that search may do; 0 is none [1]");
     add_planning(OptionId::time_limit, "10s", "Search for this long instead (ms, s, m or h)")
         ->excludes(flag_of(OptionId::effort));

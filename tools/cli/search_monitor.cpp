@@ -15,6 +15,9 @@ std::atomic<bool> is_interrupted = false;
 void on_interrupt(int /*signal*/) { is_interrupted = true; }
 
 std::string describe(const Progress& progress) {
+  if (const auto cost = progress.extra_cost_percent) {
+    return fmt::format("choosing reruns, now at {:.2f}% extra cost", *cost);
+  }
   if (progress.best_arena == 0) return "choosing an order";
   const auto gap = static_cast<double>(progress.best_arena - progress.lower_bound);
   return fmt::format("best {}, bound {}, gap {:.2f}%", human_bytes(progress.best_arena),

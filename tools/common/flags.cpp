@@ -30,6 +30,8 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::fit, "--fit"},
     {OptionId::ties, "--tie"},
     {OptionId::dynamic, "--dynamic"},
+    {OptionId::recompute, "--recompute"},
+    {OptionId::max_extra_cost, "--max-extra-cost"},
 });
 
 std::string shell_word(std::string_view text) {

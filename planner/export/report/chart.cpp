@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
+#include "model/plan_data.hpp"
 #include "model/title.hpp"
 
 namespace memplan {
@@ -167,6 +168,11 @@ Chart chart_of(const PlannedGraph& graph, const Plan& plan) {
       residents_at(chart.times[chart.peak_column], graph, plan.input_policy(), roots, storages);
   for (const Chart::Resident& resident : chart.residents) {
     chart.boxes[resident.tensor].at_peak = true;
+  }
+  const std::vector<bool> is_rerun = find_reruns(graph.order);
+  for (std::size_t at = 0; at < std::min(is_rerun.size(), graph.steps.size()); ++at) {
+    for (const std::uint32_t output : graph.steps[at].outputs)
+      chart.boxes[output].is_recomputed = is_rerun[at];
   }
   return chart;
 }

@@ -20,6 +20,8 @@ struct Chart {
     double right = 0;
     /// It holds bytes of its own at the peak.
     bool at_peak = false;
+    /// A rerun makes it.
+    bool is_recomputed = false;
   };
 
   struct Resident {

@@ -67,11 +67,26 @@ std::string graph_json(const PlannedGraph& graph, const Chart& chart) {
   auto box = chart.boxes.begin();
   const std::string tensors = list_json(
       graph.tensors, [&](const Placement& tensor) { return tensor_json(tensor, *box++); });
+  std::vector<std::string> recomputed;
+  for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
+    if (chart.boxes[i].is_recomputed) recomputed.push_back(std::to_string(i));
+  }
   return fmt::format(
-      R"({{"title":{},"times":{},"live":{},"peak":{},"residents":{},"steps":{},"tensors":{}}})",
+      R"({{"title":{},"times":{},"live":{},"peak":{},"residents":{},"steps":{},"tensors":{},)"
+      R"("recomputed":[{}]}})",
       name_json(chart.title), exact_list_json(chart.times), exact_list_json(chart.live),
       chart.peak_column, list_json(chart.residents, resident_json),
-      list_json(graph.steps, step_json), tensors);
+      list_json(graph.steps, step_json), tensors, join(recomputed, ","));
+}
+
+/// These are only drawn, so they need not be exact.
+std::string costs_json(const std::optional<Recomputation>& paid) {
+  if (!paid) return "null";
+  const auto point_json = [](const Recomputation::Point& point) {
+    return fmt::format("[{},{}]", point.arena, point.extra_cost_percent);
+  };
+  return fmt::format(R"({{"extra":{},"without":{},"curve":{}}})", paid->extra_cost_percent,
+                     paid->bytes_without, list_json(paid->bound_curve, point_json));
 }
 
 std::string labelled_json(const LabelledPlan& labelled) {
@@ -81,9 +96,10 @@ std::string labelled_json(const LabelledPlan& labelled) {
   const std::string graphs = list_json(
       plan.graphs(), [&](const PlannedGraph& graph) { return graph_json(graph, *chart++); });
   return fmt::format(
-      R"({{"label":{},"arena":"{}","bound":"{}","caveat":{},"hungriest":{},"graphs":{}}})",
+      R"({{"label":{},"arena":"{}","bound":"{}","caveat":{},"costs":{},"hungriest":{},"graphs":{}}})",
       name_json(labelled.label), plan.arena_bytes(), plan.lower_bound(),
-      name_json(caveat_of(plan).text()), hungriest(charts), graphs);
+      name_json(caveat_of(plan).text()), costs_json(plan.recomputation()), hungriest(charts),
+      graphs);
 }
 
 }  // namespace

@@ -108,6 +108,7 @@ std::string time_axis(const Chart& chart, double y, std::string_view name) {
 std::string_view style_of(const Placement& tensor, const Chart::Box& box) {
   if (tensor.alias == AliasKind::view) return "view";
   if (tensor.role == Role::input_output) return "output";
+  if (tensor.role == Role::intermediate && box.is_recomputed) return "recomputed";
   return tensor.role == Role::intermediate && box.at_peak ? "peak" : spelling(tensor.role);
 }
 
@@ -159,7 +160,7 @@ std::string curve_of(const Chart& chart, const Band& band) {
 
 std::string legend(const PlannedGraph& graph, const Chart& chart, double y) {
   constexpr auto styles = std::to_array<std::string_view>(
-      {"intermediate", "peak", "input", "output", "state", "workspace", "view"});
+      {"intermediate", "peak", "recomputed", "input", "output", "state", "workspace", "view"});
   std::string svg;
   double x = plot_left;
   for (const std::string_view style : styles) {
@@ -193,6 +194,12 @@ std::string peak_marker(const PlannedGraph& graph, const Chart& chart, double to
               fmt::format("peak: {} at {}", human_bytes(chart.peak_bytes()), moment));
 }
 
+std::string verdict_on(const Plan& plan) {
+  if (const auto& paid = plan.recomputation())
+    return fmt::format("{:.2f}% extra cost", paid->extra_cost_percent);
+  return plan.is_optimal() ? "optimal" : plan.strategy();
+}
+
 /// Leaves room for the arena's size on the same line.
 std::string fitting_title(const std::string& title) {
   constexpr std::size_t longest = 76;
@@ -217,8 +224,7 @@ std::string report_svg(const Plan& plan) {
       escaped(chart.title), picture_style);
   svg += text(plot_left, 28, "title", fitting_title(chart.title));
   svg += text(plot_right, 28, "end",
-              fmt::format("arena {} · {}", human_bytes(plan.arena_bytes()),
-                          plan.is_optimal() ? "optimal" : plan.strategy()));
+              fmt::format("arena {} · {}", human_bytes(plan.arena_bytes()), verdict_on(plan)));
   if (const std::string caveat = caveat_of(plan).text(); !caveat.empty()) {
     svg += text(plot_right, 42, "end", caveat.substr(caveat.find_first_not_of(", ")));
   }

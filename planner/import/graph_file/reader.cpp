@@ -22,11 +22,12 @@ namespace {
 constexpr std::uint64_t graph_format_version = 1;
 
 constexpr auto graph_keys = std::to_array<std::string_view>(
-    {"name", "version", "dims", "inputs", "outputs", "tensors", "ops", "ties"});
+    {"name", "version", "dims", "inputs", "outputs", "tensors", "ops", "ties", "cost_basis"});
 constexpr auto tensor_keys = std::to_array<std::string_view>(
     {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset"});
-constexpr auto operator_keys = std::to_array<std::string_view>(
-    {"name", "type", "in", "out", "updates", "inplace", "after", "workspace", "stream"});
+constexpr auto operator_keys =
+    std::to_array<std::string_view>({"name", "type", "in", "out", "updates", "inplace", "after",
+                                     "workspace", "stream", "cost", "recompute"});
 
 /// Turns the names of tensors, or of operators, into ids.
 template <class Id>
@@ -147,6 +148,8 @@ Operator read_operator(std::string_view name, const Node& item, const Directory<
   }
   if (const auto workspace = record.find("workspace")) op.workspace = workspace->bytes();
   if (const auto stream = record.find("stream")) op.stream = stream->small_count();
+  if (const auto cost = record.find("cost")) op.cost = cost->amount();
+  if (const auto recompute = record.find("recompute")) op.may_recompute = recompute->truth();
   return op;
 }
 
@@ -248,6 +251,7 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   for (const Node& tie : record.members("ties")) {
     graph.ties.push_back({tensors.id_of(tie.key(), tie), std::string(tie.text())});
   }
+  if (const auto basis = record.find("cost_basis")) graph.cost_basis = basis->choice<CostBasis>();
   overrides.finish(binding);
   graph.dims = constant_dims(dims.finish(binding));
   if (!graph.sizes.empty()) compare_sizes(sizes, options, graph);

@@ -168,6 +168,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
                   .is_view = result.is_view,
                   .is_view_at_any_size = true,
                   .is_stateful = result.is_stateful,
+                  .is_unknown = result.failure == Failure::unknown_type,
                   .bodies = std::move(result.bodies)};
   added.inputs.reserve(operands_.size());
   const bool is_standard = node.domain.empty() || node.domain == "com.microsoft";

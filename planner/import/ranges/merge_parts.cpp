@@ -142,6 +142,7 @@ class GraphMerger {
     Origin& origin = graph_.origin;
     origin.withheld_types.insert(other.withheld_types.begin(), other.withheld_types.end());
     origin.bounded.insert(other.bounded.begin(), other.bounded.end());
+    origin.unrepeatable.insert(other.unrepeatable.begin(), other.unrepeatable.end());
     add_new_names(other.dynamic, origin.dynamic);
     add_new_names(other.roots, origin.roots);
   }

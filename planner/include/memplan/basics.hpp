@@ -56,4 +56,12 @@ enum class OrderPolicy : std::uint8_t {
   min_peak,  ///< For the least memory. The arena is never larger than with `given`.
 };
 
+/// Where the costs of a graph's operators come from.
+enum class CostBasis : std::uint8_t {
+  given,       ///< The graph has them, and says no more.
+  measured,    ///< They are times that were measured.
+  bytes,       ///< They are estimated from the bytes that each reads and writes.
+  operations,  ///< They are estimated from those bytes and from its arithmetic.
+};
+
 }  // namespace memplan

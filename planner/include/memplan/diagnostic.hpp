@@ -52,6 +52,8 @@ enum class DiagnosticCode : std::uint8_t {
   invalid_point,   ///< The model cannot run at some point of the ranges.
   unproved_range,  ///< A size or a shape could not be proved over the ranges.
   not_covered,     ///< A plan does not hold for these dimensions, or the conditions allow none.
+
+  wrong_rerun,  ///< A violation: an operator runs again, but may not give the same result.
 };
 
 /// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write, or the
@@ -79,6 +81,8 @@ enum class OptionId : std::uint8_t {
   fit,
   ties,
   dynamic,
+  recompute,
+  max_extra_cost,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

@@ -63,6 +63,10 @@ struct Operator {
   std::uint32_t stream = 0;
   /// Its line in the graph's source, for messages. 0 is none.
   std::uint32_t line = 0;
+  /// The time of one run, in any one unit. If no operator has one, all are estimated.
+  std::optional<double> cost = {};
+  /// Those that may not be recomputed run once, and keep their order among themselves.
+  bool may_recompute = true;
 };
 
 /// An output that ends where an input begins, and stays there from run to run. That place is their
@@ -154,6 +158,8 @@ class GraphBuilder {
   MEMPLAN_API void add_body(Body body);
   MEMPLAN_API void add_tie(Tie tie);
   MEMPLAN_API void set_state_owner(std::string owner);
+  /// Says where the operators' costs come from, for the summary.
+  MEMPLAN_API void set_cost_basis(CostBasis basis);
   /// Records, for the plan, the dimensions at which the sizes were worked out.
   MEMPLAN_API void set_dims(Dims dims);
 

@@ -88,11 +88,12 @@ struct PlannedGraph {
   std::string fingerprint;
   Dims dims;
   /// Indices into the graph's operators, or the model's nodes, in the order that they must run. A
-  /// problem has none.
+  /// problem has none. An operator that is recomputed is there again.
   std::vector<std::uint32_t> order;
   /// The operators of `order`. Another tool's plan may have none.
   std::vector<Step> steps;
-  /// Everything in the arena. A problem's buffers keep their order.
+  /// Everything in the arena. A problem's buffers keep their order. A tensor that is made again has
+  /// an *instance* here for each time, all with its name.
   std::vector<Placement> tensors;
   /// Tensors whose size depends on data. The executor finds room for them as it runs.
   std::vector<std::string> dynamic;
@@ -113,6 +114,28 @@ struct PlannedGraph {
   std::vector<std::uint32_t> bounded = {};
 };
 
+/// What a plan pays for running operators again. Costs are in percent of running each one once and,
+/// among several graphs, are those of the dearest.
+struct Recomputation {
+  struct Point {
+    Bytes arena = 0;
+    double extra_cost_percent = 0;
+  };
+
+  double extra_cost_percent = 0;
+  /// No plan within the capacity costs less or, if none was given, no plan within this arena.
+  double extra_cost_bound = 0;
+  CostBasis cost_basis = CostBasis::given;
+  /// The options that it was planned with.
+  std::optional<Bytes> capacity = {};
+  std::optional<double> max_extra_cost = {};
+  /// What the order that was found with no rerun needs at least.
+  Bytes bytes_without = 0;
+  /// Corners of a line, by rising arena, that no plan lies below or to the left of. It is empty if
+  /// the capacity needed no rerun.
+  std::vector<Point> bound_curve = {};
+};
+
 namespace detail {
 struct PlanData;
 }
@@ -127,9 +150,12 @@ class Plan {
 
   [[nodiscard]] MEMPLAN_API Bytes arena_bytes() const noexcept;
   /// No plan that the options allowed has a smaller arena, whatever its aliases or, with
-  /// `OrderPolicy::min_peak`, its order.
+  /// `OrderPolicy::min_peak`, its order or, with `recompute`, its reruns.
   [[nodiscard]] MEMPLAN_API Bytes lower_bound() const noexcept;
-  [[nodiscard]] bool is_optimal() const noexcept { return arena_bytes() == lower_bound(); }
+  /// The arena equals its bound or, for a plan that recomputes to fit a capacity, the cost does.
+  [[nodiscard]] MEMPLAN_API bool is_optimal() const noexcept;
+  /// Present if `PlanOptions::recompute` was set, even where no operator had to run again.
+  [[nodiscard]] MEMPLAN_API const std::optional<Recomputation>& recomputation() const noexcept;
   /// Divides the arena's size and every offset except a view's.
   [[nodiscard]] MEMPLAN_API Bytes alignment() const noexcept;
   /// The arena must start at a multiple of this power of two.
@@ -142,8 +168,8 @@ class Plan {
 
   [[nodiscard]] MEMPLAN_API std::span<const PlannedGraph> graphs() const noexcept;
 
-  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan. An output
-  /// that is copied has two instances, and this gives the final one.
+  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan. Of an
+  /// output's instances this gives the final one, and of any other tensor's the first.
   [[nodiscard]] MEMPLAN_API std::optional<PlacementId> find(std::string_view name,
                                                             std::size_t graph = 0) const;
   /// The same, but throws `Error` if there is none.

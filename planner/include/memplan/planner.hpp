@@ -59,6 +59,8 @@ struct LoadOptions {
 struct Progress {
   Bytes best_arena = 0;  ///< Both are 0 while the order is still being chosen.
   Bytes lower_bound = 0;
+  /// While reruns are being chosen: what those under trial add.
+  std::optional<double> extra_cost_percent = {};
 };
 
 struct PlanOptions {
@@ -87,11 +89,16 @@ struct PlanOptions {
   std::function<bool(const Progress&)> on_progress;
   NoteHandler on_note;
   DiagnosticHandler on_diagnostic = {};
+  /// Operators may run again, so that their results need not be kept. The aim is the least extra
+  /// cost within the `capacity` or, without one, the least arena within `max_extra_cost`.
+  bool recompute = false;
+  /// In percent of the cost of running each operator once.
+  std::optional<double> max_extra_cost = {};
 };
 
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
-/// Each reads a value as people type it, such as "4 MiB", "min-peak" or "10s", in any letter case.
+/// Each reads a value as people type it, such as "4 MiB", "min-peak", "10s" or "true", in any case.
 /// A list, which is `external`, `in_place_ops`, `where` or `ties`, gains one item. Throws `Error`
 /// for a bad value, or for an option that is not one of these fields. `dims` and `shapes` have
 /// `set_dim` and `parse_shapes`.

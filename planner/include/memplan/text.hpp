@@ -35,6 +35,7 @@ namespace memplan {
 /// Each gives the word that a plan's file has for the value.
 [[nodiscard]] MEMPLAN_API std::string_view name_of(Aliasing aliasing);
 [[nodiscard]] MEMPLAN_API std::string_view name_of(InputPolicy policy);
+[[nodiscard]] MEMPLAN_API std::string_view name_of(CostBasis basis);
 [[nodiscard]] MEMPLAN_API std::string_view name_of(Role role);
 [[nodiscard]] MEMPLAN_API std::string_view name_of(AliasKind kind);
 

@@ -72,7 +72,7 @@ class StreamPacker {
         .effort = share * options_.effort,
         .threads = options_.threads,
         .seed = options_.seed,
-        .on_progress = [&](Bytes /*best*/, Bytes /*bound*/) { return wants_more(); }};
+        .on_progress = [&](const Progress& /*progress*/) { return wants_more(); }};
     Packing packing = pack_auto(lengthened, inner).packing;
     packing.arena = arena_of(instance_, packing.offsets);
     if (packing.arena < result_.packing.arena) result_.packing = std::move(packing);

@@ -48,6 +48,7 @@ class Graph(Wrapper[_native.Graph]):
         dims: Mapping[str, int] | None = None,
         name: str = "graph",
         ties: Mapping[str, str] | None = None,
+        cost_basis: str | None = None,
     ) -> None:
         self._native = _native.describe_graph(
             {
@@ -56,6 +57,7 @@ class Graph(Wrapper[_native.Graph]):
                 "inputs": as_list(inputs),
                 "outputs": as_list(outputs),
                 "ties": ties or {},
+                "cost_basis": cost_basis,
                 "tensors": tensors,
                 "ops": list(ops),
             }

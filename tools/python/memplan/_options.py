@@ -54,6 +54,8 @@ class Assumptions(LoadOptions, Guarantees, total=False):
 
 class SearchOptions(Assumptions, total=False):
     order: Literal["given", "min-peak"] | None
+    recompute: bool | None
+    max_extra_cost: float | str | None
     effort: float | None
     time_limit: float | str | None
     threads: int | None

@@ -59,8 +59,8 @@ class Step:
     """One operator as it runs, with the names of those of its tensors that are in the arena.
 
     `waits` holds the positions of steps on other streams. The plan is safe only if they finish
-    first. An output that is copied has two instances of one name, so an executor of a tied plan
-    goes by `input_instances` and `output_instances`, which index the graph's `instances`.
+    first. A tensor that is copied or recomputed has several instances of one name. So an executor
+    of such a plan goes by `input_instances` and the like, which index the graph's `instances`.
     """
 
     name: str
@@ -72,6 +72,23 @@ class Step:
     waits: tuple[int, ...]
     input_instances: tuple[int, ...] = field(default=(), repr=False, compare=False)
     output_instances: tuple[int, ...] = field(default=(), repr=False, compare=False)
+    update_instances: tuple[int, ...] = field(default=(), repr=False, compare=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Recomputation:
+    """What a plan pays for running operators again, in percent of running each one once.
+
+    No plan within the capacity or, without one, within this arena costs less than
+    `extra_cost_bound`. `bytes_without` is what the order that was found with no rerun needs.
+    `bound_curve` has the corners, as (arena, extra cost), of a line that no plan lies below.
+    """
+
+    extra_cost_percent: float
+    extra_cost_bound: float
+    cost_basis: Literal["given", "measured", "bytes", "operations"]
+    bytes_without: int
+    bound_curve: tuple[tuple[int, float], ...] = field(repr=False)
 
 
 class PlannedGraph(Wrapper[_native.PlannedGraph]):
@@ -123,7 +140,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def instances(self) -> tuple[Placement, ...]:
-        """Everything in the arena. A tied output that is copied is there twice."""
+        """Everything in the arena. A tensor is there once for each time it is made or copied."""
         return tuple(Placement(**row) for row in self._native.tensor_rows())
 
     @cached_property
@@ -136,9 +153,15 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def tensors(self) -> Mapping[str, Placement]:
-        """The final instance of each, by name. External and dynamic tensors are not there."""
-        placements = [*self.instances, *(copy.target for copy in self.copies)]
-        return MappingProxyType({each.name: each for each in placements})
+        """By name, an output's final instance and any other tensor's first.
+
+        External and dynamic tensors are not there.
+        """
+        by_name: dict[str, Placement] = {}
+        for each in self.instances:
+            if each.role == "output" or each.name not in by_name:
+                by_name[each.name] = each
+        return MappingProxyType(by_name | {copy.target.name: copy.target for copy in self.copies})
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
@@ -194,8 +217,14 @@ class Plan(Wrapper[_native.Plan]):
 
     @property
     def is_optimal(self) -> bool:
-        """Whether the arena equals the lower bound."""
-        return self.arena_bytes == self.lower_bound
+        """Whether the arena equals its bound or, if it recomputes to fit, the extra cost does."""
+        return self._native.is_optimal
+
+    @cached_property
+    def recomputation(self) -> Recomputation | None:
+        """What its reruns cost, if it was planned with `recompute`."""
+        row = self._native.recomputation_row()
+        return None if row is None else Recomputation(**row)
 
     @property
     def alignment(self) -> int:
@@ -277,6 +306,8 @@ class Plan(Wrapper[_native.Plan]):
 
     def __repr__(self) -> str:
         quality = "optimal" if self.is_optimal else f"lower bound {self.lower_bound}"
+        if paid := self.recomputation:
+            quality = f"{paid.extra_cost_percent:.2f}% extra cost"
         verdict = quality + self._native.caveat()
         return f"<Plan of {self.graphs[0].name!r}: {self.arena_bytes} bytes, {verdict}>"
 

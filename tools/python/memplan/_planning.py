@@ -89,6 +89,9 @@ def plan(
         aliasing: "all", "views" or "none". "views" for a model, otherwise "all".
         input_policy: "keep", or "reuse" to overwrite inputs after their last read, as for TFLite.
         order: "given", or "min-peak" to let memplan choose it.
+        recompute: Operators may run again, to fit the `capacity` at the least extra cost.
+        max_extra_cost: With `recompute`, a percentage such as "10%". Without a capacity, the aim
+            is the least arena within it.
 
     For the search:
         strategy: One of `strategy_names()`. "auto" is the best.
@@ -116,6 +119,8 @@ def plan(
         loaded, outcome = fitted.input, fitted.outcome
     if isinstance(source, Problem) and options.keys() & _FOR_GRAPHS_ONLY:
         warn(Note("aliasing, input_policy and order have no effect on lifetimes"))
+    if isinstance(loaded, _native.Problem) and options.get("recompute"):
+        warn(Note("recompute has no effect on lifetimes, which have no operators"))
     if (found := outcome.plan) is not None:
         return _plan_of(loaded, found)
     has_order = options.get("order") is not None

@@ -6,7 +6,7 @@
 namespace memplan::python {
 namespace {
 
-// A row holds the fields of the package's class `Placement` or `Step`.
+// A row holds the fields of the package's class `Placement`, `Step` or `Recomputation`.
 
 nb::list tensor_rows(const PlannedGraph& graph) {
   nb::list rows;
@@ -57,6 +57,7 @@ nb::list step_rows(const PlannedGraph& graph) {
     row["updates"] = names_at(graph, step.updates);
     row["input_instances"] = nb::tuple(nb::cast(step.inputs));
     row["output_instances"] = nb::tuple(nb::cast(step.outputs));
+    row["update_instances"] = nb::tuple(nb::cast(step.updates));
     row["stream"] = step.stream;
     row["waits"] = nb::tuple(nb::cast(step.waits));
     rows.append(row);
@@ -68,6 +69,20 @@ nb::list copy_rows(const PlannedGraph& graph) {
   nb::list rows;
   for (const Copy& copy : graph.copies) rows.append(nb::make_tuple(copy.from, copy.to, copy.after));
   return rows;
+}
+
+nb::object recomputation_row(const Plan& plan) {
+  const std::optional<Recomputation>& paid = plan.recomputation();
+  if (!paid) return nb::none();
+  nb::dict row;
+  row["extra_cost_percent"] = paid->extra_cost_percent;
+  row["extra_cost_bound"] = paid->extra_cost_bound;
+  row["cost_basis"] = name_of(paid->cost_basis);
+  row["bytes_without"] = paid->bytes_without;
+  nb::list curve;
+  for (const auto& [arena, cost] : paid->bound_curve) curve.append(nb::make_tuple(arena, cost));
+  row["bound_curve"] = nb::tuple(curve);
+  return row;
 }
 
 std::string html_of(const std::vector<std::string>& labels, const std::vector<Plan>& plans) {
@@ -100,6 +115,8 @@ void bind_plans(nb::module_& module) {
   nb::class_<Plan>(module, "Plan")
       .def_prop_ro("arena_bytes", &Plan::arena_bytes)
       .def_prop_ro("lower_bound", &Plan::lower_bound)
+      .def_prop_ro("is_optimal", &Plan::is_optimal)
+      .def("recomputation_row", recomputation_row)
       .def_prop_ro("alignment", &Plan::alignment)
       .def_prop_ro("base_alignment", &Plan::base_alignment)
       .def_prop_ro("strategy", &Plan::strategy)

@@ -11,12 +11,14 @@ function readTensor([name, bytes, offset, lower, upper, left, right, role, alias
 function styleOf(tensor, isAtPeak) {
   if (tensor.alias === "view") return "view";
   if (tensor.role === "input-output") return "output";
+  if (tensor.role === "intermediate" && tensor.isRecomputed) return "recomputed";
   return tensor.role === "intermediate" && isAtPeak ? "peak" : tensor.role;
 }
 
 function readGraph(graph, roles) {
   const tensors = graph.tensors.map((row) => readTensor(row, roles));
   const atPeak = new Set(graph.residents.map((resident) => resident.tensor));
+  for (const index of graph.recomputed) tensors[index].isRecomputed = true;
   tensors.forEach((tensor, index) => {
     tensor.style = styleOf(tensor, atPeak.has(index));
   });
@@ -61,6 +63,7 @@ function momentName(graph, time) {
 function arenaText(plan) {
   const gap = BigInt(plan.arena) - BigInt(plan.bound);
   const arena = humanBytes(plan.arena);
+  if (plan.costs) return `${arena}, for ${plan.costs.extra.toFixed(2)}% extra cost${plan.caveat}`;
   if (gap === 0n) return `${arena}, optimal${plan.caveat}`;
   const excess = plan.bound === "0" ? "" : `, ${percent(gap, plan.bound)} above the bound`;
   return `${arena}${excess}${plan.caveat}`;

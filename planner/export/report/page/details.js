@@ -18,6 +18,7 @@ function tensorLines(graph, tensor) {
     `${tensor.bytes} bytes at offset ${tensor.offset}`,
     `live over [${tensor.lower}, ${tensor.upper})`,
   ];
+  if (tensor.isRecomputed) lines.push(`made again by a rerun of ${momentName(graph, tensor.lower)}`);
   if (tensor.alias) {
     const how = tensor.alias === "view" ? "a view of" : "written in place over";
     lines.push(`${how} ${graph.tensors[tensor.base].name}`);
@@ -46,7 +47,7 @@ function showLegend(graph) {
   const used = new Set(graph.tensors.map((tensor) => tensor.style));
   if (graph.tensors.some((tensor) => tensor.alias === "inplace")) used.add("inplace");
   const labels = { peak: "live at the peak", inplace: "written in place" };
-  const fills = ["intermediate", "peak", "input", "output", "state", "workspace"];
+  const fills = ["intermediate", "peak", "recomputed", "input", "output", "state", "workspace"];
   byId("legend").replaceChildren();
   for (const style of [...fills, "view", "inplace"].filter((candidate) => used.has(candidate))) {
     const swatch = element("span", "", style);

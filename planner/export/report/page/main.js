@@ -40,7 +40,7 @@ function goToTensor(tensor) {
 
 function summaryOf(graph) {
   const tensors = counted(graph.tensors.length, "tensor");
-  const operators = counted(graph.steps.length, "operator");
+  const operators = counted(graph.steps.length, graph.recomputed.length > 0 ? "step" : "operator");
   const size = graph.steps.length > 0 ? `${operators}, ${tensors}` : tensors;
   if (plans.length > 1) return `${size}. The maps share one scale. The lower bound is dashed.`;
   const strategy = plans[0].label && `, by ${plans[0].label}`;
@@ -66,6 +66,7 @@ function showBucket(bucket) {
   byId("title").textContent = graphs[0].title;
   byId("summary").textContent = summaryOf(graphs[0]);
   showLegend(graphs[0]);
+  if (isAlone) showTradeoff(plans[0]);
   showPeak(graphs[0], goToTensor);
   drawNow();
   for (const panel of panels) panel.listen();

@@ -1,8 +1,8 @@
 fs = import('fs')
 
 page_script = ''
-foreach part : ['data.js', 'viewport.js', 'drawing.js', 'details.js', 'panel.js', 'main.js']
-  page_script += fs.read(part)
+foreach part : ['data', 'viewport', 'drawing', 'details', 'tradeoff', 'panel', 'main']
+  page_script += fs.read(part + '.js')
 endforeach
 
 page = fs.read('page.html').replace('/* style */', fs.read('page.css'))

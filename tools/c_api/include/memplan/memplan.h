@@ -147,13 +147,18 @@ typedef struct memplan_copy {
 typedef struct memplan_plan_info {
   uint64_t struct_size;
   uint64_t arena_bytes;
-  uint64_t lower_bound; /* The plan is optimal if this equals `arena_bytes`. */
+  uint64_t lower_bound; /* No plan that the options allowed has a smaller arena. */
   uint64_t alignment;
   uint64_t base_alignment; /* The arena must start at a multiple of this. */
   uint64_t graph_count;
   const char* strategy;
   uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
   uint32_t input_policy; /* MEMPLAN_INPUTS_ */
+  /* What reruns add, in percent, and the least that they can. Both are 0 without `recompute`. */
+  double extra_cost_percent;
+  double extra_cost_bound;
+  const char* cost_basis; /* "given", "measured", "bytes" or "operations", or else empty. */
+  uint64_t is_optimal; /* The arena equals its bound or, if it recomputes to fit, the cost does. */
 } memplan_plan_info;
 
 typedef struct memplan_graph_info {
@@ -491,6 +496,11 @@ typedef struct memplan_plan_options {
   memplan_progress_callback on_progress;
   memplan_note_callback on_note; /* Also told why there is no plan, if there is none. */
   void* user_data;
+  /* With `recompute`, operators may run again. The aim is then the least extra cost within the
+   * capacity or, without one, the least arena within `max_extra_cost`, which is in percent. */
+  double max_extra_cost;
+  uint32_t has_max_extra_cost;
+  uint32_t recompute;
 } memplan_plan_options;
 
 enum {
