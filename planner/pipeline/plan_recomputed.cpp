@@ -1,22 +1,21 @@
-// The search for reruns counts live bytes, but the budget is the packed arena. So each sequence
-// that it finds is packed, and if that misses, the search goes on towards a goal that is lower by
-// the miss.
+// Bounds the extra cost, searches for reruns, and packs each sequence of runs that may be the best.
 
 #include "pipeline/plan_recomputed.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <numeric>
+#include <limits>
+#include <tuple>
 
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
+#include "base/mix_bits.hpp"
 #include "lower/graph_bound.hpp"
 #include "model/fingerprint.hpp"
 #include "model/graph_edits.hpp"
 #include "model/single_runs.hpp"
+#include "schedule/recompute/rounds.hpp"
 #include "schedule/recompute/tradeoff_bound.hpp"
 #include "schedule/recompute/unroll.hpp"
 #include "schedule/stream_clocks.hpp"
@@ -25,23 +24,16 @@ namespace memplan {
 namespace {
 
 using recompute::Goal;
-using recompute::Sequence;
 
-double knob(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
-
-// The work of the search, at an effort of 1.
-const double moves_per_task = knob("MT", 500);
-const double least_moves = knob("LM", 300'000);
 /// Without some search there is no rerun at all, so even an effort of 0 has this much.
 constexpr double least_effort = 0.02;
-const double share_for_refining = knob("SR", 0.25);
-const double share_for_packing = knob("SP", 0.05);
-constexpr std::uint64_t most_rounds = 12;
+/// The share of the effort that one packing has: in each round, and for the most promising miss.
+constexpr double quick_packing = 0.05;
+constexpr double thorough_packing = 0.4;
+/// At the usual effort, the search ends when the cost is this near its bound, as a share of itself.
+constexpr double gap_worth_closing = 0.005;
 /// The bound tries pivots near the peak until they and the operators multiply to this.
-const std::size_t work_for_pivots = knob("WP", 10'000);
+constexpr std::size_t work_for_pivots = 10'000;
 
 /// A graph's outcome for some sequence of runs.
 struct PackedRuns {
@@ -83,6 +75,9 @@ class RecomputePlanner {
   }
 
  private:
+  /// The lesser is the better.
+  using Rank = std::tuple<bool, Bytes, double>;
+
   [[nodiscard]] Bytes own_share(Bytes arena) const {
     return arena - std::min(arena, others_state_);
   }
@@ -97,10 +92,12 @@ class RecomputePlanner {
     return std::max(load + others_state_, bound_.pinned_end());
   }
 
-  [[nodiscard]] bool is_proved_best() const {
+  /// Whether the best meets its bound. An extra cost may miss it by that share.
+  [[nodiscard]] bool is_near_bound(double share) const {
     if (!capacity_) return best_.arena() <= std::max(lower_bound(), job_.search.good_enough);
     return best_.arena() <= *capacity_ &&
-           best_.extra_cost <= bound_.least_cost_within(own_share(*capacity_)) + cost_tolerance;
+           best_.extra_cost * (1 - share) <=
+               bound_.least_cost_within(own_share(*capacity_)) + cost_tolerance;
   }
 
   void tighten_at(std::uint32_t pivot) {
@@ -115,7 +112,8 @@ class RecomputePlanner {
     const std::size_t peak =
         std::min(static_cast<std::size_t>(best_.outcome.peak.time), order_.size() - 1);
     const std::size_t reach = work_for_pivots / order_.size() / 2;
-    bound_.trace(order_[peak]);
+    peak_operator_ = order_[peak];
+    bound_.trace(peak_operator_);
     for (std::size_t at = peak - std::min(peak, reach); at <= peak + reach && at < order_.size();
          ++at) {
       tighten_at(order_[at]);
@@ -136,44 +134,36 @@ class RecomputePlanner {
       if (job_.options.max_extra_cost && needs_least_arena)
         approach({.extra_cost = most_cost_}, effort);
       effort *= 3;
-    } while (job_.search.deadline && !is_proved_best() && go_on());
+    } while (job_.search.deadline && !is_near_bound(0) && go_on());
   }
 
-  void approach(Goal goal, double effort) {
-    const auto tasks = static_cast<double>(program_.tasks.size());
-    const double moves =
-        effort * std::max(moves_per_task * tasks, std::min(least_moves, 100 * tasks * tasks));
-    Sequence sequence(program_.tasks.size());
-    std::iota(sequence.begin(), sequence.end(), 0);
-    for (std::uint64_t round = 0; round < most_rounds && !is_proved_best(); ++round) {
-      auto [found, load] =
-          recompute::anneal(program_, std::move(sequence),
-                            {.goal = goal,
-                             .moves = static_cast<std::uint64_t>(
-                                 std::min(moves * (round == 0 ? 1 : share_for_refining), 1e18)),
-                             .is_refinement = round > 0,
-                             .seed = job_.search.seed + searches_++,
-                             .may_go_on = [&](double extra_cost) { return go_on(extra_cost); }});
-      sequence = std::move(found);
-      Order runs;
-      for (const std::uint32_t task : sequence) runs.push_back(program_.tasks[task].op);
-      PackedRuns packed = pack(runs, effort * (goal.load ? share_for_packing : 1));
-      const Bytes arena = packed.arena();
-      const double overspent = packed.extra_cost - most_cost_;
-      if (std::getenv("TRACE"))
-        std::fprintf(stderr, "round %lu load %ld arena %lu (%.4f) cost %.3f t %.2f\n", round, load,
-                     arena, double(arena) / double(load), packed.extra_cost, double(clock()) / 1e6);
-      keep_if_better(std::move(packed));
-
-      const bool is_met = goal.load ? arena <= capacity_ : overspent <= 0;
-      if (is_met || (goal.load && load > *goal.load) || !go_on()) return;
-      if (goal.load) {
-        goal.load =
-            load - static_cast<std::int64_t>((arena - capacity_.value_or(0)) * knob("ST", 0.5) + 1);
-      } else {
-        goal.extra_cost = std::max(goal.extra_cost - overspent, 0.0);
+  void approach(const Goal& aim, double effort) {
+    const recompute::Annealing annealing{
+        .goal = aim,
+        .seed = mix_bits(mix_bits(job_.search.seed) + searches_++),
+        .may_go_on = [&](double extra_cost) { return go_on(extra_cost); }};
+    recompute::Rounds rounds(program_, sequence_with(program_, bound_.tighten(peak_operator_, aim)),
+                             annealing, effort);
+    // A longer search for offsets can take about a hundredth off an arena.
+    std::optional<Order> near_miss;
+    Rank hope = rank_of(best_);
+    while (const std::optional<recompute::Annealed> found = rounds.next()) {
+      const Bytes load = static_cast<Bytes>(found->load) + others_state_;
+      if (rank(load, found->extra_cost) < rank_of(best_) && !rounds.was_packed(*found)) {
+        Order runs;
+        for (const std::uint32_t task : found->sequence) runs.push_back(program_.tasks[task].op);
+        PackedRuns packed = pack(runs, effort * quick_packing);
+        rounds.learn(*found, static_cast<std::int64_t>(own_share(packed.arena())),
+                     packed.extra_cost);
+        const Rank if_lucky =
+            rank(std::max(load, packed.arena() - (packed.arena() / 100)), packed.extra_cost);
+        if (if_lucky < hope) std::tie(hope, near_miss) = std::pair(if_lucky, std::move(runs));
+        keep_if_better(std::move(packed));
       }
+      if (is_near_bound(effort > 1 ? 0 : gap_worth_closing) || !go_on()) return;
     }
+    if (near_miss && hope < rank_of(best_))
+      keep_if_better(pack(*near_miss, effort * thorough_packing));
   }
 
   /// It always has an arena.
@@ -201,11 +191,15 @@ class RecomputePlanner {
     return {std::move(outcome), extra_cost};
   }
 
+  [[nodiscard]] Rank rank(Bytes arena, double extra_cost) const {
+    return {extra_cost > most_cost_, std::max(arena, capacity_.value_or(0)), extra_cost};
+  }
+  [[nodiscard]] Rank rank_of(const PackedRuns& packed) const {
+    return rank(packed.arena(), packed.extra_cost);
+  }
+
   void keep_if_better(PackedRuns packed) {
-    const auto rank = [&](const PackedRuns& each) {
-      return std::pair(std::max(each.arena(), capacity_.value_or(0)), each.extra_cost);
-    };
-    if (packed.extra_cost <= most_cost_ && rank(packed) < rank(best_)) best_ = std::move(packed);
+    if (rank_of(packed) < rank_of(best_)) best_ = std::move(packed);
   }
 
   GraphOutcome conclude(bool has_curve) {
@@ -236,6 +230,7 @@ class RecomputePlanner {
   std::vector<std::string_view> reasons_;
   /// Of the plan with no rerun.
   Order order_;
+  std::uint32_t peak_operator_ = 0;
   recompute::Program program_;
   recompute::TradeoffBound bound_;
   Bytes others_state_;

@@ -14,6 +14,8 @@ planner_parts += {'schedule': files(
   'recompute/load_tree.cpp',
   'recompute/moves.cpp',
   'recompute/program.cpp',
+  'recompute/rounds.cpp',
+  'recompute/starts.cpp',
   'recompute/timeline.cpp',
   'recompute/tradeoff_bound.cpp',
   'recompute/unroll.cpp',

@@ -1,5 +1,5 @@
 // The energy of a sequence is its cost, plus a price for each byte by which its load passes a
-// level. The price is steered so that about half of the sequences meet the goal, which keeps the
+// level. The price is steered so that a small share of the sequences meet the goal, which keeps the
 // search at the edge of what is allowed. Annealing a sequence with free slots is the idea of FastSA
 // (Imanishi et al., NeurIPS 2023).
 
@@ -7,32 +7,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
+#include <tuple>
 
 #include "schedule/recompute/moves.hpp"
+#include "schedule/recompute/starts.hpp"
 
 namespace memplan::recompute {
 namespace {
 
-double knob(const char* n, double d) {
-  const char* v = std::getenv(n);
-  return v ? std::atof(v) : d;
-}
-
-// Temperatures are in the mean cost of a task.
-const double first_temperature = knob("T0", 0.3);
-const double refining_temperature = knob("TR", 0.05);
-const double last_temperature = knob("T1", 0.003);
-
-/// A second peak is not hidden by the first.
-const double weight_of_mean_excess = knob("WE", 2);
-/// Without this, runs drift apart until memory is full everywhere, and then nothing packs.
-const double weight_of_mean_load = knob("WL", 0.02);
-const double price_step = knob("PS", 0.1);
-
-constexpr std::uint64_t epoch_count = 400;
-constexpr std::uint64_t polishing_epochs = 20;
+/// In the mean cost of a task.
+constexpr double last_temperature = 0.003;
+/// The temperature and the price change once in an epoch.
+constexpr std::uint64_t epoch_count = 200;
+constexpr std::uint64_t polishing_epochs = 100;
+constexpr double wanted_share_meeting = 0.1;
+/// The most that the price's logarithm changes in one epoch.
+constexpr double price_step = 0.1;
+constexpr std::uint64_t moves_between_questions = 4096;
 
 /// `std::log` differs between libraries in its last digit, and a plan must not.
 double rough_log2(double positive) {
@@ -55,27 +46,22 @@ class Annealer {
         random_(options.seed),
         timeline_(program, start),
         moves_(program, timeline_, random_),
-        best_{std::move(start), peak()},
+        best_(std::move(start)),
         best_rank_(rank()),
-        price_(10 / static_cast<double>(std::max<std::int64_t>(peak(), 1))) {}
+        price_(first_price()) {}
 
   Annealed run() && {
     const double mean_cost = 100 / static_cast<double>(program_.tasks.size());
-    const double first =
-        rough_log2(options_.is_refinement ? refining_temperature : first_temperature);
+    const double first = rough_log2(options_.temperature);
+    const double fall = (first - rough_log2(last_temperature)) / epoch_count;
     for (std::uint64_t epoch = 0; epoch < epoch_count && !is_stopped_; ++epoch) {
-      const double progress = static_cast<double>(epoch) / epoch_count;
-      run_epoch(mean_cost *
-                rough_exp2(first + (progress * (rough_log2(last_temperature) - first))));
-      if (std::getenv("TRACE") && epoch % 20 == 0)
-        std::fprintf(stderr, "e%lu cost %.3f load %.4f best %.3f/%ld price %.3g runs %zu\n", epoch,
-                     timeline_.extra_cost(), double(peak()) / double(level_), best_rank_.second,
-                     long(best_rank_.first), price_ * double(peak()), timeline_.sequence().size());
+      run_epoch(mean_cost * rough_exp2(first - (fall * static_cast<double>(epoch))));
     }
-    timeline_ = Timeline(program_, best_.sequence);
+    spread_runs();
+    timeline_ = Timeline(program_, best_);
     is_polishing_ = true;
     for (std::uint64_t epoch = 0; epoch < polishing_epochs && !is_stopped_; ++epoch) run_epoch(0);
-    return {timeline_.sequence(), peak()};
+    return {timeline_.sequence(), peak(), timeline_.extra_cost()};
   }
 
  private:
@@ -90,15 +76,23 @@ class Annealer {
     return {std::max(timeline_.extra_cost() - extra_cost, 0.0), peak()};
   }
 
+  /// A start that has reruns would lose them to a price far below what they paid.
+  [[nodiscard]] double first_price() const {
+    const std::int64_t without = Timeline(program_, plain_sequence(program_)).load().peak();
+    const double low = 10 / static_cast<double>(std::max<std::int64_t>(without, 1));
+    if (peak() >= without) return low;
+    return std::max(low, 3 * timeline_.extra_cost() / static_cast<double>(without - peak()));
+  }
+
+  /// The mean excess is there so that a second peak is not hidden by the first.
   [[nodiscard]] double energy() const {
     const auto excess = static_cast<double>(std::max<std::int64_t>(peak() - level_, 0));
-    return timeline_.extra_cost() +
-           (price_ * (excess + (weight_of_mean_excess * timeline_.load().mean_excess(level_)) +
-                      (weight_of_mean_load * timeline_.mean_load())));
+    const double bytes = excess + timeline_.load().mean_excess(level_) +
+                         (options_.weight_of_mean_load * timeline_.mean_load());
+    return timeline_.extra_cost() + (price_ * bytes);
   }
 
   void run_epoch(double temperature) {
-    constexpr std::uint64_t between_questions = 4096;
     // With no load to meet, there must always be something to gain.
     level_ = options_.goal.load.value_or(peak() - (peak() / 32));
     energy_ = energy();
@@ -107,18 +101,21 @@ class Annealer {
     for (std::uint64_t move = 0; move < count && !is_stopped_; ++move) {
       try_move(temperature);
       meeting += rank().first == 0 ? 1 : 0;
-      if (move % between_questions == 0) is_stopped_ = !options_.may_go_on(timeline_.extra_cost());
+      ++moves_made_;
+      if (moves_made_ % (64 + (4 * program_.tasks.size())) == 0) spread_runs();
+      if (moves_made_ % moves_between_questions == 0)
+        is_stopped_ = !options_.may_go_on(timeline_.extra_cost());
     }
-    steer_price(static_cast<double>(meeting) / static_cast<double>(count));
-    if (std::optional<Sequence> marked = timeline_.marked_sequence())
-      best_.sequence = *std::move(marked);
-    // This spreads the runs evenly again.
-    timeline_ = Timeline(program_, timeline_.sequence());
+    const double share = static_cast<double>(meeting) / static_cast<double>(count);
+    const double rise = price_step * std::max(1 - (share / wanted_share_meeting), -1.0);
+    price_ *= rough_exp2(options_.goal.load ? rise : -rise);
   }
 
-  void steer_price(double share_meeting) {
-    const double rise = price_step * (1 - (2 * share_meeting));
-    price_ *= rough_exp2(options_.goal.load ? rise : -rise);
+  /// Reruns crowd together, until there is no free slot between them.
+  void spread_runs() {
+    if (std::optional<Sequence> marked = timeline_.marked_sequence()) best_ = *std::move(marked);
+    timeline_ = Timeline(program_, timeline_.sequence());
+    energy_ = energy();
   }
 
   [[nodiscard]] bool drop_store() {
@@ -136,23 +133,26 @@ class Annealer {
     return drop_store();
   }
 
-  void try_move(double temperature) {
-    const Rank before = rank();
-    const double least_for_load = price_ * weight_of_mean_load * timeline_.mean_load() * 0.9;
+  /// Polishing takes only what is no worse. It gathers slack that costs nothing, which may come to
+  /// be enough to do without a rerun.
+  [[nodiscard]] bool accepts_move(double temperature) {
+    const auto before = std::tuple(rank(), peak(), energy_);
     const double allowed = energy_ - (temperature * rough_log2(1 - random_.fraction()));
-    if (!make_move() || timeline_.extra_cost() + least_for_load > allowed) {
-      timeline_.undo();
-      return;
-    }
+    // One move takes little off the mean load, so many can be refused by their cost alone.
+    const double least_for_load =
+        0.9 * price_ * options_.weight_of_mean_load * timeline_.mean_load();
+    if (!make_move() || timeline_.extra_cost() + least_for_load > allowed) return false;
     timeline_.settle();
-    const double after = energy();
-    if (is_polishing_ ? rank() > before || (rank() == before && after > energy_)
-                      : after > allowed) {
+    return is_polishing_ ? std::tuple(rank(), peak(), energy()) <= before : energy() <= allowed;
+  }
+
+  void try_move(double temperature) {
+    if (!accepts_move(temperature)) {
       timeline_.undo();
       return;
     }
     timeline_.keep();
-    energy_ = after;
+    energy_ = energy();
     if (rank() >= best_rank_) return;
     best_rank_ = rank();
     timeline_.mark();
@@ -163,12 +163,13 @@ class Annealer {
   Random random_;
   Timeline timeline_;
   Moves moves_;
-  Annealed best_;
+  /// Unless the timeline has marked a better one.
+  Sequence best_;
   Rank best_rank_;
   double price_;
   std::int64_t level_ = 0;
   double energy_ = 0;
-  /// Then no move may make the sequence worse.
+  std::uint64_t moves_made_ = 0;
   bool is_polishing_ = false;
   bool is_stopped_ = false;
 };

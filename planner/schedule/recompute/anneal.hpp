@@ -17,8 +17,10 @@ struct Goal {
 struct Annealing {
   Goal goal;
   std::uint64_t moves = 0;
-  /// The start is near a good sequence already, so the search begins cooler.
-  bool is_refinement = false;
+  /// At the start, in the mean cost of a task.
+  double temperature = 1;
+  /// What the mean load counts for, beside the peak. The higher it is, the looser is the packing.
+  double weight_of_mean_load = 0;
   std::uint64_t seed = 0;
   /// It is told the present extra cost every few milliseconds, and can end the search early.
   std::function<bool(double)> may_go_on;
@@ -27,6 +29,7 @@ struct Annealing {
 struct Annealed {
   Sequence sequence;
   std::int64_t load = 0;
+  double extra_cost = 0;
 };
 
 /// The best sequence that simulated annealing finds from a runnable one. If none meets the goal's

@@ -23,7 +23,9 @@ Moves::Moves(const Program& program, Timeline& timeline, Random& random)
   }
 }
 
+/// Large ones matter most, but the last bytes of a tight fit come from small ones.
 std::uint32_t Moves::draw_store() {
+  if (random_.below(3) == 0) return droppable_[random_.below(droppable_.size())];
   const double drawn = random_.fraction() * weights_so_far_.back();
   return *(droppable_.begin() +
            (std::ranges::lower_bound(weights_so_far_, drawn) - weights_so_far_.begin()));
@@ -101,6 +103,10 @@ bool Moves::rerun_before(std::uint32_t task, Slot reader, Slot crowded, std::int
     static_cast<void>(rerun_before(program_.stores[read.store].writer, slot, crowded, freed));
   }
   remove_if_unread(task, slot);
+  // The new run may serve in the place of a later one.
+  const std::span<const Slot> runs = timeline_.runs_of(task);
+  const auto later = std::ranges::upper_bound(runs, slot);
+  if (later != runs.end() && random_.below(2) == 0) remove_with_feeders(*later);
   return true;
 }
 

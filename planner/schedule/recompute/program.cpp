@@ -1,6 +1,7 @@
 #include "schedule/recompute/program.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 #include <set>
 
@@ -22,6 +23,9 @@ void remove_repeats(Indices& indices) {
 
 void append(const Indices& more, Indices& all) { all.insert(all.end(), more.begin(), more.end()); }
 
+/// Sums of such numbers are exact, so a move that is taken back leaves no trace.
+double on_grid(double percent) { return std::floor(percent * 0x1p32) * 0x1p-32; }
+
 class ProgramBuilder {
  public:
   ProgramBuilder(const Graph& graph, const Assumptions& assumed,
@@ -39,7 +43,7 @@ class ProgramBuilder {
     describe_names();
     const std::vector<Indices> dependencies = dependencies_by_operator();
     for (const std::uint32_t op : order) {
-      Task task{.op = op, .cost = costs.as_percent(costs.of_operators[op])};
+      Task task{.op = op, .cost = on_grid(costs.as_percent(costs.of_operators[op]))};
       for (const std::uint32_t other : dependencies[op])
         append(tasks_of_[other], task.predecessors);
       remove_repeats(task.predecessors);

@@ -41,7 +41,6 @@ Timeline::Timeline(const Program& program, const Sequence& sequence)
   }
   load_.emplace(changes);
   ranges_.clear();
-  kept_cost_ = extra_cost_;
 }
 
 void Timeline::insert(std::uint32_t task, Slot slot) {
@@ -60,7 +59,6 @@ void Timeline::keep() {
   edits_.clear();
   ranges_.clear();
   settled_ranges_ = 0;
-  kept_cost_ = extra_cost_;
 }
 
 void Timeline::undo() {
@@ -70,7 +68,6 @@ void Timeline::undo() {
   }
   edits_.clear();
   ranges_.clear();
-  extra_cost_ = kept_cost_;
 }
 
 std::optional<Sequence> Timeline::marked_sequence() const {

@@ -84,7 +84,6 @@ class Timeline {
   std::vector<Edit> edits_;
   std::vector<Range> ranges_;
   std::size_t settled_ranges_ = 0;
-  double kept_cost_ = 0;
 
   std::optional<std::vector<Edit>> since_mark_;
 };

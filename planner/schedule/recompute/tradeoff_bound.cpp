@@ -182,7 +182,11 @@ TradeoffBound::Choice TradeoffBound::cheapest(const Pivot& pivot,
   }
   const double value =
       static_cast<double>(cut + cost) + (price.value_or(0) * static_cast<double>(pivot.bytes));
-  return {{price.value_or(0), value}, static_cast<double>(cost), static_cast<double>(load), load};
+  return {{price.value_or(0), value},
+          static_cast<double>(cost),
+          static_cast<double>(load),
+          load,
+          {is_later.begin(), is_later.begin() + first_storage}};
 }
 
 std::optional<TradeoffBound::Choice> TradeoffBound::find_between(const Pivot& pivot,
@@ -209,7 +213,7 @@ void TradeoffBound::trace_between(const Pivot& pivot, const Choice& lean, const 
   trace_between(pivot, *between, full, depth - 1);
 }
 
-void TradeoffBound::tighten(std::uint32_t index, const Goal& goal) {
+Cut TradeoffBound::tighten(std::uint32_t index, const Goal& goal) {
   const Pivot pivot = stop_at(index);
   Choice lean = cheapest(pivot, std::nullopt);
   least_load_ = std::max(least_load_, lean.bytes);
@@ -223,9 +227,14 @@ void TradeoffBound::tighten(std::uint32_t index, const Goal& goal) {
   for (int step = 0; step < most_prices && is_on_lean_side(lean) && !is_on_lean_side(full);
        ++step) {
     const std::optional<Choice> between = find_between(pivot, lean, full);
-    if (!between) return;
+    if (!between) break;
     (is_on_lean_side(*between) ? lean : full) = *between;
   }
+  Cut cut{std::vector<bool>(order_.size()), std::move(full.is_later)};
+  for (const std::uint32_t op : std::span(order_.begin(), std::ranges::find(order_, index) + 1)) {
+    cut.has_run[op] = true;
+  }
+  return cut;
 }
 
 Bytes TradeoffBound::least_load_within(double extra_cost) const {

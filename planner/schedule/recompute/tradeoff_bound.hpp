@@ -7,6 +7,7 @@
 #include "model/costs.hpp"
 #include "schedule/order.hpp"
 #include "schedule/recompute/anneal.hpp"
+#include "schedule/recompute/starts.hpp"
 #include "schedule/storage_map.hpp"
 
 namespace memplan::recompute {
@@ -25,8 +26,9 @@ class TradeoffBound {
                 const Assumptions& assumed, const Costs& costs,
                 std::span<const std::string_view> reasons);
 
-  /// Adds the lines that this pivot gives near the goal.
-  void tighten(std::uint32_t pivot, const Goal& goal);
+  /// Adds the lines that this pivot gives near the goal. Returns the nearest choice that has too
+  /// few reruns.
+  Cut tighten(std::uint32_t pivot, const Goal& goal);
 
   /// Adds some from end to end.
   void trace(std::uint32_t pivot);
@@ -57,6 +59,8 @@ class TradeoffBound {
     double load = 0;
     /// The load, exactly.
     Bytes bytes = 0;
+    /// By operator.
+    std::vector<bool> is_later;
   };
   enum class Side : std::uint8_t { before, either, after };
   struct Pivot {
