@@ -26,10 +26,12 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
     way_on = fmt::format("{} is pinned at {} and ends at {}; {}give it more room", quote(pin.name),
                          pin.offset, pin.end, pin.offset > 0 ? "move the pin, or " : "");
   } else if (advice.may_recompute) {
-    way_on = options.max_extra_cost
-                 ? fmt::format("That is within the {}; raise it, or give it more room",
-                               mention(OptionId::max_extra_cost))
-                 : "That is whatever runs again; give it more room";
+    way_on =
+        options.max_extra_cost
+            ? fmt::format("No reruns within {} can make it less; raise that, or give it more room",
+                          mention(OptionId::max_extra_cost))
+            : "No reruns can make it less; give it more room";
+    way_on += ". What follows is with no rerun";
   } else if (outcome.peak.bytes <= capacity) {
     way_on =
         "What is live at once would fit, but pins, alignments, streams or lifetimes that "

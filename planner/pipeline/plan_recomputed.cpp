@@ -12,6 +12,7 @@
 #include "base/limits.hpp"
 #include "base/mix_bits.hpp"
 #include "lower/graph_bound.hpp"
+#include "lower/lower.hpp"
 #include "model/fingerprint.hpp"
 #include "model/graph_edits.hpp"
 #include "model/single_runs.hpp"
@@ -77,6 +78,12 @@ class RecomputePlanner {
  private:
   /// The lesser is the better.
   using Rank = std::tuple<bool, Bytes, double>;
+
+  /// The runs that a longer packing is likeliest to make the best, and their rank if it does.
+  struct NearMiss {
+    Rank rank;
+    Order runs = {};
+  };
 
   [[nodiscard]] Bytes own_share(Bytes arena) const {
     return arena - std::min(arena, others_state_);
@@ -144,26 +151,40 @@ class RecomputePlanner {
         .may_go_on = [&](double extra_cost) { return go_on(extra_cost); }};
     recompute::Rounds rounds(program_, sequence_with(program_, bound_.tighten(peak_operator_, aim)),
                              annealing, effort);
-    // A longer search for offsets can take about a hundredth off an arena.
-    std::optional<Order> near_miss;
-    Rank hope = rank_of(best_);
+    NearMiss near_miss{rank_of(best_)};
     while (const std::optional<recompute::Annealed> found = rounds.next()) {
-      const Bytes load = static_cast<Bytes>(found->load) + others_state_;
-      if (rank(load, found->extra_cost) < rank_of(best_) && !rounds.was_packed(*found)) {
-        Order runs;
-        for (const std::uint32_t task : found->sequence) runs.push_back(program_.tasks[task].op);
-        PackedRuns packed = pack(runs, effort * quick_packing);
-        rounds.learn(*found, static_cast<std::int64_t>(own_share(packed.arena())),
-                     packed.extra_cost);
-        const Rank if_lucky =
-            rank(std::max(load, packed.arena() - (packed.arena() / 100)), packed.extra_cost);
-        if (if_lucky < hope) std::tie(hope, near_miss) = std::pair(if_lucky, std::move(runs));
-        keep_if_better(std::move(packed));
-      }
+      try_packing(*found, effort, rounds, near_miss);
       if (is_near_bound(effort > 1 ? 0 : gap_worth_closing) || !go_on()) return;
     }
-    if (near_miss && hope < rank_of(best_))
-      keep_if_better(pack(*near_miss, effort * thorough_packing));
+    if (near_miss.rank < rank_of(best_)) {
+      keep_if_better(pack(near_miss.runs, effort * thorough_packing));
+    }
+  }
+
+  void try_packing(const recompute::Annealed& found, double effort, recompute::Rounds& rounds,
+                   NearMiss& near_miss) {
+    const Bytes load = static_cast<Bytes>(found.load) + others_state_;
+    if (rank(load, found.extra_cost) >= rank_of(best_) || rounds.was_packed(found)) return;
+    Order runs;
+    for (const std::uint32_t task : found.sequence) runs.push_back(program_.tasks[task].op);
+    if (do_pins_collide(runs)) return;
+
+    PackedRuns packed = pack(runs, effort * quick_packing);
+    rounds.learn(found, static_cast<std::int64_t>(own_share(packed.arena())), packed.extra_cost);
+    // A longer search for offsets can take about a hundredth off an arena.
+    const Rank hope =
+        rank(std::max(load, packed.arena() - (packed.arena() / 100)), packed.extra_cost);
+    if (hope < near_miss.rank) near_miss = {hope, std::move(runs)};
+    keep_if_better(std::move(packed));
+  }
+
+  /// The search knows no offsets, so it may keep a pinned tensor until another is in its place.
+  [[nodiscard]] bool do_pins_collide(const Order& runs) const {
+    const auto is_pinned = [](const Tensor& tensor) { return tensor.offset.has_value(); };
+    if (std::ranges::count_if(flat_.tensors(), is_pinned) < 2) return false;
+    const Graph unrolled = recompute::UnrolledGraph(flat_, runs).graph();
+    const Problem blocks = lower({unrolled, given_order(unrolled)}, job_.assumed).problem;
+    return Packer(blocks, job_.assumed.alignment).pin_collision().has_value();
   }
 
   /// It always has an arena.

@@ -10,6 +10,7 @@ test(
       'in_memory_test.cpp',
       'out_of_memory_test.cpp',
       'ranges_test.cpp',
+      'recompute_test.cpp',
       'ties_test.cpp',
     ),
     dependencies: [doctest, memplan_dep],

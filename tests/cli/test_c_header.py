@@ -39,6 +39,14 @@ class CHeaderTest(ProgramTest):
         self.memplan("plan", *arguments, "-o", "net.json")
         return self.read_json("net.json")
 
+    def test_each_step_of_a_recomputed_plan_has_its_own_offsets(self):
+        skip = REPOSITORY / "graphs/skip.yaml"
+        (graph,) = self.plan_both(skip, "--recompute", "--capacity", "11KiB")["graphs"]
+        offsets = [graph["tensors"][index]["offset"] for index in graph["steps"][6]["in"]]
+        lists = "unsigned starts[] = NET_OPERAND_STARTS, operands[] = NET_OPERANDS;"
+        asked = ["NET_RERUN_COUNT", "operands[starts[6] + 1]", "NET_OFFSET_early_run_2"]
+        self.assertEqual(self.evaluate(["net.h"], asked, lists), [1, offsets[1], offsets[1]])
+
     def write_inputs(self, names):
         tensors = {name: 1 + index for index, name in enumerate(names)}
         ops = [{"name": name, "in": [name]} for name in names]

@@ -72,6 +72,15 @@ class PageTest(ProgramTest):
     def visible_columns(self):
         return self.evaluate("return viewport.time.length")
 
+    def test_reruns_are_marked_and_their_cost_is_drawn(self):
+        self.open_report(REPOSITORY / "graphs/skip.yaml", "--recompute", "--capacity", "11KiB")
+        bottom = self.evaluate("return panels[0].graph.tensors.at(-1).bottom")
+        self.assertEqual(self.colour_at(5.5, bottom + 512), self.theme_colour("recomputed"))
+        self.assertIn("made again by a rerun of embed", self.hover(5.5, bottom + 512))
+        self.assert_mentions(self.find("#tradeoff").text, "11.00 KiB for 5.00%", "no rerun")
+        self.open_block()
+        self.assertFalse(self.find("#tradeoff").is_displayed())
+
     def open_block(self):
         """Returns an offset inside each tensor."""
         self.memplan("plan", BLOCK, "-o", "plan.json")

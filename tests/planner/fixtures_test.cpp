@@ -36,6 +36,7 @@ std::vector<Stored> stored_plans() {
           {"../v2/ranges.plan.json", {"../v2/window.yaml"}},
           {"../v2/bounded.plan.json", {"../v2/selection.onnx"}},
           {"../v2/tied.plan.json", {"../v2/tied.yaml"}},
+          {"../v2/recomputed.plan.json", {"../v2/recomputed.yaml"}},
           {"../v2/named_shape.plan.json", {"layers-symbol.json"}}};
 }
 

@@ -23,6 +23,7 @@ planner_test = executable(
     'plan_file_test.cpp',
     'profiler_trace_test.cpp',
     'random_graphs_test.cpp',
+    'recompute_test.cpp',
     'shape_rules_test.cpp',
     'streams_test.cpp',
     'symbolic_test.cpp',

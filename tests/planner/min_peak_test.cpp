@@ -87,7 +87,7 @@ TEST_CASE("min-peak: the search of a region and the cut are exact") {
     CAPTURE(seed);
     const Graph graph = testing::random_graph(seed, 6);
     Assumptions options = options_for(seed);
-    ordering::WorkBudget budget(1'000'000);
+    WorkBudget budget(1'000'000);
 
     ordering::Workload workload = ordering::make_workload(graph, options);
     const auto peak = [&](const Order& order) { return ordering::peak_of(workload, order).load; };

@@ -18,6 +18,7 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan model.onnx --dim batch=8 --capacity 6GiB
   memplan plan model.onnx --dim batch=1..8 --dim seq=1..2048
   memplan plan model.onnx --fit batch --capacity 6GiB
+  memplan plan train.yaml --recompute --capacity 6GiB
   memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
   memplan plan lstm.yaml --dim sequence=32,64,128 --order min-peak
   memplan plan decode.onnx --dim past=0..2047 --tie 'present.*=past.*'

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace memplan::recompute {
 namespace {
@@ -16,6 +17,8 @@ constexpr double extra_temperature = 0.1;
 // For one round, at an effort of 1.
 constexpr double moves_per_task = 100;
 constexpr double moves_for_a_small_graph = 120'000;
+/// Beyond this, moves grow with the root of the tasks. The start is good, and each move is slower.
+constexpr double tasks_of_a_large_graph = 2000;
 /// A move takes longer among tasks that have more than these, so there are fewer.
 constexpr double usual_operands = 4;
 
@@ -24,12 +27,13 @@ constexpr double weight_if_packed_badly = 2;
 
 std::uint64_t moves_for(const Program& program, double effort) {
   const auto tasks = static_cast<double>(program.tasks.size());
+  const double counted_tasks = std::min(tasks, std::sqrt(tasks * tasks_of_a_large_graph));
   const double least = std::min(moves_for_a_small_graph, 25 * tasks * tasks);
   double operands = 1;
   for (const Task& task : program.tasks)
     operands += static_cast<double>(task.reads.size() + task.writes.size());
   const double share = std::min(1.0, usual_operands * tasks / operands);
-  const double moves = effort * share * std::max(moves_per_task * tasks, least);
+  const double moves = effort * share * std::max(moves_per_task * counted_tasks, least);
   return static_cast<std::uint64_t>(std::min(moves, 1e18));
 }
 

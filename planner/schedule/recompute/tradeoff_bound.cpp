@@ -63,12 +63,15 @@ void TradeoffBound::find_sizes(const Assumptions& assumed) {
       pinned_end_ = std::max(pinned_end_, *tensor.offset + sizes_[i]);
     is_kept_[i] = tensor.kind == TensorKind::state;
   }
-  for (std::uint32_t i = 0; i < order_.size(); ++i) {
+  for (const std::uint32_t i : order_) {
     const Operator& op = graph_.operators()[i];
     for (const TensorId id : op.outputs) writers_[index_of(id)] = i;
     for (const InPlace pair : op.in_place) {
-      // Such an output may lie inside a storage that lives on under another name.
-      if (may_overwrite_ && has_part[storage_of(pair.input)]) sizes_[index_of(pair.output)] = 0;
+      if (!may_overwrite_ || graph_[pair.output].view_of || !has_part[storage_of(pair.input)])
+        continue;
+      // It may lie inside a storage that lives on under another name, and so may its successor.
+      sizes_[index_of(pair.output)] = 0;
+      has_part[index_of(pair.output)] = true;
     }
   }
   for (const TensorId id : graph_.outputs()) is_kept_[storage_of(id)] = true;

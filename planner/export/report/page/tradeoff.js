@@ -6,6 +6,13 @@ function shape(tag, attributes, text = "") {
   return Object.assign(node, { textContent: text });
 }
 
+/** From 0, in steps of a power of the base, or of half of one. */
+function ticksUpTo(most, base) {
+  const power = base ** Math.ceil(Math.log(most / 8) / Math.log(base));
+  const step = most / power < 4 ? power / 2 : power;
+  return Array.from({ length: Math.ceil(most / step) }, (_, index) => index * step);
+}
+
 function tradeoffSummary({ arena, costs }) {
   return (
     `This plan takes ${humanBytes(arena)} for ${costs.extra.toFixed(2)}% more work. With no rerun ` +
@@ -28,13 +35,15 @@ function showTradeoff(plan) {
   const corners = costs.curve.map(([bytes, cost]) => `L${x(bytes)} ${y(cost)}`).join("");
   const outline = `M${left} ${bottom}V${top}H${x(costs.curve[0][0])}${corners}V${bottom}Z`;
   const shapes = [shape("path", { d: outline, class: "ruled-out" })];
-  for (const share of [0, 0.2, 0.4, 0.6, 0.8]) {
-    const [bytes, cost] = [Math.round(share * mostBytes), share * mostCost];
+  for (const cost of ticksUpTo(mostCost, 10)) {
     shapes.push(
       shape("path", { d: `M${left} ${y(cost)}H${right}`, class: "grid" }),
-      shape("text", { x: left - 8, y: y(cost) + 4, "text-anchor": "end" }, `${cost.toFixed(1)}%`),
-      shape("text", { x: x(bytes), y: bottom + 20, "text-anchor": "middle" }, humanBytes(bytes)),
+      shape("text", { x: left - 8, y: y(cost) + 4, "text-anchor": "end" }, `${cost}%`),
     );
+  }
+  for (const bytes of ticksUpTo(0.95 * mostBytes, 2)) {
+    const place = { x: x(bytes), y: bottom + 20, "text-anchor": "middle" };
+    shapes.push(shape("text", place, humanBytes(bytes).replace(".00", "")));
   }
   const mark = (bytes, cost, label) => [
     shape("circle", { cx: x(bytes), cy: y(cost), r: 4 }),
