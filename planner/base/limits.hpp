@@ -45,5 +45,6 @@ inline constexpr std::size_t max_repeated_work = 4'000'000 * work_per_item;
 
 /// Of one operator. Any sum of them is finite.
 inline constexpr double max_cost = 1e30;
+[[nodiscard]] constexpr bool is_cost(double number) { return number >= 0 && number <= max_cost; }
 
 }  // namespace memplan

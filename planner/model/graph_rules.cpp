@@ -162,7 +162,7 @@ class RuleChecker {
         last_storage_reader_[storage_of(id)] = &op;
       }
     }
-    if (op.cost && !(*op.cost >= 0 && *op.cost <= max_cost)) {
+    if (op.cost && !is_cost(*op.cost)) {
       fail(op, fmt::format("has the cost {}; give a number from 0 to {}", *op.cost, max_cost));
     }
     streams_.insert(op.stream);

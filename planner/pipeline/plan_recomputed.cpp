@@ -272,8 +272,7 @@ class RecomputePlanner {
 void check_recompute_options(const PlanOptions& options) {
   const std::string recompute = mention(OptionId::recompute);
   const std::string most_cost = mention(OptionId::max_extra_cost);
-  if (options.max_extra_cost &&
-      !(*options.max_extra_cost >= 0 && *options.max_extra_cost <= max_cost)) {
+  if (!is_cost(options.max_extra_cost.value_or(0))) {
     fail_at({}, most_cost + " must be a percentage from 0 up; use one such as 10",
             Code::bad_option);
   }

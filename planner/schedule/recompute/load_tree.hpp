@@ -14,6 +14,7 @@ class LoadTree {
   /// The slots are split into this many equal stretches, each with a peak of its own.
   static constexpr std::uint32_t stretch_count = 32;
 
+  LoadTree() = default;
   /// `changes` has one for each slot. Their number is a power of two, and at least one a stretch.
   explicit LoadTree(const std::vector<std::int64_t>& changes);
 
@@ -35,7 +36,7 @@ class LoadTree {
 
   void join_children(std::uint32_t node);
 
-  std::uint32_t leaf_count_;
+  std::uint32_t leaf_count_ = 0;
   std::vector<Node> nodes_;
 };
 

@@ -39,7 +39,7 @@ Timeline::Timeline(const Program& program, const Sequence& sequence)
     changes[end] -= bytes;
     byte_slots_ += static_cast<double>(bytes) * (end - begin);
   }
-  load_.emplace(changes);
+  load_ = LoadTree(changes);
   ranges_.clear();
 }
 
@@ -145,7 +145,7 @@ void Timeline::apply_to_store(std::uint32_t store, Access access, bool is_insert
 }
 
 void Timeline::add_to_load(const Range& range, std::int64_t sign) {
-  load_->add(range.begin, range.end, sign * range.bytes);
+  load_.add(range.begin, range.end, sign * range.bytes);
   byte_slots_ += static_cast<double>(sign * range.bytes) * (range.end - range.begin);
 }
 

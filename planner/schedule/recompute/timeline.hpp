@@ -48,7 +48,7 @@ class Timeline {
                                                                Slot slot) const;
 
   [[nodiscard]] double extra_cost() const { return extra_cost_; }
-  [[nodiscard]] const LoadTree& load() const { return *load_; }
+  [[nodiscard]] const LoadTree& load() const { return load_; }
   [[nodiscard]] double mean_load() const { return byte_slots_ / end(); }
 
  private:
@@ -78,7 +78,7 @@ class Timeline {
   std::vector<std::uint32_t> place_in_repeated_;
   double extra_cost_ = 0;
   double byte_slots_ = 0;
-  std::optional<LoadTree> load_;
+  LoadTree load_;
 
   // Of the edits that are on trial.
   std::vector<Edit> edits_;

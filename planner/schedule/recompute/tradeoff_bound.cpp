@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "schedule/dependencies.hpp"
-#include "schedule/flow_network.hpp"
 
 namespace memplan::recompute {
 namespace {
@@ -132,64 +131,66 @@ TradeoffBound::Pivot TradeoffBound::stop_at(std::uint32_t index) const {
   return pivot;
 }
 
-/// The source's side has the operators that run after the pivot, and the storages that those need.
-TradeoffBound::Choice TradeoffBound::cheapest(const Pivot& pivot,
-                                              std::optional<double> price) const {
-  const auto first_storage = static_cast<std::uint32_t>(order_.size());
-  const auto source = static_cast<std::uint32_t>(first_storage + sizes_.size());
-  const std::uint32_t sink = source + 1;
-  const auto cost_of = [&](std::uint32_t op) {
-    return static_cast<std::int64_t>(costs_.as_percent(costs_.of_operators[op]) *
-                                     units_per_percent);
-  };
-  const auto width_of = [&](std::size_t storage) {
-    if (!price) return static_cast<std::int64_t>(sizes_[storage]);
-    return static_cast<std::int64_t>(
-        std::min(*price * static_cast<double>(sizes_[storage]), widest_arc));
-  };
-  const auto maker_of = [&](std::size_t storage) {
-    const std::uint32_t writer = writers_[storage];
-    const bool is_gone =
-        writer == none || (pivot.sides[writer] == Side::before && !reasons_[writer].empty());
-    return is_gone ? sink : writer;
-  };
+std::int64_t TradeoffBound::cost_of(std::uint32_t op) const {
+  return static_cast<std::int64_t>(costs_.as_percent(costs_.of_operators[op]) * units_per_percent);
+}
 
-  FlowNetwork network(sink + 1);
-  for (std::uint32_t op = 0; op < first_storage; ++op) {
-    if (pivot.sides[op] == Side::after) network.add_arc(source, op, FlowNetwork::unlimited);
-    if (pivot.sides[op] == Side::before && price) network.add_arc(op, sink, cost_of(op));
+std::int64_t TradeoffBound::width_of(std::size_t storage, std::optional<double> price) const {
+  if (!price) return static_cast<std::int64_t>(sizes_[storage]);
+  return static_cast<std::int64_t>(
+      std::min(*price * static_cast<double>(sizes_[storage]), widest_arc));
+}
+
+std::uint32_t TradeoffBound::maker_of(std::size_t storage, const Pivot& pivot) const {
+  const std::uint32_t writer = writers_[storage];
+  const bool is_gone =
+      writer == none || (pivot.sides[writer] == Side::before && !reasons_[writer].empty());
+  return is_gone ? sink() : writer;
+}
+
+/// The source's side of a cut has the operators that run after the pivot, and the storages that
+/// those need.
+FlowNetwork TradeoffBound::network_for(const Pivot& pivot, std::optional<double> price) const {
+  FlowNetwork network(sink() + 1);
+  for (const std::uint32_t op : order_) {
+    if (pivot.sides[op] == Side::after) network.add_arc(source(), op, FlowNetwork::unlimited);
+    if (pivot.sides[op] == Side::before && price) network.add_arc(op, sink(), cost_of(op));
     for (const std::size_t storage : storages_needed_by(graph_.operators()[op])) {
-      if (pivot.is_live[storage]) continue;
-      network.add_arc(op, first_storage + static_cast<std::uint32_t>(storage),
-                      FlowNetwork::unlimited);
+      if (!pivot.is_live[storage]) network.add_arc(op, node_of(storage), FlowNetwork::unlimited);
     }
   }
-  for (std::uint32_t storage = 0; storage < sizes_.size(); ++storage) {
+  for (std::size_t storage = 0; storage < sizes_.size(); ++storage) {
     if (pivot.is_live[storage] || sizes_[storage] == 0) continue;
-    if (is_kept_[storage]) network.add_arc(source, first_storage + storage, FlowNetwork::unlimited);
-    network.add_arc(first_storage + storage, maker_of(storage), width_of(storage));
+    if (is_kept_[storage]) network.add_arc(source(), node_of(storage), FlowNetwork::unlimited);
+    network.add_arc(node_of(storage), maker_of(storage, pivot), width_of(storage, price));
   }
+  return network;
+}
 
-  WorkBudget budget(std::uint64_t{1} << 62U);
-  const std::vector<bool> is_later = network.min_cut(source, sink, {}, budget).value();
-  std::int64_t cut = 0;
+TradeoffBound::Choice TradeoffBound::cheapest(const Pivot& pivot,
+                                              std::optional<double> price) const {
+  WorkBudget endless(std::uint64_t{1} << 62U);
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a spent budget gives no cut
+  std::vector<bool> is_later = *network_for(pivot, price).min_cut(source(), sink(), {}, endless);
   std::int64_t cost = 0;
-  Bytes load = pivot.bytes;
-  for (std::uint32_t op = 0; op < first_storage; ++op) {
+  for (const std::uint32_t op : order_) {
     if (is_later[op] && pivot.sides[op] == Side::before) cost += cost_of(op);
   }
-  for (std::uint32_t storage = 0; storage < sizes_.size(); ++storage) {
-    if (!is_later[first_storage + storage] || is_later[maker_of(storage)]) continue;
-    cut += width_of(storage);
+  std::int64_t cut = cost;
+  Bytes load = pivot.bytes;
+  for (std::size_t storage = 0; storage < sizes_.size(); ++storage) {
+    if (!is_later[node_of(storage)] || is_later[maker_of(storage, pivot)]) continue;
+    cut += width_of(storage, price);
     load += sizes_[storage];
   }
+  is_later.resize(order_.size());
   const double value =
-      static_cast<double>(cut + cost) + (price.value_or(0) * static_cast<double>(pivot.bytes));
-  return {{price.value_or(0), value},
-          static_cast<double>(cost),
-          static_cast<double>(load),
-          load,
-          {is_later.begin(), is_later.begin() + first_storage}};
+      static_cast<double>(cut) + (price.value_or(0) * static_cast<double>(pivot.bytes));
+  return {.line = {price.value_or(0), value},
+          .cost = static_cast<double>(cost),
+          .load = static_cast<double>(load),
+          .bytes = load,
+          .is_later = std::move(is_later)};
 }
 
 std::optional<TradeoffBound::Choice> TradeoffBound::find_between(const Pivot& pivot,

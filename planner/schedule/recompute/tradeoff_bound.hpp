@@ -5,6 +5,7 @@
 #include "memplan/plan.hpp"
 #include "model/assumptions.hpp"
 #include "model/costs.hpp"
+#include "schedule/flow_network.hpp"
 #include "schedule/order.hpp"
 #include "schedule/recompute/anneal.hpp"
 #include "schedule/recompute/starts.hpp"
@@ -77,6 +78,19 @@ class TradeoffBound {
   [[nodiscard]] std::vector<Side> sides_of(std::uint32_t pivot) const;
   [[nodiscard]] Pivot stop_at(std::uint32_t pivot) const;
   [[nodiscard]] std::vector<std::size_t> storages_needed_by(const Operator& op) const;
+
+  // A network's nodes are the operators, the storages, the source and the sink, in that order.
+  [[nodiscard]] std::uint32_t node_of(std::size_t storage) const {
+    return static_cast<std::uint32_t>(order_.size() + storage);
+  }
+  [[nodiscard]] std::uint32_t source() const { return node_of(sizes_.size()); }
+  [[nodiscard]] std::uint32_t sink() const { return source() + 1; }
+  /// Its writer, or the sink if it cannot be made after the pivot.
+  [[nodiscard]] std::uint32_t maker_of(std::size_t storage, const Pivot& pivot) const;
+  [[nodiscard]] std::int64_t cost_of(std::uint32_t op) const;
+  [[nodiscard]] std::int64_t width_of(std::size_t storage, std::optional<double> price) const;
+  [[nodiscard]] FlowNetwork network_for(const Pivot& pivot, std::optional<double> price) const;
+
   /// Without a price, reruns are free and only bytes count.
   [[nodiscard]] Choice cheapest(const Pivot& pivot, std::optional<double> price) const;
   /// At the price where the two cost the same. It adds that line, and is empty if nothing is
