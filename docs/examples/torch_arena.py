@@ -38,13 +38,14 @@ def run_in_arena(
     # A result that is copied home is first written elsewhere.
     first_places = {copy.source.name: copy.source for copy in planned.copies}
 
-    def tensor(name: str | memplan.Placement) -> torch.Tensor:
-        return graph.tensor(arena, name, graph=index, dims=dims)
+    # A result that is recomputed has another place each time, so the step matters.
+    def tensor(name: str | memplan.Placement, step: int | None = None) -> torch.Tensor:
+        return graph.tensor(arena, name, graph=index, dims=dims, step=step)
 
-    def settle(name: str, value: Any) -> Any:
+    def settle(name: str, value: Any, step: int | None) -> Any:
         if value is None or name not in planned.tensors:
             return value
-        place = tensor(first_places.get(name, name))
+        place = tensor(first_places.get(name, name), step)
         if value.data_ptr() == place.data_ptr():
             return value  # A view or an in-place result is there already.
         # An expanded tensor repeats its elements, and PyTorch refuses to write one twice.
@@ -53,12 +54,12 @@ def run_in_arena(
         place[once].copy_(value[once])
         return place
 
-    def settle_all(node: torch.fx.Node, result: Any) -> Any:
+    def settle_all(node: torch.fx.Node, result: Any, step: int | None = None) -> Any:
         if isinstance(result, torch.Tensor):
-            return settle(node.name, result)
+            return settle(node.name, result, step)
         leaves, structure = pytree.tree_flatten(result)
         return structure.unflatten(
-            [settle(f"{node.name}.{i}", leaf) for i, leaf in enumerate(leaves)]
+            [settle(f"{node.name}.{i}", leaf, step) for i, leaf in enumerate(leaves)]
         )
 
     interpreter = torch.fx.Interpreter(module)
@@ -75,7 +76,7 @@ def run_in_arena(
                 tensor(first_places.get(step.name, step.name)).copy_(results[nodes[source]])
             else:
                 node = nodes[step.name]
-                results[node] = settle_all(node, interpreter.run_node(node))
+                results[node] = settle_all(node, interpreter.run_node(node), position)
             for copy in (each for each in planned.copies if each.after == position):
                 at_home = tensor(copy.target).copy_(tensor(copy.source))
                 if copy.target.name in nodes:

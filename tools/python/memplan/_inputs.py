@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias, Unpack
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, Self, TypeAlias, Unpack, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +23,19 @@ from memplan._options import (
 )
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
+
+
+@dataclass(frozen=True)
+class Use:
+    """What the caller has asked for in so many words. A PyTorch program's graph depends on it."""
+
+    may_recompute: bool = False
+    may_overwrite: bool = False
+
+    @classmethod
+    def of(cls, options: Mapping[str, object]) -> Self:
+        aliasing = options.get("aliasing") or options.get("alias")
+        return cls(bool(options.get("recompute")), aliasing == "all")
 
 
 class Graph(Wrapper[_native.Graph]):
@@ -101,19 +116,25 @@ class Graph(Wrapper[_native.Graph]):
         check_keywords(options, Guarantees.__optional_keys__)
         worker = Worker()
         planning = for_planning(options, worker)
-        return Problem._wrap(worker.run(lambda: self._native.lifetimes(planning)))
+        native = self._native_for(Use.of(options))
+        return Problem._wrap(worker.run(lambda: native.lifetimes(planning)))
 
     def export(self, name: Path, **options: Unpack[Guarantees]) -> str:
         """What a file of this name would hold: a graph file (`.yaml`), or lifetimes (`.csv`)."""
         check_keywords(options, Guarantees.__optional_keys__)
         worker = Worker()
         planning = for_planning(options, worker)
-        return worker.run(lambda: self._native.export(os.fspath(name), planning))
+        # Whoever reads the file may recompute.
+        native = self._native_for(Use.of({**options, "recompute": True}))
+        return worker.run(lambda: native.export(os.fspath(name), planning))
 
     def save(self, path: Path, **options: Unpack[Guarantees]) -> None:
         """Writes that file, as `memplan convert` does."""
         refuse_replacing(path, self._sources)
         _native.write_file(os.fspath(path), self.export(path, **options).encode())
+
+    def _native_for(self, use: Use) -> _native.Graph:
+        return self._native
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_native": self._native.serialize()}
@@ -240,9 +261,40 @@ Source: TypeAlias = File | Graph | Problem | Sequence[File | Graph]
 Input: TypeAlias = list[_native.Graph] | _native.Problem
 
 
-def unread(source: Source, options: LoadOptions, worker: Worker) -> Input | _native.InputFiles:
-    """A source as the library takes it. Any files in it are yet to be read."""
-    items = [*source] if isinstance(source, list | tuple) else [source]
+def _items_of(source: Source) -> list[object]:
+    return [*source] if isinstance(source, list | tuple) else [source]
+
+
+def is_exported_program(item: object) -> bool:
+    return is_file(item) and PurePath(name_of(item)).suffix.lower() == ".pt2"
+
+
+def with_programs_read(source: Source, options: LoadOptions) -> tuple[Source, LoadOptions]:
+    """Only PyTorch reads `.pt2` files. It returns their graphs, and the options that are left."""
+    items = _items_of(source)
+    if not any(map(is_exported_program, items)):
+        return source, options
+    if not all(map(is_exported_program, items)):
+        raise BadInputError("a .pt2 file is listed with other inputs; load each with load_graph")
+    from memplan.torch import to_graph
+
+    reading: dict[str, Any] = {}
+    others = dict(options)
+    for keyword in sorted(LoadOptions.__optional_keys__):
+        if (value := others.pop(keyword, None)) is None:
+            continue
+        if keyword not in ("dims", "where", "external"):
+            raise BadInputError(f"{keyword} does not apply to a .pt2 file; leave it out")
+        reading[keyword] = value
+    return [to_graph(item, **reading) for item in items], cast(LoadOptions, others)
+
+
+def unread(
+    source: Source, options: LoadOptions, worker: Worker, use: Use | None = None
+) -> Input | _native.InputFiles:
+    """A source as the library takes it. Any files that the library reads are yet to be read."""
+    source, options = with_programs_read(source, options)
+    items = _items_of(source)
     files = [native_file(item) for item in items if is_file(item)]
     if files and len(files) == len(items):
         return for_loading(files, options, worker)
@@ -252,7 +304,7 @@ def unread(source: Source, options: LoadOptions, worker: Worker) -> Input | _nat
             raise BadInputError(f"{keyword} applies to reading a file; pass it when you load one")
     if isinstance(source, Problem):
         return source._native
-    graphs = [item._native for item in items if isinstance(item, Graph)]
+    graphs = [item._native_for(use or Use.of(options)) for item in items if isinstance(item, Graph)]
     if len(graphs) != len(items):
         raise TypeError("give a path, a Graph or a Problem; or a list of paths, or one of Graphs")
     return graphs
@@ -267,13 +319,16 @@ def input_of(source: Source, options: LoadOptions) -> Input:
 
 
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
-    """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped.
+    """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped, or a `.pt2` file.
 
     It takes `dims`, `where`, `shapes`, `dynamic`, `signature`, `external`, `ties` and
     `in_place_ops`, as `plan` does.
     """
     check_keywords(options, LoadOptions.__optional_keys__)
     name = name_of(path)
+    (program,) = _items_of(with_programs_read(path, options)[0])
+    if isinstance(program, Graph):
+        return program
     loaded = input_of(path, options)
     if not isinstance(loaded, list):
         raise BadInputError(f"{name}: this holds lifetimes; read it with load_problem")

@@ -182,6 +182,13 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
     def _instance_set(self) -> frozenset[Placement]:
         return frozenset(self.instances)
 
+    @cached_property
+    def _instances_by_name(self) -> Mapping[str, list[Placement]]:
+        by_name: dict[str, list[Placement]] = {}
+        for each in self.instances:
+            by_name.setdefault(each.name, []).append(each)
+        return by_name
+
     def _placement(self, name: str | Placement) -> Placement:
         if isinstance(name, Placement):
             if name in self._instance_set:

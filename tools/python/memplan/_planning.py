@@ -86,7 +86,8 @@ def plan(
 
     For what the executor guarantees:
         alignment: Divides every offset. 256, but 16 for TFLite and 1 for lifetimes.
-        aliasing: "all", "views" or "none". "views" for a model, otherwise "all".
+        aliasing: "all", "views" or "none". "views" for a model, otherwise "all". PyTorch's
+            pointwise operators run in place only if "all" is given.
         input_policy: "keep", or "reuse" to overwrite inputs after their last read, as for TFLite.
         order: "given", or "min-peak" to let memplan choose it.
         recompute: Operators may run again, to fit the `capacity` at the least extra cost.
@@ -114,7 +115,9 @@ def plan(
     else:
         files = unread(source, options, worker)
         if not isinstance(files, _native.InputFiles):
-            raise BadInputError("fit reads a file at several sizes; give its path")
+            raise BadInputError(
+                "fit reads a file at several sizes; give its path, unless it is a .pt2"
+            )
         fitted = worker.run(lambda: _native.fit_dim(files, fit, planning))
         loaded, outcome = fitted.input, fitted.outcome
     if isinstance(source, Problem) and options.keys() & _FOR_GRAPHS_ONLY:

@@ -7,7 +7,7 @@ from typing import SupportsIndex, Unpack
 from memplan import _native
 from memplan._errors import Diagnostic
 from memplan._files import File, is_file, native_file
-from memplan._inputs import Source, input_of, unread
+from memplan._inputs import Input, Source, Use, input_of, unread, with_programs_read
 from memplan._options import (
     Assumptions,
     Guarantees,
@@ -38,10 +38,28 @@ def verify(
     check_keywords(options, Assumptions.__optional_keys__)
     worker = Worker()
     guarantees = for_planning(options, worker)
-    given = unread(source, options, worker)
+    source, loading = with_programs_read(source, options)
     judged = _judged(plan)
-    found = worker.run(lambda: _native.verify(given, judged, guarantees))
-    return [Violation._of(violation) for violation in found]
+
+    def judge(given: Input | _native.InputFiles) -> list[Violation]:
+        found = worker.run(lambda: _native.verify(given, judged, guarantees))
+        return [Violation._of(violation) for violation in found]
+
+    # A PyTorch program's graph depends on the options that it was planned with, and the plan's
+    # fingerprint tells which. Another tool's plan has none, so it is judged by the first.
+    asked = Use.of(options).may_overwrite
+    uses = [Use(once, in_place) for in_place in (asked, not asked) for once in (True, False)]
+    first = unread(source, loading, worker, uses[0])
+    violations = judge(first)
+    for use in uses[1:] if isinstance(first, list) else []:
+        if _is_stale(violations) and (other := unread(source, loading, worker, use)) != first:
+            verdict = judge(other)
+            violations = violations if _is_stale(verdict) else verdict
+    return violations
+
+
+def _is_stale(violations: list[Violation]) -> bool:
+    return any(violation.code == "stale_plan" for violation in violations)
 
 
 def _judged(plan: Plan | File | None) -> _native.Plan | _native.InputFile | _native.EmbeddedPlan:

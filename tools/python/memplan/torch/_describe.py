@@ -1,6 +1,6 @@
 """A trace in the graph format."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import torch
@@ -14,7 +14,9 @@ from memplan.torch._trace import Call, Storage, Trace
 Sizes = Callable[[str], dict[str, Any]]
 
 
-def describe(trace: Trace, sizes: Sizes, state: State) -> tuple[dict[str, Any], list[str]]:
+def describe(
+    trace: Trace, sizes: Sizes, state: State, costs: Mapping[str, float]
+) -> tuple[dict[str, Any], list[str]]:
     """The arguments of `Graph`, and notes on what it leaves out or assumes."""
     homes = list(state.ties.values())
     owned = [each for each in trace.storages.values() if not each.is_external or each.name in homes]
@@ -39,6 +41,7 @@ def describe(trace: Trace, sizes: Sizes, state: State) -> tuple[dict[str, Any], 
     tensors = _tensors(trace, sizes, planned)
     operators = [
         _operator(call, [*after, *hazards[call.node.name]], trace, planned, state)
+        | {"cost": costs[call.node.name]}
         for call, after in zip(trace.calls, _predecessors(trace.calls), strict=True)
     ]
     for name, source in state.assignments.items():
@@ -66,6 +69,17 @@ def describe(trace: Trace, sizes: Sizes, state: State) -> tuple[dict[str, Any], 
             "run_decompositions() inlines no_grad and autocast regions"
         )
     return description, notes
+
+
+def single_runs(trace: Trace) -> set[str]:
+    """The calls that would give other results, or have an effect twice, if they ran again."""
+    # The rerun of an earlier call could be on the other side of a switch of autocast.
+    last_switch = max((at for at, call in enumerate(trace.calls) if call.is_barrier), default=0)
+    return {
+        call.node.name
+        for at, call in enumerate(trace.calls)
+        if call.created and (call.keeps_order or at < last_switch)
+    }
 
 
 def _some_of(names: list[str]) -> str:

@@ -1,6 +1,7 @@
 """What the operators under one FX node do, besides returning values."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import torch
@@ -28,6 +29,22 @@ def storage_key(tensor: torch.Tensor) -> int:
     return key
 
 
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """One operator that ran under a node, on fake tensors."""
+
+    operator: Any
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
+    result: Any
+    writes_operands: bool
+    keeps_order: bool
+
+    @property
+    def has_effect(self) -> bool:
+        return self.writes_operands or self.keeps_order
+
+
 class Effects(TorchDispatchMode):
     """Watches the operators that really run, so it sees inside composite ones and modules.
 
@@ -40,22 +57,31 @@ class Effects(TorchDispatchMode):
         super().__init__()
         self._shifted = shifted
         self.written: list[torch.Tensor] = []
-        self.ran_operator = False
-        # It draws random numbers, or may have an effect that no schema shows.
-        self.keeps_order = False
+        self.kernels: list[Kernel] = []
+
+    @property
+    def ran_operator(self) -> bool:
+        return bool(self.kernels)
+
+    @property
+    def keeps_order(self) -> bool:
+        """It draws random numbers, or may have an effect that no schema shows."""
+        return any(kernel.keeps_order for kernel in self.kernels)
 
     def __torch_dispatch__(
         self, operator: Any, _types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         kwargs = kwargs or {}
-        self.ran_operator = True
         if isinstance(operator, torch._ops.HigherOrderOperator):
             # Its body runs out of sight, so assume the worst of it.
             self.written += tensors_in((args, kwargs))
-            self.keeps_order = True
             if any(map(_has_as_strided, pytree.tree_leaves((args, kwargs)))):
                 self._refuse_shifted((args, kwargs))
-            return operator(*args, **kwargs)
+            result = operator(*args, **kwargs)
+            self.kernels.append(
+                Kernel(operator, args, kwargs, result, writes_operands=True, keeps_order=True)
+            )
+            return result
 
         if operator.namespace in _ASYNCHRONOUS:
             raise BadInputError(
@@ -70,11 +96,12 @@ class Effects(TorchDispatchMode):
         self.written += written
         is_builtin = operator.namespace in ("aten", "prim", "prims")
         is_only_effect = not operator._schema.returns and not written
-        self.keeps_order |= is_only_effect or not is_builtin or _is_random(operator, given)
+        keeps_order = is_only_effect or not is_builtin or _is_random(operator, given)
 
         result = operator(*args, **kwargs)
         if not is_builtin:
             _check_declared_aliases(operator, given, result)
+        self.kernels.append(Kernel(operator, args, kwargs, result, bool(written), keeps_order))
         return result
 
     def _refuse_shifted(self, operands: object) -> None:

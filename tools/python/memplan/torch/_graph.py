@@ -3,16 +3,20 @@
 import functools
 import warnings
 import weakref
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex
 
+from memplan import _native
 from memplan._arena import Arena
 from memplan._errors import BadInputError, Note, needing_extra
-from memplan._inputs import Graph
+from memplan._files import File, Path, is_file, name_of, on_disk
+from memplan._inputs import Graph, Use
 from memplan._options import Dim, as_list
 from memplan._plan import Placement, Plan, PlannedGraph
 from memplan._wrapper import Wrapper
+from memplan.torch._variants import Variants, load_fixed
 
 if TYPE_CHECKING:
     import torch
@@ -31,6 +35,8 @@ class TorchGraph(Graph):
     _assignments: dict[str, str]
     _bytes: dict[str, int]
     _known_plans: weakref.WeakSet[PlannedGraph]
+    # The first release's pickles have none.
+    _variants: Variants | None = None
 
     def __init__(self, *_arguments: object, **_keywords: object) -> None:
         """Not for callers: `to_graph` returns these."""
@@ -53,11 +59,14 @@ class TorchGraph(Graph):
         *,
         graph: int = 0,
         dims: Mapping[str, SupportsIndex] | None = None,
+        step: int | None = None,
     ) -> "torch.Tensor":
         """The tensor `name` at its place in `arena`, which it keeps alive. Nothing is copied.
 
         `graph` is this graph's index in the arena's plan. If it has ranges, `dims` is the point
-        of this run. One of the planned graph's `instances` may stand for the name.
+        of this run. One of the planned graph's `instances` may stand for the name. If the plan
+        recomputes, `step` is a position in its order, and the tensor is where that step reads or
+        writes it.
         """
         import torch
 
@@ -72,7 +81,10 @@ class TorchGraph(Graph):
             layout = self._layouts[name]
         else:
             layout = self._layouts.at(name, dims or {})
-        storage = self._storage_under(placement, planned)
+        if step is not None and arena.plan.recomputation:
+            storage: Placement | None = self._storage_at(step, name, planned)
+        else:
+            storage = self._storage_under(placement, planned)
         if storage is None:
             storage, layout = placement, replace(layout, offset=0)
         place = arena.tensor(storage, graph=graph)
@@ -82,6 +94,11 @@ class TorchGraph(Graph):
                 f"plan with alignment={layout.dtype.itemsize} or more"
             )
         return layout.over(torch.from_dlpack(place))
+
+    def _native_for(self, use: Use) -> _native.Graph:
+        if self._variants is None or (needed := self._variants.needed(use)) == Use():
+            return self._native
+        return self._variants.graph_for(needed)._native
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_known_plans": None}
@@ -99,7 +116,19 @@ class TorchGraph(Graph):
         for copy in planned.copies:
             if copy.source.name == name and copy.source.offset + start == placement.offset:
                 return copy.source
-        return planned.tensors[name]
+        instances = planned._instances_by_name[name]
+        under = (each for each in instances if each.offset + start == placement.offset)
+        return next(under, planned.tensors[name])
+
+    def _storage_at(self, step: int, name: str, planned: PlannedGraph) -> Placement:
+        """A view follows the latest instance of its storage."""
+        if not 0 <= step < len(planned.steps):
+            raise IndexError(f"there is no step {step}; the plan has {len(planned.steps)}")
+        storage, _ = self._windows[name]
+        made = [each for each in planned._instances_by_name[storage] if each.lower <= step]
+        if not made:
+            raise BadInputError(f"{name!r} is not made until after step {step}; give a later one")
+        return max(made, key=lambda each: each.lower)
 
     def _within(self, plan: Plan, index: int) -> PlannedGraph:
         """Compares every size, because one tensor's may well be the same in another bucket."""
@@ -121,17 +150,21 @@ class TorchGraph(Graph):
 
 
 def to_graph(
-    program: "torch.export.ExportedProgram | torch.fx.GraphModule",
+    program: "torch.export.ExportedProgram | torch.fx.GraphModule | File",
     args: Sequence[Any] | None = None,
     kwargs: Mapping[str, Any] | None = None,
     *,
     external: Iterable[str] = (),
-    name: str = "graph",
+    name: str | None = None,
     dims: Mapping[str, Dim] | None = None,
     where: Iterable[str] = (),
     state: bool | Iterable[str] = False,
+    costs: Literal["estimated", "measured"] | Mapping[str, float] = "estimated",
 ) -> TorchGraph:
     """The graph of an exported program or an FX graph, with or without its backward pass.
+
+    `program` may be a `.pt2` file, which then names the graph. PyTorch unpickles parts of it, so
+    give only one that you trust.
 
     `args` and `kwargs` are example arguments, whose types, sizes and strides are planned for. They
     are needed if the program's own are symbolic or missing, and they show which placeholders share
@@ -146,16 +179,22 @@ def to_graph(
     `state` keeps buffers in the arena between runs: True for those that the program mutates, or
     glob patterns for their names.
 
+    `costs` is what recomputation goes by. "estimated" counts operations and bytes. "measured" times
+    each kernel now, on made-up operands. A mapping has your own time for each node, in any unit.
+
     Each node that calls something is an operator of the same name. A node's tensor has its name
     too, or `NODE.I` if it is leaf I of the node's flattened result.
     """
     with needing_extra("torch"):
         import torch
 
-        from memplan.torch._describe import describe, fixed_sizes
-        from memplan.torch._program import read_program
+        from memplan.torch._costs import checked_costs, estimated_costs
+        from memplan.torch._describe import Sizes, describe, fixed_sizes, single_runs
+        from memplan.torch._in_place import pointwise_permissions
+        from memplan.torch._program import load_exported, read_program
         from memplan.torch._ranges import RangedTrace
         from memplan.torch._state import find_state
+        from memplan.torch._timing import measured_costs
         from memplan.torch._trace import fake_mode, trace_program
 
     if not isinstance(dims, Mapping | None):
@@ -169,25 +208,50 @@ def to_graph(
             "an FX graph records no ranges and no buffers; for dims or state, give the program "
             "that torch.export.export() makes"
         )
-    source = read_program(program, args, kwargs, as_list(external))
+    if not isinstance(costs, Mapping) and costs not in ("estimated", "measured"):
+        raise BadInputError(f'costs is {costs!r}; give "estimated", "measured" or times by node')
+    if costs == "measured" and dims is not None:
+        raise BadInputError("ranges have no one size to measure at; give your own times as costs")
+    files: tuple[Path, ...] = ()
+    if is_file(program):
+        files, name = on_disk(program), name or PurePath(name_of(program)).stem
+    loaded: Any = load_exported(program) if is_file(program) else program
+    name = "graph" if name is None else name
+    source = read_program(loaded, args, kwargs, as_list(external))
     wanted = state if state is True else as_list(state or [])
 
+    ranged = None
+    sizes: Sizes
+    load: Callable[[dict[str, Any]], Graph]
     if dims is None:
         trace = trace_program(source, fake_mode())
-        kept = find_state(source, [trace], wanted)
-        description, notes = describe(trace, functools.partial(fixed_sizes, trace), kept)
-        graph = TorchGraph._wrap(Graph(**description, name=name)._native)
-        graph._layouts = {tensor: layout for tensor, (_, layout) in trace.tensors.items()}
-        graph._bytes = {tensor: entry["bytes"] for tensor, entry in description["tensors"].items()}
+        traces, sizes, load = [trace], functools.partial(fixed_sizes, trace), load_fixed
     else:
-        ranged = RangedTrace(source, program.range_constraints, dims, as_list(where))
-        trace = ranged.trace
-        kept = find_state(source, ranged.traces, wanted)
-        description, notes = describe(trace, ranged.sizes, kept)
-        graph = TorchGraph._wrap(ranged.points.load(description | {"name": name}, name)._native)
+        ranged = RangedTrace(source, loaded.range_constraints, dims, as_list(where))
+        trace, traces, sizes = ranged.trace, ranged.traces, ranged.sizes
+        load = functools.partial(ranged.points.load, source=name)
+
+    if isinstance(costs, Mapping):
+        times = checked_costs(costs, trace)
+    elif costs == "measured":
+        times = measured_costs(trace)
+    else:
+        times = ranged.costs() if ranged else estimated_costs(trace)
+    kept = find_state(source, traces, wanted)
+    description, notes = describe(trace, sizes, kept, times)
+    description |= {
+        "name": name,
+        "cost_basis": "operations" if costs == "estimated" else "measured",
+    }
+
+    graph = TorchGraph._wrap(load(description)._native, files)
+    graph._variants = Variants(description, load, single_runs(trace), pointwise_permissions(traces))
+    if ranged:
         graph._layouts = ranged.layouts()
         graph._bytes = ranged.points.greatest_sizes(description["tensors"])
-
+    else:
+        graph._layouts = {tensor: layout for tensor, (_, layout) in trace.tensors.items()}
+        graph._bytes = {tensor: entry["bytes"] for tensor, entry in description["tensors"].items()}
     graph._known_plans = weakref.WeakSet()
     graph._state, graph._assignments = kept.buffers, kept.assignments
     graph._windows = {

@@ -1,6 +1,7 @@
 """An exported program or an FX graph, reduced to a module and a value for each placeholder."""
 
 import fnmatch
+import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -9,6 +10,7 @@ import torch
 from torch.export.graph_signature import ConstantArgument, InputKind, OutputKind
 
 from memplan._errors import BadInputError
+from memplan._files import File, InputFile, name_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,23 @@ class Program:
     has_ranges: bool = False
 
 
+def load_exported(file: File) -> torch.export.ExportedProgram:
+    """Reads what `torch.export.save` wrote."""
+    try:
+        if not isinstance(file, InputFile):
+            with open(file, "rb") as stream:
+                return torch.export.load(stream)
+        contents = file.contents.encode() if isinstance(file.contents, str) else file.contents
+        return torch.export.load(io.BytesIO(contents))
+    except OSError as error:
+        raise BadInputError(f"{name_of(file)}: {error.strerror or error}; check the path") from None
+    except Exception as error:
+        raise BadInputError(
+            f"{name_of(file)}: PyTorch cannot load it; give a file that torch.export.save wrote, "
+            f"and import any custom operators that it uses first: {error}"
+        ) from error
+
+
 def read_program(
     source: object,
     args: Sequence[Any] | None,
@@ -45,7 +64,7 @@ def read_program(
         program = _from_module(source, args)
     else:
         raise TypeError(
-            f"give an ExportedProgram or a GraphModule, not {type(source).__name__}; "
+            f"give an ExportedProgram, its file or a GraphModule, not {type(source).__name__}; "
             "torch.export.export(model, args) makes one"
         )
 

@@ -10,6 +10,7 @@ import torch
 
 from memplan._errors import BadInputError
 from memplan._options import Dim
+from memplan.torch._costs import estimated_costs
 from memplan.torch._dimensions import find_dimensions, with_exported_ranges
 from memplan.torch._formula import FormulaWriter, symbol_named
 from memplan.torch._layout import Layout
@@ -95,6 +96,16 @@ class RangedTrace:
         # A plan has one offset for it, so it is listed from the start of its storage.
         reach = self._size(name, lambda trace: layout(trace).end_bytes)
         return reach | {"view_offset": 0}
+
+    def costs(self) -> dict[str, float]:
+        """Estimated with every dimension at its greatest."""
+        greatest = tuple((name, most) for name, (_, most) in self.points.bounds.items())
+        highest = self._regions[0]
+
+        def number(size: int | torch.SymInt) -> int:
+            return max(int(_evaluate(highest.formula(size), greatest)), 0)
+
+        return estimated_costs(highest.trace, number)
 
     def layouts(self) -> RangedLayouts:
         def layouts_in(region: Region) -> dict[str, Layout]:

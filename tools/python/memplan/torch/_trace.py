@@ -16,7 +16,7 @@ from torch.fx.experimental.symbolic_shapes import ShapeEnv
 from torch.utils import _pytree as pytree
 
 from memplan._errors import BadInputError
-from memplan.torch._effects import Effects, storage_key, tensors_in
+from memplan.torch._effects import Effects, Kernel, storage_key, tensors_in
 from memplan.torch._layout import Layout, known_size
 from memplan.torch._program import Program
 from memplan.torch._sharing import Argument, Extent
@@ -60,6 +60,7 @@ class Call:
     keeps_order: bool
     is_barrier: bool
     copied: dict[str, str]
+    kernels: list[Kernel]
 
 
 @dataclass
@@ -244,6 +245,7 @@ class _Tracer:
             keeps_order=effects.keeps_order,
             is_barrier=not effects.ran_operator and _may_switch_modes(node, value),
             copied=copied,
+            kernels=effects.kernels,
         )
         self.trace.calls.append(call)
 

@@ -1,10 +1,18 @@
 torch_files = files(
   '__init__.py',
+  '_backend.py',
+  '_compile.py',
+  '_costs.py',
   '_describe.py',
   '_dimensions.py',
+  '_dropout.py',
+  '_dynamic.py',
   '_effects.py',
   '_formula.py',
   '_graph.py',
+  '_graph_breaks.py',
+  '_in_place.py',
+  '_joint.py',
   '_layout.py',
   '_plain_pickle.py',
   '_points.py',
@@ -14,7 +22,12 @@ torch_files = files(
   '_sharing.py',
   '_snapshot.py',
   '_state.py',
+  '_step_tracing.py',
+  '_timing.py',
   '_trace.py',
+  '_training.py',
+  '_unroll.py',
+  '_variants.py',
 )
 
 if is_wheel
