@@ -6,6 +6,7 @@ It needs torch and transformers. Every contestant runs PyTorch's eager kernels o
 import argparse
 import copy
 import functools
+import operator
 import statistics
 import time
 from collections.abc import Callable
@@ -97,11 +98,13 @@ def mib(size: int | None) -> str:
 
 def report(model: str, contestant: Contestant) -> None:
     median = statistics.median(contestant.seconds)
-    change = ""
-    if contestant.rival:
-        change = f"{median / statistics.median(contestant.rival.seconds) - 1:+.1%}"
+    changes = ["", ""]
+    if rival := contestant.rival:
+        by_round = map(operator.truediv, contestant.seconds, rival.seconds)
+        ratios = median / statistics.median(rival.seconds), statistics.median(by_round)
+        changes = [f"{ratio - 1:+.1%}" for ratio in ratios]
     sizes = contestant.peak.total, contestant.peak.tensors, contestant.planned
-    print_row(model, contestant.name, *map(mib, sizes), f"{median * 1000:.0f}", change)
+    print_row(model, contestant.name, *map(mib, sizes), f"{median * 1000:.0f}", *changes)
 
 
 def main() -> None:
@@ -111,13 +114,13 @@ def main() -> None:
     parser.add_argument(
         "--costs", nargs="+", choices=["estimated", "measured"], default=["estimated", "measured"]
     )
-    parser.add_argument("--rounds", type=int, default=21)
+    parser.add_argument("--rounds", type=int, default=31)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     # Each backend is one more compilation of the same code.
     torch._dynamo.config.recompile_limit = 256
 
-    titles = "Peak, MiB", "Without temporaries", "Plan", "Step, ms", "Against the rival"
+    titles = "Peak, MiB", "Without temporaries", "Plan", "Step, ms", "Change", "By round"
     print_header("Model", "Method", *titles)
     for name in arguments.models:
         torch.manual_seed(0)

@@ -179,6 +179,26 @@ class TrainingTest(BackendTest):
 
         self.check(Checkpointed(*tower(nn.Dropout(0.5))), self.one_pass)
 
+    def test_a_backward_pass_that_is_random_and_mutates_a_buffer(self):
+        class Noisy(torch.autograd.Function):
+            @staticmethod
+            def forward(context, x, count):
+                context.save_for_backward(count)
+                return x * 2
+
+            @staticmethod
+            def backward(context, gradient):
+                context.saved_tensors[0].add_(1)
+                return gradient * torch.rand_like(gradient), None
+
+        class Counting(nn.Sequential):
+            def forward(self, x):
+                return Noisy.apply(super().forward(x), self.count)
+
+        model = Counting(*tower(nn.Dropout(0.5)))
+        model.register_buffer("count", torch.zeros(1))
+        self.check(model, lambda own: [self.one_pass(own) for _ in range(2)])
+
     def test_a_retained_graph(self):
         def use(model):
             self.one_pass(model)

@@ -56,9 +56,9 @@ class Trainer:
             with mode, enable_python_dispatcher():
                 passes = self._trace_passes(weights, batch)
                 # An optimizer makes its state in its first step, which is unlike the later ones.
-                state = self._step(passes, weights, state, batch)[1]
-                # A fresh count of steps is a known number, which would be traced as a constant.
-                state = pytree.tree_map_only(torch.Tensor, torch.empty_like, state)
+                with mode.shape_env.ignore_fresh_unbacked_symbols():
+                    _, state = self._step(passes, weights, state, batch)
+                state = pytree.tree_map_only(torch.Tensor, _of_unknown_value, state)
                 module = _trace(
                     lambda *given: self._step(passes, *given)[0], (weights, state, batch)
                 )
@@ -69,6 +69,7 @@ class Trainer:
                 "the step does not run on fake tensors; check the batch, and that neither the "
                 f"model nor the optimizer branches on data: {error}"
             ) from error
+        _remove_profiler_marks(module.graph)
         self._traced_state_count = len(tensors_in(state))
         lasting = _name_placeholders(module, weights, state, batch)
         return module, tensors_in((weights, state, batch)), lasting
@@ -140,6 +141,11 @@ def _batch_of(inputs: Sequence[Any], targets: Sequence[Any]) -> Any:
     return tuple(inputs), tuple(targets)
 
 
+def _of_unknown_value(like: torch.Tensor) -> torch.Tensor:
+    """A fake tensor that counts steps remembers its number, which would be traced as a constant."""
+    return torch.empty_strided(like.shape, like.stride(), dtype=like.dtype, device=like.device)
+
+
 def _trace(
     function: Callable[..., Any], arguments: tuple[Any, ...], decompositions: Any = None
 ) -> torch.fx.GraphModule:
@@ -160,6 +166,12 @@ def _functionalized(module: torch.fx.GraphModule, examples: list[Any]) -> torch.
     functional.graph.eliminate_dead_code()
     functional.recompile()
     return functional
+
+
+def _remove_profiler_marks(graph: torch.fx.Graph) -> None:
+    for node in reversed(graph.nodes):
+        if getattr(node.target, "namespace", None) == "profiler":
+            graph.erase_node(node)
 
 
 def _name_placeholders(
