@@ -201,7 +201,7 @@ class InPlaceTest(TorchTest):
                 (y,) = run(program.graph_module, values_for(program, args), graph, plan)
                 torch.testing.assert_close(y, model(*args))
 
-    def test_the_first_release_s_plan_still_verifies(self):
+    def test_a_plan_with_the_fingerprint_of_the_first_release_verifies(self):
         module = make_fx(lambda x: (x.sin().cos() + torch.rand(8)).exp())(self.x)
         document = json.loads(memplan.plan(to_graph(module)).json())
         document["graphs"][0]["fingerprint"] = "v1:a2865fe18eb6e1c9"

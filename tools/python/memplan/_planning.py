@@ -66,6 +66,7 @@ def plan(
 
     `source` is a `Graph`, a `Problem`, or the path of a model, graph file, lifetime CSV or profiler
     trace. An `InputFile` is one of those in memory. A list of graphs or files shares one arena.
+    A `.pt2` file is read by `memplan.torch.to_graph`.
 
     Bytes may be text, such as "4 MiB". None is the default. `inplace_ops`, `align`, `alias` and
     `inputs` are old names that still work.
