@@ -75,6 +75,7 @@ class InputFiles:
     def zip_shape(self, tensor: str, shapes: str, /) -> None: ...
 
 class PlanOptions:
+    capacity: int | None
     def set(self, name: str, text: str, /) -> None: ...
 
 class Link:

@@ -82,7 +82,10 @@ void bind_micro_model(nb::module_& module) {
 }  // namespace
 
 void bind_planning(nb::module_& module) {
-  nb::class_<PlanOptions>(module, "PlanOptions").def(nb::init<>()).def("set", set_named);
+  nb::class_<PlanOptions>(module, "PlanOptions")
+      .def(nb::init<>())
+      .def("set", set_named)
+      .def_ro("capacity", &PlanOptions::capacity);
   bind_results(module);
   bind_micro_model(module);
   module.def("strategy_names", strategy_names);

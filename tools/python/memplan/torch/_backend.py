@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
+from memplan import _native
 from memplan._errors import BadInputError, Error, needing_extra
 from memplan._inputs import Graph
 from memplan._options import PlanOptions, for_planning
@@ -127,14 +128,12 @@ def backend(
 def _read_budget(budget: int | str) -> int | Literal["least"]:
     if budget == "least":
         return "least"
-    # The library reads sizes with units only as part of a graph or of its options.
+    options = _native.PlanOptions()
     try:
-        graph = Graph(tensors={"budget": str(budget)}, ops=[], inputs=["budget"])
-    except BadInputError:
-        raise BadInputError(
-            f'budget is {budget!r}; give whole bytes, a size such as "3 GiB", "least" or None'
-        ) from None
-    return int(graph.lifetimes(alignment=1).bytes.sum())
+        options.set("capacity", str(budget))
+    except BadInputError as error:
+        raise BadInputError(f'budget is not a size, "least" or None: {error}') from None
+    return options.capacity or 0
 
 
 def _text_of(size: int) -> str:

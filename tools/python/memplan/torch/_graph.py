@@ -35,8 +35,7 @@ class TorchGraph(Graph):
     _assignments: dict[str, str]
     _bytes: dict[str, int]
     _known_plans: weakref.WeakSet[PlannedGraph]
-    # The first release's pickles have none.
-    _variants: Variants | None = None
+    _variants: Variants
 
     def __init__(self, *_arguments: object, **_keywords: object) -> None:
         """Not for callers: `to_graph` returns these."""
@@ -96,7 +95,7 @@ class TorchGraph(Graph):
         return layout.over(torch.from_dlpack(place))
 
     def _native_for(self, use: Use) -> _native.Graph:
-        if self._variants is None or (needed := self._variants.needed(use)) == Use():
+        if (needed := self._variants.needed(use)) == Use():
             return self._native
         return self._variants.graph_for(needed)._native
 
