@@ -28,8 +28,9 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
   } else if (advice.may_recompute) {
     way_on =
         options.max_extra_cost
-            ? fmt::format("No reruns within {} can make it less; raise that, or give it more room",
-                          mention(OptionId::max_extra_cost))
+            ? fmt::format(
+                  "No reruns within {} can make it less; give it more room, or try a higher limit",
+                  mention(OptionId::max_extra_cost))
             : "No reruns can make it less; give it more room";
     way_on += ". What follows is with no rerun";
   } else if (outcome.peak.bytes <= capacity) {

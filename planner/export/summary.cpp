@@ -126,14 +126,16 @@ std::string cost_rows(const Plan& plan, const Recomputation& paid) {
   text += cost_row("extra cost", paid.extra_cost_percent,
                    fmt::format("in {}, by {}", counted(static_cast<std::size_t>(reruns), "rerun"),
                                words_for(paid.cost_basis)));
+  std::string verdict = "no plan within this arena costs less";
   if (paid.capacity) {
-    const std::string verdict = plan.is_optimal() ? "optimal" : "no plan that fits costs less";
-    text += cost_row("cost bound", paid.extra_cost_bound, verdict + caveat_of(plan).text());
+    verdict = plan.is_optimal() ? "optimal" : "no plan that fits costs less";
+    verdict += caveat_of(plan).text();
   }
+  text += cost_row("cost bound", paid.extra_cost_bound, verdict);
   const Bytes saved = paid.bytes_without - std::min(paid.bytes_without, plan.arena_bytes());
-  return text + row("no reruns", paid.bytes_without,
-                    saved > 0 ? "recomputing saves " + percent(saved, paid.bytes_without)
-                              : "nothing saved");
+  const std::string saving =
+      saved > 0 ? "; recomputing saves " + percent(saved, paid.bytes_without) : "";
+  return text + row("no reruns", paid.bytes_without, "at least" + saving);
 }
 
 std::string cost_json(const Plan& plan) {

@@ -7,7 +7,7 @@
 
 namespace memplan {
 
-/// Sums in floating point may differ by this much, in percent, and still count as equal.
+/// Sums in floating point may differ by this much, and still count as equal.
 inline constexpr double cost_tolerance = 1e-9;
 
 /// What one run of each operator takes, in any one unit.

@@ -13,12 +13,12 @@ namespace {
 /// A graph file's types are free labels, so this goes by the words that frameworks use in them.
 bool has_random_type(const Operator& op) {
   constexpr auto words = std::to_array<std::string_view>(
-      {"_rand", "_normal_", "bernoulli", "dropout", "exponential", "hashtable", "multinomial",
-       "poisson", "random", "rrelu", "uniform", "variable"});
+      {"_rand", "_normal_", "bernoulli", "drop_path", "dropout", "exponential", "gumbel",
+       "hashtable", "multinomial", "noise", "poisson", "random", "rrelu", "uniform", "variable"});
   std::string type = '_' + lower_case(op.type) + '_';
   std::ranges::replace_if(type, [](char c) { return c < 'a' || c > 'z'; }, '_');
   const auto has_word = [&](std::string_view word) { return type.find(word) != std::string::npos; };
-  return std::ranges::any_of(words, has_word) && !has_word("backward");
+  return std::ranges::any_of(words, has_word) && !has_word("backward") && !has_word("quantiz");
 }
 
 std::string_view reason_of_its_own(const Graph& graph, const Operator& op) {

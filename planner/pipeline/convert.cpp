@@ -28,6 +28,10 @@ Graph spelt_out(const Graph& graph, const PlanOptions& options, const Assumption
   if (assumed.aliasing != Aliasing::all) {
     for (Operator& op : data.operators) op.in_place.clear();
   }
+  // The graph format has no other way to say why these run once.
+  for (const OperatorId id : origin_of(graph).unrepeatable)
+    data.operators[index_of(id)].may_recompute = false;
+  for (const Body& body : graph.bodies()) data.operators[index_of(body.op)].may_recompute = false;
   data.defaults = {assumed.alignment, assumed.aliasing, assumed.input_policy};
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(options, *note);
   if (const std::size_t bounded = data.origin.bounded.size(); bounded > 0) {

@@ -80,23 +80,9 @@ SharedState share_state(std::span<const Graph> graphs, Bytes alignment) {
           }};
 }
 
-}  // namespace
-
-std::vector<std::string> strategy_names() {
-  std::vector<std::string> names;
-  for (const Strategy& strategy : all_strategies()) names.emplace_back(strategy.name);
-  return names;
-}
-
-Outcome plan(const Graph& graph, const PlanOptions& options) {
-  return plan(std::span(&graph, 1), options);
-}
-
-Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
-  if (graphs.empty()) throw Error("there is no graph to plan; give at least one");
-  check_recompute_options(options);
-  const Assumptions assumed = assumptions_for(graphs, options);
-  Job job{options, assumed, find_strategy(options.strategy), search_options_of(options)};
+Outcome plan_job(std::span<const Graph> graphs, Job job) {
+  const PlanOptions& options = job.options;
+  const Assumptions& assumed = job.assumed;
   const Homes homes = find_homes(graphs);
   std::vector<TiedGraph> tied;
   std::vector<Graph> with_state;
@@ -125,7 +111,7 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
     outcome.packing_bound = std::max(outcome.packing_bound, solution.bound.arena);
     outcome.best_arena = std::max(outcome.best_arena, solution.arena.value_or(max_bytes));
     outcome.given_order_bound = std::max(outcome.given_order_bound, given_bound);
-    job.search.good_enough = outcome.best_arena;
+    job.search.good_enough = std::max(job.search.good_enough, outcome.best_arena);
     job.search.reserved = std::move(solution.reserved);
     data.base_alignment = std::max(data.base_alignment, solution.base_alignment);
     data.graphs[index] = std::move(planned);
@@ -133,6 +119,36 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
   record_load_options(graphs, data);
   for (const Diagnostic& note : notes_on_ties(graphs, data.graphs)) send_note(options, note);
   return conclude(std::move(outcome), graphs, std::move(data), options);
+}
+
+}  // namespace
+
+std::vector<std::string> strategy_names() {
+  std::vector<std::string> names;
+  for (const Strategy& strategy : all_strategies()) names.emplace_back(strategy.name);
+  return names;
+}
+
+Outcome plan(const Graph& graph, const PlanOptions& options) {
+  return plan(std::span(&graph, 1), options);
+}
+
+Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
+  if (graphs.empty()) throw Error("there is no graph to plan; give at least one");
+  check_recompute_options(options);
+  const Job job{options, assumptions_for(graphs, options), find_strategy(options.strategy),
+                search_options_of(options)};
+  Outcome outcome = plan_job(graphs, job);
+  const bool may_overpay = graphs.size() > 1 && options.recompute && !options.capacity;
+  if (!may_overpay || !job.search.go_on(outcome.best_arena, outcome.lower_bound)) return outcome;
+
+  // Each graph has shrunk as far as it could, but it need only fit under the one that stayed
+  // largest.
+  const PlanOptions quiet = without_notes(options);
+  Job again{quiet, job.assumed, job.strategy, job.search};
+  again.search.good_enough = outcome.best_arena;
+  Outcome cheaper = plan_job(graphs, again);
+  return cheaper.best_arena <= outcome.best_arena ? cheaper : outcome;
 }
 
 Outcome plan_input(const Input& input, const PlanOptions& options) {

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
@@ -25,6 +24,7 @@ namespace memplan {
 namespace {
 
 using recompute::Goal;
+using recompute::Sequence;
 
 /// Without some search there is no rerun at all, so even an effort of 0 has this much.
 constexpr double least_effort = 0.02;
@@ -33,6 +33,8 @@ constexpr double quick_packing = 0.05;
 constexpr double thorough_packing = 0.4;
 /// At the usual effort, the search ends when the cost is this near its bound, as a share of itself.
 constexpr double gap_worth_closing = 0.005;
+/// In percent: what may be spent to find the least arena, where a capacity was missed.
+constexpr double cost_of_a_last_try = 100;
 /// The bound tries pivots near the peak until they and the operators multiply to this.
 constexpr std::size_t work_for_pivots = 10'000;
 
@@ -40,8 +42,25 @@ constexpr std::size_t work_for_pivots = 10'000;
 struct PackedRuns {
   GraphOutcome outcome;
   double extra_cost = 0;
+  Sequence sequence = {};
 
   [[nodiscard]] Bytes arena() const { return outcome.solution.arena.value_or(max_bytes); }
+};
+
+/// The lesser is the better.
+struct Rank {
+  bool costs_too_much = false;
+  /// All that are small enough count as equal.
+  Bytes arena = 0;
+  double extra_cost = 0;
+
+  friend auto operator<=>(const Rank&, const Rank&) = default;
+};
+
+/// The sequence that a longer packing is likeliest to make the best, and its rank if that does.
+struct NearMiss {
+  Rank rank;
+  Sequence sequence = {};
 };
 
 class RecomputePlanner {
@@ -59,32 +78,23 @@ class RecomputePlanner {
         bound_(flat_, order_, job.options.order, job.assumed, costs_, reasons_),
         others_state_(job.state ? job.state->bytes_beyond(graph) : 0),
         capacity_(job.options.capacity),
-        most_cost_(job.options.max_extra_cost.value_or(std::numeric_limits<double>::infinity()) +
-                   cost_tolerance),
+        most_cost_(job.options.max_extra_cost.value_or(std::numeric_limits<double>::infinity()) *
+                   (1 + cost_tolerance)),
         bytes_without_(without_reruns.solution.bound.arena),
-        best_{std::move(without_reruns)} {}
+        best_{std::move(without_reruns), 0, plain_sequence(program_)} {}
 
   GraphOutcome plan() && {
     // A graph that fits as it is needs no more than the bound at any cost.
     const bool needs_search = !capacity_ || best_.arena() > *capacity_;
     find_bound(needs_search);
-    if (needs_search && !job_.search.rules_out(lower_bound())) {
+    if (needs_search && !order_.empty() && !job_.search.rules_out(lower_bound())) {
       search();
-      if (!best_.outcome.solution.arena) best_ = pack(order_, 0);
+      if (!best_.outcome.solution.arena) best_ = pack_operators(order_, 0);
     }
     return conclude(needs_search);
   }
 
  private:
-  /// The lesser is the better.
-  using Rank = std::tuple<bool, Bytes, double>;
-
-  /// The runs that a longer packing is likeliest to make the best, and their rank if it does.
-  struct NearMiss {
-    Rank rank;
-    Order runs = {};
-  };
-
   [[nodiscard]] Bytes own_share(Bytes arena) const {
     return arena - std::min(arena, others_state_);
   }
@@ -99,12 +109,17 @@ class RecomputePlanner {
     return std::max(load + others_state_, bound_.pinned_end());
   }
 
-  /// Whether the best meets its bound. An extra cost may miss it by that share.
-  [[nodiscard]] bool is_near_bound(double share) const {
-    if (!capacity_) return best_.arena() <= std::max(lower_bound(), job_.search.good_enough);
-    return best_.arena() <= *capacity_ &&
-           best_.extra_cost * (1 - share) <=
-               bound_.least_cost_within(own_share(*capacity_)) + cost_tolerance;
+  [[nodiscard]] Bytes small_enough() const { return capacity_.value_or(job_.search.good_enough); }
+
+  [[nodiscard]] bool is_small_enough() const {
+    return best_.arena() <= std::max(lower_bound(), small_enough());
+  }
+
+  /// Whether the best fits, and costs no more than that share above the bound.
+  [[nodiscard]] bool is_cheap_enough(double share) const {
+    const double least = bound_.least_cost_within(own_share(small_enough()));
+    return best_.arena() <= small_enough() &&
+           best_.extra_cost * (1 - share) <= least + cost_tolerance;
   }
 
   void tighten_at(std::uint32_t pivot) {
@@ -133,62 +148,83 @@ class RecomputePlanner {
 
   /// With a time limit, the searches grow until it ends one of them.
   void search() {
+    const bool has_capacity = capacity_.has_value();
     double effort =
         job_.search.deadline ? least_effort : std::max(job_.search.effort, least_effort);
     do {
-      if (capacity_) approach(goal_of_capacity(), effort);
-      const bool needs_least_arena = !capacity_ || best_.arena() > *capacity_;
-      if (job_.options.max_extra_cost && needs_least_arena)
-        approach({.extra_cost = most_cost_}, effort);
+      if (has_capacity) approach(goal_of_capacity(), effort);
+      if (!has_capacity || !is_small_enough()) shrink(effort);
       effort *= 3;
-    } while (job_.search.deadline && !is_near_bound(0) && go_on());
+    } while (job_.search.deadline && !(has_capacity ? is_cheap_enough(0) : is_small_enough()) &&
+             go_on());
   }
 
-  void approach(const Goal& aim, double effort) {
+  /// Seeks the least arena, and then the least cost that keeps it.
+  void shrink(double effort) {
+    approach({.extra_cost = job_.options.max_extra_cost ? most_cost_ : cost_of_a_last_try}, effort);
+    if (!capacity_) capacity_ = std::max(best_.arena(), small_enough());
+    if (best_.arena() <= capacity_) approach(goal_of_capacity(), effort / 2, best_.sequence);
+    capacity_ = job_.options.capacity;
+  }
+
+  /// Without a start, it takes the one that the bound suggests.
+  void approach(const Goal& aim, double effort, std::optional<Sequence> start = {}) {
+    const recompute::Cut suggested = bound_.tighten(peak_operator_, aim);
     const recompute::Annealing annealing{
         .goal = aim,
         .seed = mix_bits(mix_bits(job_.search.seed) + searches_++),
         .may_go_on = [&](double extra_cost) { return go_on(extra_cost); }};
-    recompute::Rounds rounds(program_, sequence_with(program_, bound_.tighten(peak_operator_, aim)),
+    recompute::Rounds rounds(program_,
+                             start ? *std::move(start) : sequence_with(program_, suggested),
                              annealing, effort);
     NearMiss near_miss{rank_of(best_)};
-    while (const std::optional<recompute::Annealed> found = rounds.next()) {
-      try_packing(*found, effort, rounds, near_miss);
-      if (is_near_bound(effort > 1 ? 0 : gap_worth_closing) || !go_on()) return;
-    }
-    if (near_miss.rank < rank_of(best_)) {
-      keep_if_better(pack(near_miss.runs, effort * thorough_packing));
+    while (aim.load ? !is_cheap_enough(effort > 1 ? 0 : gap_worth_closing) : !is_small_enough()) {
+      const std::optional<recompute::Annealed> found = rounds.next();
+      if (!found && near_miss.rank < rank_of(best_))
+        keep_if_better(pack(near_miss.sequence, effort * thorough_packing));
+      if (found) try_packing(*found, effort, rounds, near_miss);
+      if (!found || !go_on()) return;
     }
   }
 
   void try_packing(const recompute::Annealed& found, double effort, recompute::Rounds& rounds,
                    NearMiss& near_miss) {
     const Bytes load = static_cast<Bytes>(found.load) + others_state_;
-    if (rank(load, found.extra_cost) >= rank_of(best_) || rounds.was_packed(found)) return;
-    Order runs;
-    for (const std::uint32_t task : found.sequence) runs.push_back(program_.tasks[task].op);
-    if (do_pins_collide(runs)) return;
+    const bool may_be_best = rank(load, found.extra_cost) < rank_of(best_);
+    if (!may_be_best || rounds.was_packed(found) || do_pins_collide(found.sequence)) return;
 
-    PackedRuns packed = pack(runs, effort * quick_packing);
+    PackedRuns packed = pack(found.sequence, effort * quick_packing);
     rounds.learn(found, static_cast<std::int64_t>(own_share(packed.arena())), packed.extra_cost);
     // A longer search for offsets can take about a hundredth off an arena.
     const Rank hope =
         rank(std::max(load, packed.arena() - (packed.arena() / 100)), packed.extra_cost);
-    if (hope < near_miss.rank) near_miss = {hope, std::move(runs)};
+    if (hope < near_miss.rank) near_miss = {hope, found.sequence};
     keep_if_better(std::move(packed));
   }
 
+  [[nodiscard]] Order operators_of(const Sequence& sequence) const {
+    Order runs;
+    for (const std::uint32_t task : sequence) runs.push_back(program_.tasks[task].op);
+    return runs;
+  }
+
   /// The search knows no offsets, so it may keep a pinned tensor until another is in its place.
-  [[nodiscard]] bool do_pins_collide(const Order& runs) const {
+  [[nodiscard]] bool do_pins_collide(const Sequence& sequence) const {
     const auto is_pinned = [](const Tensor& tensor) { return tensor.offset.has_value(); };
-    if (std::ranges::count_if(flat_.tensors(), is_pinned) < 2) return false;
-    const Graph unrolled = recompute::UnrolledGraph(flat_, runs).graph();
+    if (std::ranges::none_of(flat_.tensors(), is_pinned)) return false;
+    const Graph unrolled = recompute::UnrolledGraph(flat_, operators_of(sequence)).graph();
     const Problem blocks = lower({unrolled, given_order(unrolled)}, job_.assumed).problem;
     return Packer(blocks, job_.assumed.alignment).pin_collision().has_value();
   }
 
+  [[nodiscard]] PackedRuns pack(const Sequence& sequence, double effort) const {
+    PackedRuns packed = pack_operators(operators_of(sequence), effort);
+    packed.sequence = sequence;
+    return packed;
+  }
+
   /// It always has an arena.
-  [[nodiscard]] PackedRuns pack(const Order& runs, double effort) const {
+  [[nodiscard]] PackedRuns pack_operators(const Order& runs, double effort) const {
     const recompute::UnrolledGraph unrolled(aliased_, runs);
     const double extra_cost = costs_.as_percent(costs_.of_reruns(unrolled.runs()));
     const PlanOptions options{.strategy = job_.options.strategy,
@@ -196,6 +232,7 @@ class RecomputePlanner {
                               .threads = job_.options.threads,
                               .seed = job_.options.seed};
     Job job{options, job_.assumed, job_.strategy, job_.search, job_.state};
+    job.search.capacity = capacity_;
     job.search.effort = effort;
     job.search.deadline.reset();
     job.search.on_progress = [&](const Progress& /*of_packing*/) { return go_on(extra_cost); };
@@ -213,7 +250,7 @@ class RecomputePlanner {
   }
 
   [[nodiscard]] Rank rank(Bytes arena, double extra_cost) const {
-    return {extra_cost > most_cost_, std::max(arena, capacity_.value_or(0)), extra_cost};
+    return {extra_cost > most_cost_, std::max(arena, small_enough()), extra_cost};
   }
   [[nodiscard]] Rank rank_of(const PackedRuns& packed) const {
     return rank(packed.arena(), packed.extra_cost);
@@ -255,6 +292,7 @@ class RecomputePlanner {
   recompute::Program program_;
   recompute::TradeoffBound bound_;
   Bytes others_state_;
+  /// The caller's or, while `shrink` lowers the cost, the arena that it has found.
   std::optional<Bytes> capacity_;
   double most_cost_;
   Bytes bytes_without_;

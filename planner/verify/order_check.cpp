@@ -40,8 +40,9 @@ Fault find_miscount(const Graph& graph, std::span<const std::uint32_t> order) {
                                      counted(operators.size(), "operator")));
     }
     if (is_listed[index]) {
-      return wrong_order(
-          fmt::format("operator {} is in the order twice", quote(operators[index].name)));
+      return wrong_order(fmt::format(
+          "operator {} is in the order twice, which only a plan of version 2 with steps may have",
+          quote(operators[index].name)));
     }
     is_listed[index] = true;
   }

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/name_index.hpp"
+#include "model/costs.hpp"
 #include "model/fingerprint.hpp"
 #include "model/plan_data.hpp"
 
@@ -32,6 +34,12 @@ void check_header(const Plan& plan, Findings& findings) {
   }
   if (paid && paid->extra_cost_bound > paid->extra_cost_percent) {
     findings.add(Code::false_claim, {}, "the bound on the extra cost exceeds that cost");
+  }
+  if (paid &&
+      (plan.arena_bytes() > paid->capacity.value_or(max_bytes) ||
+       paid->extra_cost_percent > paid->max_extra_cost.value_or(max_cost) * (1 + cost_tolerance))) {
+    findings.add(Code::false_claim, {},
+                 "the plan passes the capacity or the cost that its options allow");
   }
   if (plan.lower_bound() > plan.arena_bytes()) {
     findings.add(Code::false_claim, {},

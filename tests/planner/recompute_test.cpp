@@ -83,6 +83,22 @@ TEST_CASE("a limit on the cost gives the least arena within it") {
         Fit::impossible);
 }
 
+TEST_CASE("no rerun is paid for that leaves the arena as it is") {
+  const Graph larger =
+      parse_graph(R"({"name": "larger", "inputs": ["x"], "tensors": {"x": "15 KiB"}, "ops": []})");
+  const Plan both =
+      plan_of(plan(std::vector{skip(), larger}, {.recompute = true, .max_extra_cost = 100}));
+  CHECK(both.arena_bytes() == 15 * 1024);
+  CHECK(costs_in(both).extra_cost_percent == 0);
+  CHECK(costs_in(plan_of(plan(skip(), {.recompute = true, .max_extra_cost = 1000})))
+            .extra_cost_percent == 5);
+}
+
+TEST_CASE("a pinned tensor is made again at its pin") {
+  const Graph graph = changed(skip(), [](detail::GraphData& data) { data.tensors[1].offset = 0; });
+  CHECK(plan_of(plan(graph, within(least_for_skip))).arena_bytes() == least_for_skip);
+}
+
 TEST_CASE("recomputation needs an aim, one stream and no tie") {
   check_mentions(error_of([] { return plan(skip(), {.recompute = true}); }),
                  {"needs an aim", "`capacity`"});
@@ -109,6 +125,9 @@ TEST_CASE("the verifier refuses a rerun that may give another result") {
   const Graph dearer =
       changed(skip(), [](detail::GraphData& graph) { graph.operators[0].cost = 105; });
   check_mentions(judge(dearer, made), {"add 52.50%", "says 5.00%"});
+  detail::PlanData boastful = detail::PlanData::of(made);
+  boastful.recomputation = {.extra_cost_percent = 5, .capacity = 1024};
+  check_mentions(judge(skip(), Plan(boastful)), {"passes the capacity"});
 }
 
 TEST_CASE("nothing runs again after an update of what it reads or writes") {

@@ -91,6 +91,10 @@ class ModelTest(ScratchTest):
         self.assertEqual(self.reruns("RandomUniformLike(x)"), set())
         with self.assertWarns(memplan.Note):
             self.assertEqual(self.reruns("own.Mystery(x)", shapes={"early": "8x64:f32"}), set())
+            graph = memplan.load_graph(
+                self.folder / "model.onnx", shapes={"early": "8x64:f32"}, dims={"n": 8}
+            )
+        self.assertEqual(graph.export("model.yaml").count("recompute: false"), 1)
 
     def test_what_a_body_reads_is_made_once(self):
         self.assertEqual(self.reruns(last=BRANCHES.format("narrow")), {"Relu"})

@@ -41,6 +41,7 @@ class ProgramBuilder {
     program_.is_order_fixed = policy == OrderPolicy::given;
     add_stores();
     describe_names();
+    find_awaited();
     const std::vector<Indices> dependencies = dependencies_by_operator();
     for (const std::uint32_t op : order) {
       Task task{.op = op, .cost = on_grid(costs.as_percent(costs.of_operators[op]))};
@@ -85,8 +86,6 @@ class ProgramBuilder {
       if (tensor.view_of || tensor.kind == TensorKind::external) continue;
       names_[i].store = static_cast<std::uint32_t>(program_.stores.size());
       program_.stores.push_back({rounded(tensor.bytes), none, tensor.kind == TensorKind::state});
-      // Another instance could meet another pin.
-      if (tensor.offset) made_once_.push_back(names_[i].store);
     }
   }
 
@@ -110,14 +109,17 @@ class ProgramBuilder {
     if (storage_of(id).store != none) made_once_.push_back(storage_of(id).store);
   }
 
-  /// It also notes the operators that are ordered by more than the data that they read.
-  std::vector<Indices> dependencies_by_operator() {
+  [[nodiscard]] std::vector<Indices> dependencies_by_operator() const {
     std::vector<Indices> dependencies(graph_.operators().size());
     for (const auto [before, after] : find_dependencies(graph_, storages_)) {
       dependencies[after].push_back(before);
     }
-    for (std::uint32_t i = 0; i < dependencies.size(); ++i) {
-      const Operator& op = graph_.operators()[i];
+    return dependencies;
+  }
+
+  /// The operators that others wait for, and not only for their results.
+  void find_awaited() {
+    for (const Operator& op : graph_.operators()) {
       std::set<std::uint32_t> writers;
       if (!op.after.empty()) {
         for (const TensorId id : op.inputs) writers.insert(name(id).writer);
@@ -126,7 +128,6 @@ class ProgramBuilder {
         if (!writers.contains(index_of(other))) awaited_.insert(index_of(other));
       }
     }
-    return dependencies;
   }
 
   [[nodiscard]] Indices stores_behind(std::span<const TensorId> ids) {

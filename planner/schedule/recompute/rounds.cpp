@@ -73,6 +73,8 @@ void Rounds::learn(const Annealed& found, std::int64_t arena, double extra_cost)
   const bool is_last_chance = count_ >= temperatures.size();
   margin_ = is_last_chance ? std::max(margin_, added) + (added / 4) : (margin_ + added + 1) / 2;
   annealing_.goal.load = *aim_.load - margin_;
+  // Or the next round would only find the same sequence again.
+  if (has_missed_) annealing_.goal.load = std::min(*aim_.load - margin_, found.load - 1);
 }
 
 }  // namespace memplan::recompute

@@ -16,7 +16,7 @@ function ticksUpTo(most, base) {
 function tradeoffSummary({ arena, costs }) {
   return (
     `This plan takes ${humanBytes(arena)} for ${costs.extra.toFixed(2)}% more work. With no rerun ` +
-    `the graph needs ${humanBytes(costs.without)}. It is proved that no plan lies in the shaded area.`
+    `the graph needs at least ${humanBytes(costs.without)}. It is proved that no plan lies in the shaded area.`
   );
 }
 

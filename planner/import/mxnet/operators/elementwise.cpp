@@ -142,7 +142,9 @@ void leaky_relu(Operation& op) {
   const Shape& shape = op.shape(0);
   if (kind == "prelu" && shape.size() > 1) op.suggest(1, {shape[1]});
   activate(op, kind);
-  if (kind == "rrelu") op.add_hidden_output(shape);
+  if (kind != "rrelu") return;
+  op.add_hidden_output(shape);
+  op.set_random();
 }
 
 }  // namespace
