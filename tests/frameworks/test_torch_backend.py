@@ -127,6 +127,33 @@ class TrainingTest(BackendTest):
         self.assertIn("aten.mul.Tensor", rerun)
         self.assertNotIn("aten.bernoulli.p", rerun)
 
+    def test_dropout_draws_eagers_masks_for_any_layout(self):
+        layer = nn.TransformerEncoderLayer(16, 2, 32, batch_first=True)
+        self.x = self.x.view(8, 32, 16)
+        self.check(layer, self.one_pass)
+
+    def test_a_backward_pass_under_autocast_is_the_same_at_every_budget(self):
+        results = []
+        for budget in None, "least":
+            torch.manual_seed(1)
+            model = tower()
+            loss = torch.compile(model, backend=backend(budget, effort=0.1))(self.x).square().mean()
+            with torch.autocast("cpu"):
+                loss.backward()
+            results.append(gradients(model))
+        torch.testing.assert_close(*results, **EXACTLY)
+
+    def test_a_gradient_that_lies_unlike_its_weight_is_copied_within_the_plan(self):
+        model = nn.Sequential(nn.Conv2d(64, 128, 3), nn.ReLU(), nn.Conv2d(128, 128, 3))
+        self.x = torch.randn(2, 8, 8, 64).permute(0, 3, 1, 2)
+        self.check(model, self.one_pass)
+        least = backend("least", effort=0.1)
+        loss_of = torch.compile(lambda x: model(x).square().mean(), backend=least)
+        loss_of(self.x).backward()
+        model.zero_grad()
+        peak = peak_of(lambda: loss_of(self.x).backward())
+        self.assertLessEqual(peak.tensors, least.plans[0].arena_bytes)
+
     def test_batch_norm_runs_again_but_counts_once(self):
         least = self.check(
             tower(nn.BatchNorm1d(16)), lambda model: [self.one_pass(model) for _ in range(2)]
@@ -254,7 +281,7 @@ class TrainingTest(BackendTest):
 class RefusalTest(BackendTest):
     def test_a_small_budget_names_one_that_fits(self):
         model = tower()
-        with self.assertRaisesRegex(BudgetError, r"budget of .*\(1024 bytes\)") as caught:
+        with self.assertRaisesRegex(BudgetError, "budget of 1024 bytes") as caught:
             torch.compile(model, backend=backend("1 KiB"))(self.x)
         error = pickle.loads(pickle.dumps(caught.exception))
         self.assertIn(f"budget={error.least_bytes}", str(error))

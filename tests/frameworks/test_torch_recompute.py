@@ -245,6 +245,19 @@ class FileTest(TorchTest):
             memplan.plan([self.path, "model.onnx"])
 
 
+class Smoothing(torch.optim.Optimizer):
+    """It assigns to its state, where PyTorch's own optimizers update theirs in place."""
+
+    @torch.no_grad()
+    def step(self):
+        for weight in self.param_groups[0]["params"]:
+            state = self.state[weight]
+            state["trend"] = 0.9 * state.get("trend", 0) + weight.grad
+            if self.defaults.get("counts"):
+                state["count"] = state.get("count", 0) + 1
+            weight -= 0.1 * state["trend"]
+
+
 class TrainingStepTest(TorchTest):
     def ordinary_step(self, model, optimizer, args, target):
         optimizer.zero_grad()
@@ -295,6 +308,44 @@ class TrainingStepTest(TorchTest):
         torch.manual_seed(1)
         self.ordinary_step(twin, torch.optim.SGD(twin.parameters(), lr=0.1), (self.x,), self.x + 1)
         torch.testing.assert_close(model.state_dict(), twin.state_dict())
+
+    def test_what_is_shared_cached_or_assigned(self):
+        class Centred(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.layers = nn.Sequential(layer := nn.Linear(8, 8), nn.Tanh(), layer)
+                self.register_buffer("mean", torch.zeros(8))
+                self.scale = None
+
+            def forward(self, x):
+                if self.scale is None:
+                    self.scale = torch.full((8,), 2.0)
+                self.mean = (self.mean + x.mean(0)) / 2
+                return self.layers(x - self.mean) * self.scale
+
+        model = Centred()
+        optimizer = Smoothing(model.parameters(), {})
+        step = training_step(model, nn.functional.mse_loss, optimizer, (self.x,), (self.x,))
+        self.assertIsNone(model.scale)
+        self.ordinary_step(model, optimizer, (self.x,), self.x)
+        twin, its_optimizer = copy.deepcopy((model, optimizer))
+        plan = memplan.plan(step.graph, **LEAST)
+        for _ in range(2):
+            run(step.module, step.arguments((self.x,), (-self.x,)), step.graph, plan)
+            self.ordinary_step(twin, its_optimizer, (self.x,), -self.x)
+        torch.testing.assert_close(model.state_dict(), twin.state_dict())
+        with self.assertRaisesRegex(memplan.BadInputError, "was traced for"):
+            step.arguments((self.x[:1],), (self.x[:1],))
+
+    def test_what_the_graph_would_leave_out_is_refused(self):
+        model = nn.Linear(8, 2)
+        with self.assertRaisesRegex(memplan.BadInputError, "'count' changes"):
+            training_step(
+                model, torch.sum, Smoothing(model.parameters(), {"counts": True}), (self.x,)
+            )
+        model.bias.register_hook(torch.neg)
+        with self.assertRaisesRegex(memplan.BadInputError, "'bias' has a hook"):
+            training_step(model, torch.sum, torch.optim.SGD(model.parameters()), (self.x,))
 
     def test_refusals(self):
         model = nn.Linear(8, 2)

@@ -137,4 +137,4 @@ def _read_budget(budget: int | str) -> int | Literal["least"]:
 
 
 def _text_of(size: int) -> str:
-    return f"{size / 2**20:.1f} MiB ({size} bytes)"
+    return f"{size} bytes" + (f" ({size / 2**20:.1f} MiB)" if size >= 2**20 else "")

@@ -16,7 +16,7 @@ from memplan._plan import Plan
 from memplan.torch._dropout import SPLIT_DROPOUT
 from memplan.torch._dynamic import guard_exact_sizes, guard_no_larger
 from memplan.torch._graph_breaks import refuse_graph_break
-from memplan.torch._joint import Passes, describe_passes, find_passes
+from memplan.torch._joint import Passes, describe_passes, prepare_passes
 from memplan.torch._unroll import split_passes, unroll
 
 
@@ -35,7 +35,7 @@ def compile_module(
     def partition(
         joint: torch.fx.GraphModule, _inputs: Any, *, num_fwd_outputs: int, **_unused: Any
     ) -> tuple[torch.fx.GraphModule, torch.fx.GraphModule]:
-        passes = find_passes(joint, num_fwd_outputs)
+        passes = prepare_passes(joint, num_fwd_outputs)
         return split_passes(unroll(joint, order_of(joint, passes)), num_fwd_outputs)
 
     def compile_inference(graph: torch.fx.GraphModule, inputs: Any) -> Any:
@@ -43,7 +43,7 @@ def compile_module(
 
     compiler = aot_autograd(
         fw_compiler=_compile_forward,
-        bw_compiler=boxed_nop,
+        bw_compiler=_compile_backward,
         inference_compiler=compile_inference,
         partition_fn=partition,
         decompositions=SPLIT_DROPOUT,
@@ -63,6 +63,17 @@ def _compile_forward(graph: torch.fx.GraphModule, inputs: Any) -> Any:
     # No saved tensor is overwritten. Without this, PyTorch may refuse `retain_graph=True`.
     TracingContext.get().fw_metadata.bw_donated_idxs = []
     return boxed_nop(graph, inputs)
+
+
+def _compile_backward(graph: torch.fx.GraphModule, inputs: Any) -> Any:
+    run = boxed_nop(graph, inputs)
+
+    # The graph has its casts already, and a rerun must not get others.
+    def without_autocast(arguments: list[Any]) -> Any:
+        with torch._C._DisableAutocast():
+            return run(arguments)
+
+    return functools.update_wrapper(without_autocast, run)
 
 
 def _raise(error: Error, *_arguments: Any) -> NoReturn:

@@ -10,7 +10,10 @@ aten = torch.ops.aten
 def _dropout(x: torch.Tensor, p: float, train: bool | None) -> Any:
     if train is False or not 0 < p < 1 or not x.is_floating_point():
         return NotImplemented
-    mask = aten.bernoulli.p(torch.empty_like(x, dtype=torch.bool), 1 - p)
+    # The eager kernel draws its numbers in the order of the operand's memory.
+    order = x.dim_order()
+    drawn = aten.bernoulli.p(torch.empty_like(x.permute(order), dtype=torch.bool), 1 - p)
+    mask = drawn.permute([order.index(axis) for axis in range(x.dim())])
     return _masked(x, mask, 1 / (1 - p)), mask
 
 

@@ -19,6 +19,7 @@ from memplan._worker import warn
 from memplan.torch._costs import estimated_costs
 from memplan.torch._describe import describe, fixed_sizes, single_runs
 from memplan.torch._dynamic import at_current_sizes
+from memplan.torch._gradients import lay_out_gradients
 from memplan.torch._program import Program
 from memplan.torch._state import State
 from memplan.torch._timing import measured_costs
@@ -41,11 +42,16 @@ class Passes:
     mutated_between: list[str]
 
 
-def find_passes(joint: torch.fx.GraphModule, output_count: int) -> Passes:
-    """It also edits `joint`, so that its forward pass comes first and can be run again."""
+def is_tangent(node: Node) -> bool:
+    return node.op == "placeholder" and "tangents" in str(node.target)
+
+
+def prepare_passes(joint: torch.fx.GraphModule, output_count: int) -> Passes:
+    """Edits `joint`, so that its forward pass comes first and can be run again."""
     graph = joint.graph
+    lay_out_gradients(graph)
     placeholders = graph.find_nodes(op="placeholder")
-    tangents = [node for node in placeholders if "tangents" in str(node.target)]
+    tangents = [node for node in placeholders if is_tangent(node)]
     outputs = pytree.tree_leaves(graph.output_node().args)[:output_count]
 
     calls = [node for node in graph.nodes if node.op == "call_function"]

@@ -41,7 +41,8 @@ class Layout:
         if is_special or is_traceable_wrapper_subclass(tensor):
             raise BadInputError(
                 "a sparse, nested, quantized or wrapper tensor has no single block of bytes; "
-                "use plain strided tensors, as run_decompositions() gives for a wrapper"
+                "use plain strided tensors, as sparse=False gives for an embedding, and "
+                "run_decompositions() for a wrapper"
             )
 
         def known(number: int | torch.SymInt, if_unknown: str = if_no_size) -> int:

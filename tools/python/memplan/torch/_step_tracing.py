@@ -4,8 +4,7 @@ The passes are made functional, since what is updated in place is rarely recompu
 stays in place, so each gradient can be freed as soon as it has been applied.
 """
 
-import collections
-import copy
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -17,11 +16,16 @@ from torch.utils import _pytree as pytree
 from memplan._errors import BadInputError
 from memplan.torch._dropout import SPLIT_DROPOUT
 from memplan.torch._effects import tensors_in
+from memplan.torch._stand_ins import (
+    OptimizerState,
+    Weights,
+    call_model,
+    refuse_hooks,
+    state_by_name,
+    step_optimizer,
+    write_back,
+)
 from memplan.torch._trace import fake_mode
-
-Weights = dict[str, torch.Tensor]
-# By the name of its weight, what the optimizer keeps.
-OptimizerState = dict[str, dict[str, Any]]
 
 
 class Trainer:
@@ -42,7 +46,9 @@ class Trainer:
         self._trained = [self._names[weight] for weight in optimized if weight.requires_grad]
         if not self._trained:
             raise BadInputError("no parameter of the optimizer requires a gradient; unfreeze one")
+        refuse_hooks(model, optimizer)
         self._traced_state_count = 0
+        self._traced_batch = ""
 
     def trace(
         self, inputs: Sequence[Any], targets: Sequence[Any]
@@ -50,17 +56,20 @@ class Trainer:
         """The graph, an example for each placeholder, and the names of those that last."""
         batch = _batch_of(inputs, targets)
         mode = fake_mode()
+        self._traced_batch = _text_of(batch)
         real = self._weights(), self._state(), batch
         weights, state, batch = pytree.tree_map_only(torch.Tensor, mode.from_tensor, real)
         try:
             with mode, enable_python_dispatcher():
+                # One example may stand for both an input and a target.
+                batch = pytree.tree_map_only(torch.Tensor, _of_unknown_value, batch)
                 passes = self._trace_passes(weights, batch)
                 # An optimizer makes its state in its first step, which is unlike the later ones.
                 with mode.shape_env.ignore_fresh_unbacked_symbols():
                     _, state = self._step(passes, weights, state, batch)
                 state = pytree.tree_map_only(torch.Tensor, _of_unknown_value, state)
                 module = _trace(
-                    lambda *given: self._step(passes, *given)[0], (weights, state, batch)
+                    functools.partial(self._later_step, passes), (weights, state, batch)
                 )
         except BadInputError:
             raise
@@ -81,19 +90,21 @@ class Trainer:
                 "the optimizer has not made the state that the step updates; take one ordinary "
                 "step first, or load its state_dict"
             )
-        return tensors_in((self._weights(), state, _batch_of(inputs, targets)))
+        batch = _batch_of(inputs, targets)
+        if _text_of(batch) != self._traced_batch:
+            raise BadInputError(
+                f"the step was traced for {self._traced_batch}, not {_text_of(batch)}; "
+                "trace one for each kind of batch"
+            )
+        return tensors_in((self._weights(), state, batch))
 
     def _weights(self) -> Weights:
         named = dict(self._model.named_parameters()) | dict(self._model.named_buffers())
         return {name: tensor.detach() for name, tensor in named.items()}
 
     def _state(self) -> OptimizerState:
-        return self._by_name(self._optimizer, self._names)
-
-    def _by_name(self, optimizer: Any, names: dict[torch.Tensor, str]) -> OptimizerState:
-        """In an order that does not depend on how the state came about."""
-        kept = {names[weight]: state for weight, state in optimizer.state.items() if state}
-        return {name: dict(sorted(kept[name].items())) for name in self._trained if name in kept}
+        kept = state_by_name(self._optimizer, self._names)
+        return {name: kept[name] for name in kept if name in self._trained}
 
     def _trace_passes(self, weights: Weights, batch: Any) -> torch.fx.GraphModule:
         """The graph returns the loss, and each trained weight's gradient or None."""
@@ -102,11 +113,13 @@ class Trainer:
             inputs, targets = batch
             trained = {name: weights[name].detach().requires_grad_() for name in self._trained}
             with torch.enable_grad():
-                outputs = torch.func.functional_call(self._model, weights | trained, inputs)
+                outputs, assigned = call_model(self._model, weights | trained, inputs)
                 loss = self._loss(outputs, *targets)
             if not isinstance(loss, torch.Tensor) or loss.numel() != 1:
                 raise BadInputError("the loss is not a tensor of one element; take its mean")
             gradients = torch.autograd.grad(loss, list(trained.values()), allow_unused=True)
+            for name, value in assigned.items():
+                weights[name].copy_(value.detach())
             return [loss.detach(), *gradients]
 
         module = _trace(passes, (weights, batch), SPLIT_DROPOUT)
@@ -116,29 +129,32 @@ class Trainer:
         self, passes: torch.fx.GraphModule, weights: Weights, state: OptimizerState, batch: Any
     ) -> tuple[torch.Tensor, OptimizerState]:
         loss, *gradients = passes(*tensors_in((weights, batch)))
-        stand_in = self._optimizer_over(weights, state)
         for name, gradient in zip(self._trained, gradients, strict=True):
             weights[name].grad = gradient
-        stand_in.step()
+        afterwards = step_optimizer(self._optimizer, self._names, weights, state)
         for name in self._trained:
             weights[name].grad = None
-        return loss, self._by_name(stand_in, {weights[name]: name for name in self._trained})
+        return loss, afterwards
 
-    def _optimizer_over(self, weights: Weights, state: OptimizerState) -> Any:
-        stand_in = copy.copy(self._optimizer)
-        stand_in.param_groups = [
-            group | {"params": [weights[self._names[weight]] for weight in group["params"]]}
-            for group in self._optimizer.param_groups
-        ]
-        stand_in.state = collections.defaultdict(dict)
-        stand_in.state.update({weights[name]: dict(kept) for name, kept in state.items()})
-        return stand_in
+    def _later_step(
+        self, passes: torch.fx.GraphModule, weights: Weights, state: OptimizerState, batch: Any
+    ) -> torch.Tensor:
+        loss, afterwards = self._step(passes, weights, state, batch)
+        write_back(state, afterwards)
+        return loss
 
 
 def _batch_of(inputs: Sequence[Any], targets: Sequence[Any]) -> Any:
     if isinstance(inputs, torch.Tensor) or isinstance(targets, torch.Tensor):
         raise TypeError("inputs and targets are tuples of arguments; write (x,) and (y,)")
     return tuple(inputs), tuple(targets)
+
+
+def _text_of(batch: Any) -> str:
+    """All of it that a trace depends on."""
+    return repr(
+        pytree.tree_map_only(torch.Tensor, lambda each: f"{each.dtype}{list(each.shape)}", batch)
+    )
 
 
 def _of_unknown_value(like: torch.Tensor) -> torch.Tensor:

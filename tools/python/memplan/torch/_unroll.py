@@ -8,7 +8,7 @@ from torch._functorch.partitioners import _extract_fwd_bwd_modules
 from torch.fx import Node
 from torch.fx.experimental.proxy_tensor import is_sym_node
 
-from memplan.torch._joint import BOUNDARY
+from memplan.torch._joint import BOUNDARY, is_tangent
 
 
 def unroll(module: torch.fx.GraphModule, order: Sequence[str]) -> torch.fx.GraphModule:
@@ -62,7 +62,7 @@ def _is_item(node: Node) -> bool:
 
 
 def _is_input(node: Node) -> bool:
-    return node.op == "placeholder" and "tangents" not in str(node.target)
+    return node.op == "placeholder" and not is_tangent(node)
 
 
 def _is_backward(node: Node) -> bool:
