@@ -1,5 +1,6 @@
 #include "schedule/dependencies.hpp"
 
+#include <algorithm>
 #include <optional>
 
 namespace memplan {
@@ -37,6 +38,8 @@ void add_update_dependencies(const Graph& graph, const StorageMap& storages,
     std::optional<std::uint32_t> last_update;
     std::vector<std::uint32_t> readers_since;
   };
+  const auto updates = [](const Operator& op) { return !op.updates.empty(); };
+  if (std::ranges::none_of(graph.operators(), updates)) return;
   std::vector<History> histories(graph.tensors().size());
   const auto history_of = [&](TensorId id) -> History& {
     return histories[index_of(storages.storage(id))];
@@ -68,8 +71,9 @@ void add_update_dependencies(const Graph& graph, const StorageMap& storages,
 /// Random operators must draw their numbers in the graph's order.
 void chain_single_runs(const Graph& graph, std::vector<Dependency>& found) {
   std::optional<std::uint32_t> last;
-  for (std::uint32_t i = 0; i < graph.operators().size(); ++i) {
-    if (graph.operators()[i].may_recompute) continue;
+  const std::span<const Operator> operators = graph.operators();
+  for (std::uint32_t i = 0; i < operators.size(); ++i) {
+    if (operators[i].may_recompute) continue;
     if (last) found.push_back({*last, i});
     last = i;
   }
