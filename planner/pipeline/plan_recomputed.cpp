@@ -87,8 +87,8 @@ class RecomputePlanner {
     // A graph that fits as it is needs no more than the bound at any cost.
     const bool needs_search = !capacity_ || best_.arena() > *capacity_;
     find_bound(needs_search);
-    if (needs_search && !order_.empty() && !job_.search.rules_out(lower_bound())) {
-      search();
+    if (needs_search && !job_.search.rules_out(lower_bound())) {
+      if (!order_.empty()) search();
       if (!best_.outcome.solution.arena) best_ = pack_operators(order_, 0);
     }
     return conclude(needs_search);
@@ -180,8 +180,9 @@ class RecomputePlanner {
     NearMiss near_miss{rank_of(best_)};
     while (aim.load ? !is_cheap_enough(effort > 1 ? 0 : gap_worth_closing) : !is_small_enough()) {
       const std::optional<recompute::Annealed> found = rounds.next();
-      if (!found && near_miss.rank < rank_of(best_))
+      if (!found && near_miss.rank < rank_of(best_)) {
         keep_if_better(pack(near_miss.sequence, effort * thorough_packing));
+      }
       if (found) try_packing(*found, effort, rounds, near_miss);
       if (!found || !go_on()) return;
     }
