@@ -113,17 +113,7 @@ ValueId GraphAssembler::add_node(ModelNode node) {
     return first_output;
   }
 
-  bool reads_dynamic = false;
-  for (const ValueId input : node.inputs) {
-    const shapes::Value& value = entry(input).named.value;
-    // The first release took a bound for the shape.
-    if (value.is_bound) mark_revised();
-    reads_dynamic = reads_dynamic || (!value.shape && varies(input));
-  }
-  const auto has_roots = [](const Body& body) { return !origin_of(body.graph).roots.empty(); };
-  if (!reads_dynamic && std::ranges::none_of(node.bodies, has_roots)) {
-    for (const NamedValue& output : node.outputs) add_if_root(output);
-  }
+  note_unsized_operands(node);
 
   const auto id = id_at<OperatorId>(graph_.operators.size());
   Operator op{.name = std::move(node.name), .type = std::string(node.type)};
@@ -156,6 +146,19 @@ ValueId GraphAssembler::add_node(ModelNode node) {
   graph_.operators.push_back(std::move(op));
   graph_.origin.node_indices.push_back(node.index);
   return first_output;
+}
+
+void GraphAssembler::note_unsized_operands(const ModelNode& node) {
+  bool reads_dynamic = false;
+  for (const ValueId input : node.inputs) {
+    const shapes::Value& value = entry(input).named.value;
+    // The first release took a bound for the shape.
+    if (value.is_bound) mark_revised();
+    reads_dynamic = reads_dynamic || (!value.shape && varies(input));
+  }
+  const auto has_roots = [](const Body& body) { return !origin_of(body.graph).roots.empty(); };
+  if (reads_dynamic || std::ranges::any_of(node.bodies, has_roots)) return;
+  for (const NamedValue& output : node.outputs) add_if_root(output);
 }
 
 void GraphAssembler::add_output(ValueId id) {

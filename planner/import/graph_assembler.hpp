@@ -109,6 +109,7 @@ class GraphAssembler {
   void add_if_root(const NamedValue& named);
   TensorId add_tensor(const Entry& entry, TensorKind kind);
   std::optional<TensorId> tensor_of(ValueId id);
+  void note_unsized_operands(const ModelNode& node);
   void add_aliases(const ModelNode& node, const Entry& output, Operator& op);
   /// Permits a tied output to be written over its input, where its operator updates a cache.
   void add_cache_updates(const ModelNode& node, ValueId first_output, Operator& op);
