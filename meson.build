@@ -32,7 +32,10 @@ add_project_arguments(
   '-frtti',
   language: 'cpp',
 )
-if cpp.get_id() == 'clang'
+if cpp.get_id() == 'gcc'
+  # It need not collect its garbage below this many KiB, which saves a twentieth of the time.
+  add_project_arguments('--param=ggc-min-heapsize=786432', language: 'cpp')
+elif cpp.get_id() == 'clang'
   # libstdc++ 12's stable_sort calls a function that it has deprecated itself.
   add_project_arguments('-Wno-deprecated-declarations', language: 'cpp')
 endif

@@ -39,17 +39,31 @@ core = declare_dependency(
 as_one_unit = meson.is_subproject() ? ['unity=on', 'unity_size=100'] : []
 
 planner_requirements = [core, boost, csv, threads, yaml]
-# The search gains by level 3. Little of a run is spent in the others, which compile sooner at 1.
-levels = is_optimized ? {'pack': '3', 'export': '1', 'mxnet': '1', 'pipeline': '1'} : {}
+# Each unit parses the standard headers again, so small parts share one. The search gains by level 3.
+# Little of a run is spent in the parts at level 1, which compile sooner.
+units = [
+  {'parts': ['import']},
+  {'parts': ['model', 'verify']},
+  {'parts': ['onnx', 'tflite']},
+  {'parts': ['pack'], 'level': '3'},
+  {'parts': ['pipeline', 'export', 'mxnet'], 'level': '1'},
+  {'parts': ['schedule', 'lower']},
+  {'parts': ['shapes']},
+]
 planner_objects = []
-foreach name, sources : planner_parts
+foreach unit : units
+  sources = []
+  foreach part : unit['parts']
+    sources += planner_parts[part]
+  endforeach
+  level = is_optimized and 'level' in unit ? ['optimization=' + unit['level']] : []
   planner_objects += static_library(
-    'memplan-' + name,
+    'memplan-' + '-'.join(unit['parts']),
     sources,
     dependencies: planner_requirements,
     gnu_symbol_visibility: 'inlineshidden',
     build_by_default: false,
-    override_options: as_one_unit + (name in levels ? ['optimization=' + levels[name]] : []),
+    override_options: as_one_unit + level,
   ).extract_all_objects(recursive: false)
 endforeach
 
