@@ -5,7 +5,7 @@
 
 The kernels are ONNX Runtime's, bound straight to the arena. The result is compared with that of an
 ordinary session. The model may have no operators with bodies, no dynamic tensors, and no types that
-NumPy lacks, such as the 4-bit ones and bfloat16.
+NumPy lacks, such as the 4-bit ones and bfloat16. The plan may have slices, but no overlaps.
 """
 
 import argparse
@@ -63,12 +63,29 @@ class Kernel:
         self.session.run_with_iobinding(binding)
 
 
+def copy_what_is_not_in_place(node: onnx.NodeProto, arrays: Mapping[str, NDArray[Any]]) -> None:
+    """For a contiguous Concat or Split with some part in its whole. A Slice has only that part."""
+    if node.op_type == "Slice":
+        return
+    is_join = node.op_type == "Concat"
+    whole = arrays[node.output[0] if is_join else node.input[0]].reshape(-1)
+    for name in node.input if is_join else node.output:
+        part = arrays[name].reshape(-1)
+        place, whole = whole[: part.size], whole[part.size :]
+        if place.ctypes.data != part.ctypes.data:
+            np.copyto(*((place, part) if is_join else (part, place)))
+
+
 class Executor:
     def __init__(self, model: onnx.ModelProto, plan: memplan.Plan) -> None:
         self.model = model
         self.graph = plan.graphs[0]
         self.arena = memplan.Arena(plan)
         self.kernels: dict[int, Kernel] = {}
+        self.slices = {
+            (each.tensor, each.of) for each in self.graph.aliases if each.kind == "slice"
+        }
+        self.types_run: set[str] = set()
         self.weights = {
             each.name: onnx.numpy_helper.to_array(each) for each in model.graph.initializer
         }
@@ -97,7 +114,12 @@ class Executor:
         if outputs and all(tensor.alias == "view" for tensor in outputs):
             return  # A view's bytes are there already.
         placed = {tensor.name: self.array(tensor) for tensor in inputs + outputs}
-        kernel.run_in_place(ChainMap(placed, self.rehearsed))
+        arrays = ChainMap(placed, self.rehearsed)
+        if any({(a, b), (b, a)} & self.slices for a in inputs for b in outputs):
+            copy_what_is_not_in_place(self.model.graph.node[self.graph.order[position]], arrays)
+        else:
+            self.types_run.add(step.type)
+            kernel.run_in_place(arrays)
 
     def run(self, feeds: Arrays) -> Arrays:
         """An input that is not fed keeps the bytes that it has."""
@@ -147,6 +169,8 @@ def main() -> int:
 
     verdict = "match" if matches else "DO NOT match"
     print(f"{len(plan.tensors)} tensors in {plan.arena_bytes} bytes {verdict} ONNX Runtime")
+    if executor.slices:
+        print("The kernels that ran:", ", ".join(sorted(executor.types_run)))
     return 0 if matches else 1
 
 

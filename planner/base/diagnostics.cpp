@@ -45,11 +45,12 @@ constexpr auto code_names = std::to_array<std::string_view>({"other",
 static_assert(code_names.size() == index_of(Code::wrong_rerun) + 1);
 
 constexpr auto option_names = std::to_array<std::string_view>(
-    {"input",        "output",       "dims",      "shapes",     "signature",    "external",
-     "in_place_ops", "trace_device", "alignment", "aliasing",   "input_policy", "order",
-     "strategy",     "capacity",     "effort",    "time_limit", "threads",      "seed",
-     "where",        "fit",          "ties",      "dynamic",    "recompute",    "max_extra_cost"});
-static_assert(option_names.size() == index_of(OptionId::max_extra_cost) + 1);
+    {"input",        "output",       "dims",       "shapes",     "signature",    "external",
+     "in_place_ops", "trace_device", "alignment",  "aliasing",   "input_policy", "order",
+     "strategy",     "capacity",     "effort",     "time_limit", "threads",      "seed",
+     "where",        "fit",          "ties",       "dynamic",    "recompute",    "max_extra_cost",
+     "slices",       "overlap_ops",  "overlap_by", "gaps"});
+static_assert(option_names.size() == index_of(OptionId::gaps) + 1);
 
 // A mention is its start, a letter for the option, the value, and its end.
 constexpr char mention_start = '\x02';

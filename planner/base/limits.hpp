@@ -43,6 +43,9 @@ inline constexpr std::size_t max_onnx_work = 16'000'000 * work_per_item;
 /// For going through ONNX loops again until their shapes settle, and copying callers' attributes.
 inline constexpr std::size_t max_repeated_work = 4'000'000 * work_per_item;
 
+/// Of one operator.
+inline constexpr std::size_t max_overlaps = 16;
+
 /// Of one operator. Any sum of them is finite.
 inline constexpr double max_cost = 1e30;
 [[nodiscard]] constexpr bool is_cost(double number) { return number >= 0 && number <= max_cost; }

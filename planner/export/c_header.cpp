@@ -54,8 +54,8 @@ std::string describe(const Placement& tensor, const PlannedGraph& graph) {
   if (tensor.role != Role::intermediate) text += fmt::format(", {}", spelling(tensor.role));
   text += fmt::format(", live [{}, {})", tensor.lower, tensor.upper);
   if (tensor.alias != AliasKind::none) {
-    text += tensor.alias == AliasKind::view ? ", a view of " : ", written in place over ";
-    text += c_literal(graph.tensors[tensor.alias_of].name);
+    text += fmt::format(", {} {}", words_for(tensor.alias),
+                        c_literal(graph.tensors[tensor.alias_of].name));
   }
   return text;
 }
@@ -118,7 +118,16 @@ class MacroWriter {
     define("MAY_USE_VIEWS", int{plan_.aliasing != Aliasing::none});
     define("MAY_RUN_IN_PLACE", int{plan_.aliasing == Aliasing::all});
     define("MAY_OVERWRITE_INPUTS", int{plan_.input_policy == InputPolicy::reuse});
+    if (std::ranges::any_of(plan_.graphs, [](const PlannedGraph& graph) {
+          return has_slices_or_overlaps(graph);
+        })) {
+      define("HAS_SLICES_OR_OVERLAPS", 1);
+    }
     const LoadRecord& loaded = plan_.loaded_with;
+    for (const std::string& type : loaded.overlap_ops) {
+      comment(fmt::format("Writes by the {}, in order: {}", spelling(loaded.overlap_by),
+                          c_literal(type)));
+    }
     for (const std::string& type : loaded.in_place_ops.value_or(std::vector<std::string>())) {
       comment("Can run in place: " + c_literal(type));
     }

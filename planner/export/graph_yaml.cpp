@@ -123,6 +123,8 @@ class GraphWriter {
     write_names("out", op.outputs);
     write_names("updates", op.updates);
     write_permissions(op);
+    write_distances("slices", op.slices);
+    write_distances("overlap", op.overlaps);
     write_names("after", op.after);
     if (op.workspace > 0) out_ << "workspace" << op.workspace;
     if (op.stream > 0) out_ << "stream" << op.stream;
@@ -142,6 +144,21 @@ class GraphWriter {
       write_name(graph_[output].name) << YAML::BeginSeq;
       for (const TensorId input : inputs) write_name(graph_[input].name);
       out_ << YAML::EndSeq;
+    }
+    out_ << YAML::EndMap;
+  }
+
+  /// Takes slices or overlaps, which both have two tensors and a number of bytes.
+  template <class Permission>
+  void write_distances(const char* key, const std::vector<Permission>& permissions) {
+    std::map<TensorId, std::map<TensorId, Bytes>> by_first;
+    for (const auto& [first, second, bytes] : permissions) by_first[first][second] = bytes;
+    if (by_first.empty()) return;
+    out_ << key << YAML::BeginMap;
+    for (const auto& [first, others] : by_first) {
+      write_name(graph_[first].name) << YAML::BeginMap;
+      for (const auto& [second, bytes] : others) write_name(graph_[second].name) << bytes;
+      out_ << YAML::EndMap;
     }
     out_ << YAML::EndMap;
   }

@@ -11,6 +11,7 @@
 #include "base/limits.hpp"
 #include "import/table/reader.hpp"
 #include "memplan/report.hpp"
+#include "model/gap_text.hpp"
 #include "model/problem_data.hpp"
 
 namespace memplan {
@@ -105,6 +106,11 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
   const auto& own = detail::ProblemData::of(problem).table;
   const TableLayout& table = own ? *own : standard;
   std::vector<Column> columns = table.columns;
+  const bool has_gaps = !problem.gaps().empty();
+  if (has_gaps && std::ranges::none_of(columns, is_gaps_column))
+    columns.push_back({Field::other, "gaps"});
+  const auto gaps_column =
+      static_cast<std::size_t>(std::ranges::find_if(columns, is_gaps_column) - columns.begin());
   if (std::ranges::find(columns, Field::offset, &Column::field) == columns.end()) {
     columns.push_back({Field::offset, "offset"});
   }
@@ -120,9 +126,13 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
         append_number(planned_offset(plan, row, buffers[row]), text);
       } else if (field != Field::other) {
         append_known_cell(field, buffers[row], text);
-      } else if (other != table.other_cells.end() &&
-                 other->position == (row * table.columns.size()) + column) {
-        text += csv_cell((other++)->text);
+      } else {
+        const bool has_cell = column < table.columns.size() && other != table.other_cells.end() &&
+                              other->position == (row * table.columns.size()) + column;
+        const std::string_view cell = has_cell ? (other++)->text : std::string_view();
+        // The table's own text may have had inclusive ends.
+        text += has_gaps && column == gaps_column ? gaps_text(gaps_of(row, problem.gaps()))
+                                                  : csv_cell(cell);
       }
     };
     append_row(columns.size(), append_cell, path, text);

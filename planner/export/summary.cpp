@@ -79,12 +79,19 @@ std::string headline(const PlannedGraph& graph) {
   if (!is_graph) {
     return fmt::format("{}: {}\n", title(graph), counted(graph.tensors.size(), "buffer"));
   }
-  const std::string bounded =
-      graph.bounded.empty() ? "" : fmt::format(", {} at the worst case", graph.bounded.size());
+  std::string others;
+  if (has_slices_or_overlaps(graph)) {
+    const std::vector<Alias> aliases = all_aliases(graph);
+    for (const AliasKind kind : {AliasKind::slice, AliasKind::overlap}) {
+      const auto count = static_cast<std::size_t>(std::ranges::count(aliases, kind, &Alias::kind));
+      if (count > 0) others += ", " + counted(count, name_of(kind));
+    }
+  }
+  if (!graph.bounded.empty()) others += fmt::format(", {} at the worst case", graph.bounded.size());
   return fmt::format(
       "{}: {}, {} ({}, {} in place{})\n", title(graph),
       counted(graph.order.size(), find_reruns(graph.order).empty() ? "operator" : "step"),
-      counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place, bounded);
+      counted(graph.tensors.size(), "tensor"), counted(views, "view"), in_place, others);
 }
 
 std::string headlines(const Plan& plan, std::size_t hungriest) {

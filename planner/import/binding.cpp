@@ -35,6 +35,8 @@ void Binding::drop(OptionId option, std::string name, Place place, std::string_v
   if (option == OptionId::external) std::erase(options.external, unused.name);
   if (option == OptionId::ties) std::erase(options.ties, unused.name);
   if (option == OptionId::signature) options.signature.clear();
+  if (option == OptionId::slices) options.slices = false;
+  if (option == OptionId::overlap_ops) options.overlap_ops.clear();
 }
 
 }  // namespace memplan

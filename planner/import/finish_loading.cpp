@@ -9,6 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "import/in_place_ops.hpp"
+#include "import/sharing.hpp"
 #include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
 #include "model/import_notes.hpp"
@@ -79,8 +80,10 @@ Graph finish_loading(detail::GraphData graph, Binding& binding) {
 
   add_ties(graph, binding);
   note_unused_types(graph, options);
-  graph.loaded_with = {options.shapes,    options.external, options.in_place_ops,
-                       options.signature, options.ties,     options.dynamic};
+  note_unknown_overlap_types(graph.operators, options, graph.source);
+  graph.loaded_with = {options.shapes,    options.external,    options.in_place_ops,
+                       options.signature, options.ties,        options.dynamic,
+                       options.slices,    options.overlap_ops, options.overlap_by};
   refuse_dynamic_tensors(graph);
   return std::move(graph).into_graph();
 }

@@ -10,6 +10,7 @@
 #include "import/in_place_ops.hpp"
 #include "import/shape_overrides.hpp"
 #include "import/shapes/unknowns.hpp"
+#include "import/sharing.hpp"
 #include "import/tie_patterns.hpp"
 #include "model/graph_edits.hpp"
 
@@ -141,6 +142,7 @@ ValueId GraphAssembler::add_node(ModelNode node) {
   if (node.is_stateful || node.is_unknown || uses_dynamic) graph_.origin.unrepeatable.insert(id);
   if (!node.outputs.empty()) add_aliases(node, entry(first_output), op);
   if (!options_.ties.empty()) add_cache_updates(node, first_output, op);
+  if (asks_for_sharing(options_)) add_sharing(node, first_output, op);
 
   adopt_bodies(std::move(node.bodies), id);
   graph_.operators.push_back(std::move(op));
@@ -189,6 +191,7 @@ Body GraphAssembler::finish_body(const std::vector<std::string>& outer_names) {
     result.writer.reset();  // A result that is returned twice is copied the second time.
   }
   make_external(graph, leaving);
+  drop_slices_and_overlaps(graph);
   separate_results_from_inputs(graph);
   return {.graph = std::move(graph).into_graph(), .direct_outputs = std::move(direct)};
 }
@@ -303,6 +306,20 @@ void GraphAssembler::add_cache_updates(const ModelNode& node, ValueId first_outp
       }
     }
   }
+}
+
+void GraphAssembler::add_sharing(const ModelNode& node, ValueId first_output, Operator& op) const {
+  KernelUse use{.pattern = node.pattern, .has_channels_last = node.has_channels_last};
+  if (!node.bodies.empty() || !node.omitted_outputs.empty() || !node.updates.empty())
+    use.pattern.holds = false;
+  const auto operand_of = [](const Entry& used) {
+    return SizedOperand{&used.named.value, used.varies ? used.tensor : std::nullopt};
+  };
+  for (std::size_t i = node.leading_arguments; i < node.inputs.size(); ++i)
+    use.inputs.push_back(operand_of(entry(node.inputs[i])));
+  for (std::size_t i = 0; i < node.outputs.size(); ++i)
+    use.outputs.push_back(operand_of(entries_[index_of(first_output) + i]));
+  add_slices_and_overlaps(use, options_, graph_.source, op);
 }
 
 void GraphAssembler::add_view(const ModelNode& node, const Entry& input, const Entry& output) {

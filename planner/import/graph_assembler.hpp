@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/arithmetic.hpp"
+#include "import/shapes/access_pattern.hpp"
 #include "import/shapes/value.hpp"
 #include "memplan/planner.hpp"
 #include "model/graph_data.hpp"
@@ -52,6 +53,11 @@ struct ModelNode {
   bool is_unknown = false;
   /// Their `op` is filled in by the builder.
   std::vector<Body> bodies;
+  /// Needed only if the options ask for slices or overlaps.
+  shapes::AccessPattern pattern = {};
+  bool has_channels_last = false;
+  /// Those of `inputs` before the one that the pattern calls the first.
+  std::size_t leading_arguments = 0;
 };
 
 /// Turns any framework's nodes into a `Graph`, deciding the same way for all of them what is
@@ -113,6 +119,7 @@ class GraphAssembler {
   void add_aliases(const ModelNode& node, const Entry& output, Operator& op);
   /// Permits a tied output to be written over its input, where its operator updates a cache.
   void add_cache_updates(const ModelNode& node, ValueId first_output, Operator& op);
+  void add_sharing(const ModelNode& node, ValueId first_output, Operator& op) const;
   void add_view(const ModelNode& node, const Entry& input, const Entry& output);
   [[nodiscard]] bool fills_output_at_any_size(const ModelNode& node, ValueId input) const;
   void adopt_bodies(std::vector<Body> bodies, OperatorId op);

@@ -216,6 +216,12 @@ Input load_as_planned(InputFiles files, const Plan& plan) {
   if (options.ties.empty()) options.ties = recorded.ties;
   if (options.dynamic == DynamicPolicy::list) options.dynamic = recorded.dynamic;
   if (!options.in_place_ops) options.in_place_ops = recorded.in_place_ops;
+  options.slices = options.slices || recorded.slices;
+  options.gaps = options.gaps || recorded.gaps;
+  if (options.overlap_ops.empty()) {
+    options.overlap_ops = recorded.overlap_ops;
+    options.overlap_by = recorded.overlap_by;
+  }
   if (options.signature.empty()) options.signature = signature_of(plan);
 
   PartLoader loader(files);

@@ -4,15 +4,9 @@
 #include <span>
 #include <vector>
 
-#include "memplan/problem.hpp"
+#include "model/rigid_blocks.hpp"
 
 namespace memplan {
-
-/// A position inside one of a list of buffers.
-struct Slot {
-  std::uint32_t buffer = 0;
-  Bytes offset = 0;
-};
 
 /// An offer to put the buffer `guest` at the slot `host`, whose bytes fall free as it is born.
 struct Nesting {

@@ -5,6 +5,7 @@
 
 #include "lower/overwrites.hpp"
 #include "lower/stream_lifetimes.hpp"
+#include "lower/unshared_boxes.hpp"
 #include "model/graph_edits.hpp"
 #include "model/problem_data.hpp"
 
@@ -18,7 +19,8 @@ class BlockBuilder {
       : schedule_(schedule),
         graph_(schedule.graph),
         storages_(schedule.storages),
-        assumed_(assumed) {
+        assumed_(assumed),
+        has_shapes_(has_slices_or_overlaps(graph_)) {
     const std::vector<Lifetime> own_lifetimes =
         find_lifetimes(graph_, storages_, schedule.order, assumed.input_policy);
     tensors_.lifetimes = including_views(graph_, own_lifetimes);
@@ -31,7 +33,27 @@ class BlockBuilder {
 
   /// Before `join_in_place`.
   [[nodiscard]] OrderBound bound() const {
-    return bound_with_offers(buffers_, offers_for(possible_), assumed_.alignment);
+    OrderBound bound = bound_with_offers(buffers_, offers_for(possible_), assumed_.alignment);
+    if (!has_shapes_) return bound;
+    const Footprints footprints(schedule_, tensors_, buffers_);
+    bound.load = peak_load_of(unshared_boxes(footprints, buffers_, joins()), assumed_.alignment);
+    return bound;
+  }
+
+  /// Before `join_in_place`.
+  [[nodiscard]] std::vector<Join> joins() const {
+    return find_joins(schedule_, tensors_, possible_, assumed_.alignment);
+  }
+
+  [[nodiscard]] std::size_t in_place_count() const { return possible_.size(); }
+
+  [[nodiscard]] bool has_shrinking_overwrite() const {
+    const auto rounded = [&](TensorId id) {
+      return align_up(graph_[id].bytes, assumed_.alignment);
+    };
+    return std::ranges::any_of(possible_, [&](const Overwrite& each) {
+      return rounded(each.pair.output) < rounded(storages_.storage(each.pair.input));
+    });
   }
 
   void join_in_place() {
@@ -54,6 +76,7 @@ class BlockBuilder {
 
   /// After `join_in_place`.
   [[nodiscard]] Fidelity fidelity() const {
+    if (has_shapes_) return Fidelity::loose;
     if (!possible_.empty()) return wastes_nothing() ? Fidelity::same_load : Fidelity::loose;
     return has_optional_views(graph_) ? Fidelity::same_load : Fidelity::exact;
   }
@@ -99,7 +122,7 @@ class BlockBuilder {
     std::vector<Nesting> offers;
     offers.reserve(overwrites.size());
     for (const auto& [pair, is_safe] : overwrites) {
-      offers.push_back({slot_of(pair.output).buffer, slot_of(pair.input)});
+      offers.push_back({tensors_.slot_of(pair.output).buffer, tensors_.slot_of(pair.input)});
     }
     return offers;
   }
@@ -118,14 +141,11 @@ class BlockBuilder {
     });
   }
 
-  [[nodiscard]] Slot slot_of(TensorId id) const {
-    return tensors_.slots[tensors_.placement_of[index_of(id)]];
-  }
-
   const Schedule& schedule_;
   const Graph& graph_;
   const StorageMap& storages_;
   const Assumptions& assumed_;
+  bool has_shapes_;
 
   std::vector<Buffer> buffers_;
   TensorMap tensors_;
@@ -144,7 +164,20 @@ Lowered lower(const Schedule& schedule, const Assumptions& assumed) {
   detail::ProblemData problem{builder.take_buffers(), schedule.graph.name(),
                               schedule.graph.source()};
   problem.streams = find_stream_lifetimes(schedule, problem.buffers, tensors);
-  return {std::move(problem).into_problem(), std::move(tensors), bound, fidelity};
+  return {std::move(problem).into_problem(),
+          std::move(tensors),
+          bound,
+          fidelity,
+          builder.in_place_count(),
+          builder.has_shrinking_overwrite()};
+}
+
+Apart lower_apart(const Schedule& schedule, const Assumptions& assumed) {
+  BlockBuilder builder(schedule, assumed);
+  std::vector<Join> joins = builder.joins();
+  const OrderBound bound = builder.bound();
+  const Problem problem(builder.take_buffers(), schedule.graph.name(), schedule.graph.source());
+  return {{problem, builder.take_tensors(), bound, Fidelity::loose}, std::move(joins)};
 }
 
 Bytes peak_load_of(const Schedule& schedule, const Assumptions& assumed) {

@@ -28,6 +28,10 @@ struct TensorMap {
   std::vector<Lifetime> lifetimes;
   /// The permissions that were taken.
   std::vector<InPlace> overwrites;
+  std::vector<Slice> slices;
+  std::vector<Overlap> overlaps;
+
+  [[nodiscard]] Slot slot_of(TensorId id) const { return slots[placement_of[index_of(id)]]; }
 };
 
 /// A schedule, reduced to a packing problem whose times are ticks.
@@ -36,9 +40,14 @@ struct Lowered {
   TensorMap tensors;
   OrderBound bound;
   Fidelity fidelity = Fidelity::exact;
+  /// How many in-place permissions are not ruled out, and whether the output of one is smaller
+  /// than its input's storage.
+  std::size_t in_place_count = 0;
+  bool has_shrinking_overwrite = false;
 };
 
-/// Works out lifetimes and aliases, and joins the tensors that share bytes into blocks.
+/// Works out lifetimes and aliases, and joins the tensors that are written in place into
+/// rectangular blocks. It takes no slice and no overlap, but its bound allows for them.
 [[nodiscard]] Lowered lower(const Schedule& schedule, const Assumptions& assumed);
 
 // These two give one figure of it, for less work.

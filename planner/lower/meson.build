@@ -1,8 +1,11 @@
 planner_parts += {'lower': files(
   'blocks.cpp',
   'bodies.cpp',
+  'footprints.cpp',
   'graph_bound.cpp',
   'homes.cpp',
+  'join_forest.cpp',
+  'joins.cpp',
   'lifetimes.cpp',
   'live_bytes.cpp',
   'lower.cpp',
@@ -13,4 +16,5 @@ planner_parts += {'lower': files(
   'stream_lifetimes.cpp',
   'tie_routes.cpp',
   'tied_graph.cpp',
+  'unshared_boxes.cpp',
 )}

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/graph_data.hpp"
+#include "model/plan_data.hpp"
 
 namespace memplan {
 namespace {
@@ -35,10 +36,16 @@ class GraphDescriber {
       describe_step(position, planned);
     }
     for (const InPlace& pair : tensors_.overwrites) {
-      Placement& output = planned.tensors[placement_of(pair.output)];
-      output.alias = AliasKind::in_place;
-      output.alias_of = placement_of(pair.input);
+      add_alias(planned,
+                {placement_of(pair.output), AliasKind::in_place, placement_of(pair.input)});
     }
+    for (const auto& [output, input, lead] : tensors_.overlaps) {
+      add_alias(planned, {placement_of(output), AliasKind::overlap, placement_of(input), lead});
+    }
+    for (const Slice& slice : tensors_.slices) {
+      add_alias(planned, {placement_of(slice.part), AliasKind::slice, placement_of(slice.whole)});
+    }
+    std::ranges::stable_sort(planned.other_aliases, {}, &Alias::tensor);
     return planned;
   }
 

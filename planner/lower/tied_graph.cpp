@@ -40,6 +40,9 @@ class StateWriter {
                                       .alignment = place.alignment,
                                       .offset = place.pin});
     data_.homes.insert(home_name(route));
+    for (const std::optional<TensorId> id : {route.input, route.output}) {
+      if (id) tied_storages_.insert(storages_.storage(*id));
+    }
     if (route.input) {
       move_into(home, *route.input);
       std::erase(data_.inputs, *route.input);
@@ -74,8 +77,12 @@ class StateWriter {
     }
   }
 
-  /// A view of state cannot be optional.
+  /// A home is lent to no slice or overlap, and a view of state cannot be optional.
   Graph finish() && {
+    for (Operator& op : data_.operators) {
+      drop_slices_and_overlaps(
+          op, [&](TensorId id) { return tied_storages_.contains(storages_.storage(id)); });
+    }
     for (Tensor& tensor : data_.tensors) {
       const Tensor* storage = &tensor;
       while (tensor.is_view_optional && storage->view_of) {
@@ -162,6 +169,7 @@ class StateWriter {
   const Homes& homes_;
   StorageMap storages_;
   detail::GraphData data_;
+  std::set<TensorId> tied_storages_;
 };
 
 /// A view that is made into a copy could shorten the life of a copied tie's input or first
@@ -217,6 +225,10 @@ class TieRestorer {
       for (auto* list : {&step.inputs, &step.outputs, &step.updates}) {
         std::ranges::for_each(*list, renumber);
       }
+    }
+    for (Alias& alias : planned_.other_aliases) {
+      renumber(alias.tensor);
+      renumber(alias.of);
     }
     for (TiedTensor& tied : planned_.tied) renumber(tied.tensor);
     for (Copy& copy : planned_.copies) {

@@ -5,6 +5,9 @@
 #include <span>
 #include <utility>
 
+#include "model/boxes.hpp"
+#include "model/step_walk.hpp"
+
 namespace memplan {
 namespace {
 
@@ -27,113 +30,6 @@ std::vector<std::uint32_t> find_storage(Tensors tensors) {
   return storage;
 }
 
-bool is_written(const Placement& tensor) {
-  return tensor.bytes > 0 && tensor.alias != AliasKind::view;
-}
-
-bool is_in_place(const Placement& tensor) {
-  return tensor.bytes > 0 && tensor.alias == AliasKind::in_place;
-}
-
-bool exists_at_start(const Placement& tensor) {
-  return tensor.role == Role::input || tensor.role == Role::input_output ||
-         tensor.role == Role::state;
-}
-
-bool survives_run(const Placement& tensor, InputPolicy inputs) {
-  if (tensor.role == Role::input) return inputs == InputPolicy::keep;
-  return tensor.role == Role::output || tensor.role == Role::input_output ||
-         tensor.role == Role::state;
-}
-
-/// A home keeps its input through the run, unless the graph has an output for it.
-std::vector<bool> find_survivors(const PlannedGraph& graph, InputPolicy inputs) {
-  std::vector<bool> survivors;
-  survivors.reserve(graph.tensors.size());
-  for (const Placement& tensor : graph.tensors) survivors.push_back(survives_run(tensor, inputs));
-  std::map<std::string_view, std::size_t> tenants;
-  for (const TiedTensor& tied : graph.tied) ++tenants[tied.home];
-  for (const auto& [tensor, home] : graph.tied) {
-    if (graph.tensors[tensor].role == Role::input) survivors[tensor] = tenants[home] == 1;
-  }
-  return survivors;
-}
-
-/// Lists the actions of a graph that has operators.
-class StepWalk {
- public:
-  explicit StepWalk(const PlannedGraph& graph)
-      : graph_(graph), tensors_(graph.tensors), checked_in_(tensors_.size(), -1) {}
-
-  std::vector<Action> walk(InputPolicy inputs) && {
-    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
-      if (exists_at_start(tensors_[tensor])) write(tensor);
-    }
-    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
-      if (exists_at_start(tensors_[tensor])) check(tensor);
-    }
-    moment_ = Moment::step;
-    std::multimap<Time, Copy> copies;
-    for (const Copy& copy : graph_.copies) copies.emplace(copy.after, copy);
-    for (const Step& step : graph_.steps) {
-      run(step);
-      while (const auto copy = copies.extract(position_)) run(copy.mapped());
-      ++position_;
-    }
-    moment_ = Moment::end;
-    const std::vector<bool> survivors = find_survivors(graph_, inputs);
-    for (std::uint32_t tensor = 0; tensor < tensors_.size(); ++tensor) {
-      if (survivors[tensor]) check_once(tensor);
-    }
-    return std::move(actions_);
-  }
-
- private:
-  /// Everything that an operator touches is live together, so it is checked after the writes. An
-  /// input that is overwritten in place is checked just before that, and after the other writes.
-  void run(const Step& step) {
-    for (const std::uint32_t output : step.outputs) {
-      if (!is_in_place(tensors_[output])) write(output);
-    }
-    for (const std::uint32_t output : step.outputs) {
-      if (is_in_place(tensors_[output])) check_once(tensors_[output].alias_of);
-    }
-    for (const std::uint32_t output : step.outputs) {
-      if (is_in_place(tensors_[output])) write(output);
-    }
-    for (const std::uint32_t input : step.inputs) check_once(input);
-    for (const std::uint32_t update : step.updates) check_once(update);
-    for (const std::uint32_t output : step.outputs) check_once(output);
-  }
-
-  void run(const Copy& copy) {
-    write(copy.to);
-    check(copy.from);
-    check(copy.to);
-  }
-
-  void write(std::uint32_t tensor) {
-    if (!is_written(tensors_[tensor])) return;
-    actions_.push_back({Access::write, moment_, tensor, position_});
-  }
-
-  void check(std::uint32_t tensor) {
-    if (tensors_[tensor].bytes > 0) actions_.push_back({Access::check, moment_, tensor, position_});
-  }
-
-  void check_once(std::uint32_t tensor) {
-    if (std::exchange(checked_in_[tensor], position_) != position_) check(tensor);
-  }
-
-  const PlannedGraph& graph_;
-  Tensors tensors_;
-  /// For each tensor, the position of the operator that last checked it.
-  std::vector<Time> checked_in_;
-  std::vector<Action> actions_;
-  Moment moment_ = Moment::start;
-  Time position_ = 0;
-};
-
 /// The order of what happens at one time. Plain writes come before those in place because an input
 /// of the graph starts at the same time as the output that the first operator writes over it.
 enum class Phase : std::uint8_t { check_ended, write, check_overwritten, write_in_place };
@@ -142,6 +38,8 @@ struct Event {
   Time time = 0;
   Phase phase = Phase::check_ended;
   std::uint32_t tensor = 0;
+  Bytes begin = 0;
+  Bytes end = 0;
 
   friend auto operator<=>(const Event&, const Event&) = default;
 };
@@ -158,8 +56,9 @@ std::vector<Handover> sorted_handovers(Tensors tensors, std::span<const std::uin
   return handovers;
 }
 
-std::vector<Event> sorted_events(Tensors tensors, std::span<const std::uint32_t> storage,
+std::vector<Event> sorted_events(const PlannedGraph& graph, std::span<const std::uint32_t> storage,
                                  InputPolicy inputs) {
+  const Tensors tensors = graph.tensors;
   const std::vector<Handover> handovers = sorted_handovers(tensors, storage);
   std::vector<bool> has_views(tensors.size());
   for (const Placement& tensor : tensors) {
@@ -170,9 +69,17 @@ std::vector<Event> sorted_events(Tensors tensors, std::span<const std::uint32_t>
   for (std::uint32_t index = 0; index < tensors.size(); ++index) {
     const Placement& tensor = tensors[index];
     if (tensor.bytes == 0 || tensor.lower >= tensor.upper) continue;
+    const Box whole{tensor.lower, tensor.upper, tensor.offset, tensor.offset + tensor.bytes};
+    if (const std::span<const Gap> gaps = gaps_of(index, graph.gaps); !gaps.empty()) {
+      for (const Box& box : cut_at_gaps(whole, gaps)) {
+        events.push_back({box.lower, Phase::write, index, box.begin, box.end});
+        events.push_back({box.upper, Phase::check_ended, index, box.begin, box.end});
+      }
+      continue;
+    }
     if (is_written(tensor)) {
       const Phase phase = is_in_place(tensor) ? Phase::write_in_place : Phase::write;
-      events.push_back({tensor.lower, phase, index});
+      events.push_back({tensor.lower, phase, index, whole.begin, whole.end});
     }
     // A storage and its views may be overwritten in place during their last time. That may come
     // sooner for one whose life is lengthened by views of its other bytes.
@@ -181,21 +88,24 @@ std::vector<Event> sorted_events(Tensors tensors, std::span<const std::uint32_t>
         std::lower_bound(handovers.begin(), handovers.end(), Handover{storage[index], earliest});
     const bool is_handed_over = !survives_run(tensor, inputs) && handover != handovers.end() &&
                                 *handover < Handover{storage[index], tensor.upper};
-    events.push_back(is_handed_over ? Event{handover->second, Phase::check_overwritten, index}
-                                    : Event{tensor.upper, Phase::check_ended, index});
+    events.push_back(
+        is_handed_over
+            ? Event{handover->second, Phase::check_overwritten, index, whole.begin, whole.end}
+            : Event{tensor.upper, Phase::check_ended, index, whole.begin, whole.end});
   }
   std::sort(events.begin(), events.end());
   return events;
 }
 
-void walk_times(Tensors tensors, InputPolicy inputs, Script& script) {
-  const std::vector<Event> events = sorted_events(tensors, script.storage, inputs);
+void walk_times(const PlannedGraph& graph, InputPolicy inputs, Script& script) {
+  const std::vector<Event> events = sorted_events(graph, script.storage, inputs);
   script.actions.reserve(events.size());
   Time last_write = 0;
   for (const Event& event : events) {
     const bool writes = event.phase == Phase::write || event.phase == Phase::write_in_place;
     const Access access = writes ? Access::write : Access::check;
-    script.actions.push_back({access, Moment::time, event.tensor, event.time});
+    script.actions.push_back(
+        {access, Moment::time, event.tensor, event.time, event.begin, event.end, event.tensor});
     if (writes && (script.steps == 0 || event.time != last_write)) {
       last_write = event.time;
       ++script.steps;
@@ -211,9 +121,9 @@ Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
       graph.order.empty() && std::ranges::any_of(graph.tensors, exists_at_start) &&
       std::ranges::all_of(graph.tensors, [](const Placement& tensor) { return tensor.upper == 0; });
   if (graph.steps.empty() && !has_only_inputs) {
-    walk_times(graph.tensors, inputs, script);
+    walk_times(graph, inputs, script);
   } else {
-    script.actions = StepWalk(graph).walk(inputs);
+    script.actions = walk_steps(graph, script.storage, inputs);
   }
   return script;
 }

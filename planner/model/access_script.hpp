@@ -25,12 +25,25 @@ struct Action {
   /// An index into the graph's `tensors`.
   std::uint32_t tensor = 0;
   Time time = 0;
+  /// The bytes of the arena: the tensor's, or some of them.
+  Bytes begin = 0;
+  Bytes end = 0;
+  /// The tensor whose storage's value they hold. For a slice that may be another one.
+  std::uint32_t source = 0;
+  /// Tells a value that slices share from what an update makes of it.
+  std::uint32_t version = 0;
 };
+
+/// On all of a tensor's bytes, with its own value.
+[[nodiscard]] inline Action whole_action(Access access, Moment moment, std::uint32_t tensor,
+                                         const Placement& place, Time time = 0) {
+  return {access, moment, tensor, time, place.offset, place.offset + place.bytes, tensor};
+}
 
 /// Every write and check of one graph's run, in order, as an executor that has only the plan would
 /// do them. It is the same on every device.
 struct Script {
-  /// None is on an empty tensor, and none writes a view.
+  /// None is on no bytes.
   std::vector<Action> actions;
   /// For each tensor, the one that owns its bytes: the root of its chain of views.
   std::vector<std::uint32_t> storage;

@@ -101,6 +101,14 @@ std::string fingerprint(const Graph& graph) {
     for (const InPlace& pair : op.in_place) {
       permissions += Digest().add(name_of(pair.output)).add(name_of(pair.input)).value();
     }
+    for (const auto& [whole_id, part, offset] : op.slices) {
+      permissions +=
+          Digest().add("slice").add(name_of(whole_id)).add(name_of(part)).add(offset).value();
+    }
+    for (const auto& [output, input, lead] : op.overlaps) {
+      permissions +=
+          Digest().add("overlap").add(name_of(output)).add(name_of(input)).add(lead).value();
+    }
     std::uint64_t outputs = 0;
     for (const TensorId id : op.outputs) {
       if (!external_writers[index_of(id)]) outputs += name_of(id);
@@ -131,6 +139,16 @@ std::string fingerprint(const Problem& problem) {
     digest.add(static_cast<std::uint64_t>(buffer.lower));
     digest.add(static_cast<std::uint64_t>(buffer.upper));
     sum += digest.value();
+  }
+  const auto name_of = [&](std::uint32_t index) -> auto& { return problem.buffers()[index].name; };
+  for (const Gap& gap : problem.gaps()) {
+    Digest digest;
+    digest.add(name_of(gap.buffer)).add(gap.begin).add(gap.end);
+    digest.add(static_cast<std::uint64_t>(gap.lower)).add(static_cast<std::uint64_t>(gap.upper));
+    sum += digest.value();
+  }
+  for (const auto& [buffer, base, distance] : problem.anchors()) {
+    sum += Digest().add(name_of(buffer)).add(name_of(base)).add(distance).value();
   }
   return with_scheme(first_scheme, sum);
 }

@@ -123,4 +123,18 @@ Bytes tensor_bytes(const std::vector<std::uint64_t>& shape, std::string_view dty
   return dense_bytes(shape, find_dtype(dtype).bits);
 }
 
+bool has_slices_or_overlaps(const Graph& graph) {
+  return std::ranges::any_of(graph.operators(),
+                             [](const Operator& op) { return has_slices_or_overlaps(op); });
+}
+
+bool may_slice_and_overlap(const Graph& graph, Aliasing aliasing) {
+  const LoadRecord& loaded = detail::GraphData::of(graph).loaded_with;
+  const auto is_on_first_stream = [&](const Operator& op) {
+    return op.stream == graph.operators().front().stream;
+  };
+  return (aliasing == Aliasing::all || loaded.slices || !loaded.overlap_ops.empty()) &&
+         std::ranges::all_of(graph.operators(), is_on_first_stream);
+}
+
 }  // namespace memplan

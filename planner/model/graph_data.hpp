@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 #include <string>
 #include <unordered_map>
@@ -82,8 +83,9 @@ struct detail::GraphData {
 /// are left to the analysis, which has their dependencies. Linear time.
 void check_rules(const detail::GraphData& graph);
 
-/// Part of `check_rules`, once the rest has passed.
+// Parts of `check_rules`, once the rest has passed.
 void check_tie_rules(const detail::GraphData& graph);
+void check_sharing_rules(const detail::GraphData& graph);
 
 /// Throws `Error` for the first body that is not as `Body` says. The graph has passed
 /// `check_rules`.
@@ -96,6 +98,21 @@ void check_body_rules(const Graph& graph);
 [[nodiscard]] inline bool is_optional_view(const Tensor& tensor) {
   return tensor.view_of && tensor.is_view_optional;
 }
+
+[[nodiscard]] inline bool has_slices_or_overlaps(const Operator& op) {
+  return !op.slices.empty() || !op.overlaps.empty();
+}
+[[nodiscard]] bool has_slices_or_overlaps(const Graph& graph);
+
+/// The slice's output, and then its input.
+[[nodiscard]] inline std::pair<TensorId, TensorId> ends_of(const Slice& slice, const Operator& op) {
+  const bool is_join = std::ranges::find(op.outputs, slice.whole) != op.outputs.end();
+  return is_join ? std::pair(slice.whole, slice.part) : std::pair(slice.part, slice.whole);
+}
+
+/// Whether a plan may take the graph's slices and overlaps. Those that load options derived for a
+/// model hold whatever the aliasing.
+[[nodiscard]] bool may_slice_and_overlap(const Graph& graph, Aliasing aliasing);
 
 /// The name under which an operator's workspace is planned.
 [[nodiscard]] inline std::string workspace_name(const Operator& op) {

@@ -51,11 +51,36 @@ bool has_optional_views(const Graph& graph) {
   return std::ranges::any_of(graph.tensors(), is_optional_view);
 }
 
+void drop_slices_and_overlaps(detail::GraphData& graph) {
+  for (Operator& op : graph.operators) drop_slices_and_overlaps(op, [](TensorId) { return true; });
+}
+
 Graph with_aliasing(const Graph& graph, Aliasing aliasing) {
-  if (aliasing != Aliasing::none || !has_optional_views(graph)) return graph;
+  const bool loses_views = aliasing == Aliasing::none && has_optional_views(graph);
+  const bool loses_slices =
+      has_slices_or_overlaps(graph) && !may_slice_and_overlap(graph, aliasing);
+  if (!loses_views && !loses_slices) return graph;
   detail::GraphData data = detail::GraphData::of(graph);
   for (Tensor& tensor : data.tensors) {
-    if (tensor.is_view_optional) make_copy(tensor);
+    if (loses_views && tensor.is_view_optional) make_copy(tensor);
+  }
+  if (loses_slices) drop_slices_and_overlaps(data);
+  return std::move(data).into_graph();
+}
+
+std::optional<Graph> with_views_as_slices(const Graph& graph) {
+  if (!has_optional_views(graph)) return graph;
+  detail::GraphData data = detail::GraphData::of(graph);
+  for (Operator& op : data.operators) {
+    for (const TensorId id : op.outputs) {
+      Tensor& view = data.tensors[index_of(id)];
+      const std::optional<TensorId> base = view.view_of;
+      if (!base || !view.is_view_optional) continue;
+      if (std::ranges::count(op.inputs, *base) == 0) return std::nullopt;
+      std::erase_if(op.slices, [&](const Slice& own) { return own.whole == id || own.part == id; });
+      op.slices.push_back({*base, id, 0});
+      make_copy(view);
+    }
   }
   return std::move(data).into_graph();
 }

@@ -282,6 +282,7 @@ void check_rules(const detail::GraphData& graph) {
   }
   RuleChecker(graph).check();
   check_tie_rules(graph);
+  check_sharing_rules(graph);
 }
 
 }  // namespace memplan

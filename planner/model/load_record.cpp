@@ -43,6 +43,9 @@ void record_load_options(std::span<const Graph> graphs, detail::PlanData& plan) 
     add_missing(own.external, merged.external);
     add_missing(own.ties, merged.ties);
     if (own.dynamic == DynamicPolicy::bound) merged.dynamic = own.dynamic;
+    merged.slices = merged.slices || own.slices;
+    add_missing(own.overlap_ops, merged.overlap_ops);
+    if (!own.overlap_ops.empty()) merged.overlap_by = own.overlap_by;
     if (own.in_place_ops) merged.in_place_ops = own.in_place_ops;
   }
 }

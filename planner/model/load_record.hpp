@@ -17,6 +17,10 @@ struct LoadRecord {
   std::string signature;
   std::vector<std::string> ties = {};
   DynamicPolicy dynamic = DynamicPolicy::list;
+  bool slices = false;
+  std::vector<std::string> overlap_ops = {};
+  OverlapUnit overlap_by = OverlapUnit::row;
+  bool gaps = false;
 };
 
 /// What holds for all graphs goes in the plan's header, and the rest in each of its graphs.

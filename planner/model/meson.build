@@ -1,10 +1,13 @@
 # The runtime needs these too.
 plan_sources = files(
+  'boxes.cpp',
+  'gap_text.cpp',
   'plan.cpp',
   'plan_bounds.cpp',
   'plan_points.cpp',
   'read_plan.cpp',
   'access_script.cpp',
+  'step_walk.cpp',
   'write_plan.cpp',
 )
 
@@ -22,7 +25,9 @@ planner_parts += {'model': files(
   'parse_options.cpp',
   'plan_builder.cpp',
   'problem.cpp',
+  'rigid_blocks.cpp',
   'serialize_graph.cpp',
+  'sharing_rules.cpp',
   'single_runs.cpp',
   'tie_rules.cpp',
   'title.cpp',

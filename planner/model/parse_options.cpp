@@ -103,6 +103,19 @@ void set_option(LoadOptions& options, OptionId option, std::string_view text) {
       options.dynamic =
           with_code(Code::bad_option, [&] { return parse_choice<DynamicPolicy>(text); });
       break;
+    case OptionId::slices:
+      options.slices = with_code(Code::bad_option, [&] { return parse_truth(text); });
+      break;
+    case OptionId::overlap_ops:
+      if (!trimmed(text).empty()) options.overlap_ops.emplace_back(trimmed(text));
+      break;
+    case OptionId::overlap_by:
+      options.overlap_by =
+          with_code(Code::bad_option, [&] { return parse_choice<OverlapUnit>(text); });
+      break;
+    case OptionId::gaps:
+      options.gaps = with_code(Code::bad_option, [&] { return parse_truth(text); });
+      break;
     case OptionId::where:
       options.domain.where.emplace_back(trimmed(text));
       break;

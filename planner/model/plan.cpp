@@ -49,6 +49,43 @@ const StoredGraph& detail::PlanData::stored_graph(std::size_t graph) const {
   return graph < stored.size() ? stored[graph] : never_stored;
 }
 
+void add_alias(PlannedGraph& graph, const Alias& alias) {
+  Placement& tensor = graph.tensors[alias.tensor];
+  if (tensor.alias != AliasKind::none) {
+    graph.other_aliases.push_back(alias);
+    return;
+  }
+  tensor.alias = alias.kind;
+  tensor.alias_of = alias.of;
+  tensor.lead = alias.lead;
+}
+
+std::vector<Alias> all_aliases(const PlannedGraph& graph) {
+  std::vector<Alias> aliases;
+  auto other = graph.other_aliases.begin();
+  for (std::uint32_t i = 0; i < graph.tensors.size(); ++i) {
+    const Placement& tensor = graph.tensors[i];
+    if (tensor.alias != AliasKind::none)
+      aliases.push_back({i, tensor.alias, tensor.alias_of, tensor.lead});
+    for (; other != graph.other_aliases.end() && other->tensor == i; ++other)
+      aliases.push_back(*other);
+  }
+  return aliases;
+}
+
+bool has_slices_or_overlaps(const PlannedGraph& graph) {
+  return !graph.other_aliases.empty() ||
+         std::ranges::any_of(graph.tensors, [](const Placement& tensor) {
+           return tensor.alias == AliasKind::slice || tensor.alias == AliasKind::overlap;
+         });
+}
+
+std::string_view words_for(AliasKind kind) {
+  if (kind == AliasKind::in_place) return "written in place over";
+  if (kind == AliasKind::overlap) return "written in order over";
+  return kind == AliasKind::slice ? "a slice of" : "a view of";
+}
+
 std::vector<bool> find_reruns(std::span<const std::uint32_t> order) {
   if (std::ranges::adjacent_find(order, std::greater_equal<>()) == order.end()) return {};
   std::unordered_set<std::uint32_t> seen(order.size());

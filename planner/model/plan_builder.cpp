@@ -9,6 +9,7 @@
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "model/assumptions.hpp"
+#include "model/boxes.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
 
@@ -67,6 +68,16 @@ struct KnownTensors {
     return placed;
   }
 };
+
+void add_gaps(const Problem& problem, PlannedGraph& planned) {
+  std::unordered_map<std::string_view, std::uint32_t> with_gaps;
+  for (const Gap& gap : problem.gaps())
+    with_gaps.emplace(problem.buffers()[gap.buffer].name, gap.buffer);
+  for (std::size_t i = 0; i < planned.tensors.size(); ++i) {
+    const auto found = with_gaps.find(planned.tensors[i].name);
+    if (found != with_gaps.end()) copy_gaps(found->second, problem.gaps(), i, planned.gaps);
+  }
+}
 
 PlannedGraph without_tensors(const Graph& graph) {
   PlannedGraph planned{.name = graph.name(),
@@ -132,6 +143,8 @@ Plan PlanBuilder::build(const PlanSettings& settings) const {
       const Placement& placed = planned.tensors.emplace_back(known.placement(name, offset, bytes));
       highest_end = std::max(highest_end, placed.offset + placed.bytes);
     }
+    if (graphs == nullptr) add_gaps(std::get<Problem>(input_), planned);
+    plan.loaded_with.gaps = !planned.gaps.empty();
     plan.base_alignment = std::max(plan.base_alignment, known.base_alignment);
   }
   plan.arena_bytes = settings.arena_bytes.value_or(align_up(highest_end, plan.alignment));

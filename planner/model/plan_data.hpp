@@ -52,6 +52,15 @@ struct detail::PlanData {
   [[nodiscard]] const StoredGraph& stored_graph(std::size_t graph) const;
 };
 
+/// A tensor's first goes in its placement, and the rest at the end of `other_aliases`.
+void add_alias(PlannedGraph& graph, const Alias& alias);
+
+/// Whether its executor has to skip a copy, or to write an output in order.
+[[nodiscard]] bool has_slices_or_overlaps(const PlannedGraph& graph);
+
+/// Says what a tensor is to the one whose bytes it shares, such as "a view of".
+[[nodiscard]] std::string_view words_for(AliasKind kind);
+
 /// For each position of an order, whether its operator has run before. It is empty if none has.
 [[nodiscard]] std::vector<bool> find_reruns(std::span<const std::uint32_t> order);
 

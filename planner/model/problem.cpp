@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/arithmetic.hpp"
@@ -63,11 +64,75 @@ void check_buffers(std::span<const Buffer> buffers, std::string_view source) {
   }
 }
 
+const Buffer& buffer_at(std::uint32_t index, const detail::ProblemData& data) {
+  if (index < data.buffers.size()) return data.buffers[index];
+  fail_at({data.source},
+          fmt::format("there is no buffer {}; use an index into the problem's buffers", index),
+          Code::invalid_problem);
+}
+
+void check_gaps(const detail::ProblemData& data) {
+  const Gap* previous = nullptr;
+  for (const Gap& gap : data.gaps) {
+    const Buffer& buffer = buffer_at(gap.buffer, data);
+    const auto fail_gap = [&](const std::string& problem) {
+      fail(buffer, data.source,
+           fmt::format("has a gap from {} to {}, {}", gap.lower, gap.upper, problem));
+    };
+    if (gap.lower < buffer.lower || gap.upper < gap.lower || buffer.upper < gap.upper) {
+      fail_gap(fmt::format("which is no part of its life; keep it within {} to {}", buffer.lower,
+                           buffer.upper));
+    }
+    if (gap.end < gap.begin || buffer.bytes < gap.end) {
+      fail_gap(fmt::format("whose window {}:{} is no part of it; keep that within 0:{}", gap.begin,
+                           gap.end, buffer.bytes));
+    }
+    if (previous != nullptr && previous->buffer == gap.buffer && gap.lower < previous->upper) {
+      fail_gap("which overlaps another; correct their times");
+    }
+    previous = &gap;
+  }
+}
+
+void check_anchors(const detail::ProblemData& data) {
+  if (data.anchors.empty()) return;
+  std::vector<const Anchor*> anchor_of(data.buffers.size());
+  Bytes total = 0;
+  for (const Buffer& buffer : data.buffers) total += buffer.bytes;
+  for (const Anchor& anchor : data.anchors) {
+    const Buffer& buffer = buffer_at(anchor.buffer, data);
+    static_cast<void>(buffer_at(anchor.base, data));
+    if (std::exchange(anchor_of[anchor.buffer], &anchor) != nullptr) {
+      fail(buffer, data.source, "has two anchors; anchor one of its bases to the other instead");
+    }
+    const std::optional<Bytes> sum = checked_add(total, anchor.distance);
+    if (!sum) {
+      fail(buffer, data.source,
+           fmt::format("takes the problem past the limit of {}; check its distance",
+                       max_bytes_text));
+    }
+    total = *sum;
+  }
+  // Each walk marks its path, and stops where an earlier walk has been.
+  std::vector<const Anchor*> visitor(data.buffers.size());
+  for (const Anchor& start : data.anchors) {
+    std::uint32_t at = start.buffer;
+    for (; visitor[at] == nullptr && anchor_of[at] != nullptr; at = anchor_of[at]->base)
+      visitor[at] = &start;
+    if (visitor[at] == &start)
+      fail(data.buffers[at], data.source, "is anchored in a loop; remove one anchor");
+  }
+}
+
 std::shared_ptr<const detail::ProblemData> checked(detail::ProblemData data) {
   for (std::size_t i = 0; i < data.buffers.size(); ++i) {
     if (data.buffers[i].name.empty()) data.buffers[i].name = std::to_string(i);
   }
   check_buffers(data.buffers, data.source);
+  std::ranges::sort(data.gaps, {},
+                    [](const Gap& gap) { return std::tuple(gap.buffer, gap.lower, gap.upper); });
+  check_gaps(data);
+  check_anchors(data);
   return std::make_shared<detail::ProblemData>(std::move(data));
 }
 
@@ -85,5 +150,20 @@ Problem detail::ProblemData::into_problem() && {
 const std::string& Problem::name() const noexcept { return data_->name; }
 const std::string& Problem::source() const noexcept { return data_->source; }
 std::span<const Buffer> Problem::buffers() const noexcept { return data_->buffers; }
+std::span<const Gap> Problem::gaps() const noexcept { return data_->gaps; }
+std::span<const Anchor> Problem::anchors() const noexcept { return data_->anchors; }
+
+Problem Problem::with_gaps(std::vector<Gap> gaps) const {
+  detail::ProblemData data = *data_;
+  data.gaps = std::move(gaps);
+  data.ignores_gaps = false;
+  return std::move(data).into_problem();
+}
+
+Problem Problem::with_anchors(std::vector<Anchor> anchors) const {
+  detail::ProblemData data = *data_;
+  data.anchors = std::move(anchors);
+  return std::move(data).into_problem();
+}
 
 }  // namespace memplan

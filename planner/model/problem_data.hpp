@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "memplan/problem.hpp"
+#include "model/boxes.hpp"
 #include "model/stream_lifetimes.hpp"
 
 namespace memplan {
@@ -24,6 +25,11 @@ struct detail::ProblemData {
   Bytes floor = 0;
   /// If it was read from a CSV.
   std::shared_ptr<const TableLayout> table;
+  std::vector<Gap> gaps = {};
+  std::vector<Anchor> anchors = {};
+  /// For each buffer, if they are not all rectangles. Its own lifetime and size then enclose them.
+  /// This is all that the packers see of gaps and anchors.
+  std::vector<Boxes> boxes = {};
 
   [[nodiscard]] static const ProblemData& of(const Problem& problem) { return *problem.data_; }
   /// Throws `Error` as the constructor of `Problem` does.

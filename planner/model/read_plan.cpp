@@ -7,6 +7,7 @@
 #include "base/document_node.hpp"
 #include "base/json.hpp"
 #include "base/name_index.hpp"
+#include "model/gap_text.hpp"
 #include "model/plan_data.hpp"
 #include "model/plan_json.hpp"
 #include "model/spellings.hpp"
@@ -35,66 +36,110 @@ Placement read_placement(const Record& record) {
 }
 
 struct PendingAlias {
-  std::size_t tensor;
+  Alias alias;
   Node base;
-  std::optional<AliasKind> kind;
   /// Which instance of that name it is.
   std::optional<Node> index;
 };
 
+/// A part may be older than its whole, so only the other kinds must lead somewhere.
 void refuse_alias_loops(const std::vector<Placement>& tensors,
                         const std::vector<PendingAlias>& aliases) {
+  const auto leads_on = [](const Placement& tensor) {
+    return tensor.alias != AliasKind::none && tensor.alias != AliasKind::slice;
+  };
   // Each walk marks its path, and stops where an earlier walk has been.
   std::vector<const PendingAlias*> visitor(tensors.size());
-  for (const PendingAlias& alias : aliases) {
-    std::size_t at = alias.tensor;
-    while (visitor[at] == nullptr && tensors[at].alias != AliasKind::none) {
-      visitor[at] = &alias;
+  for (const PendingAlias& start : aliases) {
+    std::size_t at = start.alias.tensor;
+    while (visitor[at] == nullptr && leads_on(tensors[at])) {
+      visitor[at] = &start;
       at = tensors[at].alias_of;
     }
-    if (visitor[at] == &alias) alias.base.fail("the aliases form a loop; plan the graph again");
+    if (visitor[at] == &start) start.base.fail("the aliases form a loop; plan the graph again");
   }
 }
 
-void link_aliases(std::vector<Placement>& tensors, const std::vector<PendingAlias>& aliases) {
+void link_aliases(PlannedGraph& graph, const std::vector<PendingAlias>& aliases) {
   if (aliases.empty()) return;
+  const std::vector<Placement>& tensors = graph.tensors;
   NameIndex names(tensors.size());
   for (std::size_t i = 0; i < tensors.size(); ++i) names.add(tensors[i].name, i);
-  for (const PendingAlias& alias : aliases) {
-    const auto base = alias.index ? alias.index->small_count() : names.find(alias.base.text());
-    if (alias.index && (*base >= tensors.size() || tensors[*base].name != alias.base.text())) {
-      alias.index->fail("that is not the tensor that 'alias_of' names; plan the graph again");
+  for (const auto& [alias, name, index] : aliases) {
+    const auto base = index ? index->small_count() : names.find(name.text());
+    if (index && (*base >= tensors.size() || tensors[*base].name != name.text())) {
+      index->fail("that is not the tensor that 'alias_of' names; plan the graph again");
     }
     if (!base) {
-      alias.base.fail(
-          fmt::format("the plan has no tensor {}; plan the graph again", quote(alias.base.text())));
+      name.fail(fmt::format("the plan has no tensor {}; plan the graph again", quote(name.text())));
     }
-    tensors[alias.tensor].alias_of = *base;
-    // Another tool may not say which kind. To `run`, a view claims the least: nothing is written.
-    tensors[alias.tensor].alias = alias.kind.value_or(AliasKind::view);
+    add_alias(graph, {alias.tensor, alias.kind, *base, alias.lead});
   }
   refuse_alias_loops(tensors, aliases);
 }
 
-std::vector<Placement> read_tensors(const Node& list, std::uint64_t version) {
-  std::vector<Placement> tensors;
+PendingAlias read_alias(const Record& record, std::uint32_t tensor, std::uint64_t version) {
+  // Another tool may not say which kind. To `run`, a view claims the least: nothing is written.
+  PendingAlias pending{{tensor, AliasKind::view}, record["alias_of"]};
+  if (version > 1) pending.index = record.find("alias_index");
+  const auto kind = record.find("alias");
+  if (!kind) return pending;
+  pending.alias.kind = kind->choice<AliasKind>();
+  if (pending.alias.kind == AliasKind::overlap) pending.alias.lead = record["lead"].count();
+  if (version == 1 && pending.alias.kind > AliasKind::in_place) {
+    kind->fail("a plan with slices or overlaps has version 2; correct its 'version'");
+  }
+  return pending;
+}
+
+void read_other_aliases(const Record& record, std::uint32_t tensor,
+                        std::vector<PendingAlias>& aliases) {
+  for (const Node& item : record.items("other_aliases")) {
+    aliases.push_back(read_alias(Record(item), tensor, plan_format_version));
+    if (aliases.back().alias.kind > AliasKind::view) continue;
+    item.fail("this needs an 'alias' that is no view; plan the graph again");
+  }
+}
+
+void read_gaps(const Node& text, PlannedGraph& graph) {
+  const Placement& tensor = graph.tensors.back();
+  std::vector<Gap> gaps;
+  try {
+    gaps = parse_gaps(text.text(), static_cast<std::uint32_t>(graph.tensors.size() - 1));
+  } catch (const Error& error) {
+    text.fail(error.what());
+  }
+  std::ranges::sort(gaps, {}, [](const Gap& gap) { return std::pair(gap.lower, gap.upper); });
+  Time since = tensor.lower;
+  for (const Gap& gap : gaps) {
+    if (gap.lower < since || gap.upper < gap.lower || tensor.upper < gap.upper ||
+        gap.end < gap.begin || tensor.bytes < gap.end) {
+      text.fail("the gaps do not lie apart within its life and its bytes; plan the table again");
+    }
+    since = gap.upper;
+    graph.gaps.push_back(gap);
+  }
+}
+
+void read_tensors(const Node& list, std::uint64_t version, PlannedGraph& graph) {
   std::vector<PendingAlias> aliases;
   const std::vector<Node> items = list.items();
-  tensors.reserve(items.size());
+  graph.tensors.reserve(items.size());
   for (const Node& item : items) {
     const Record record = Record(item).owned_by_name("tensor");
-    const auto kind = record.find("alias");
-    if (const auto base = record.find("alias_of")) {
-      aliases.push_back({tensors.size(), *base});
-      if (version > 1) aliases.back().index = record.find("alias_index");
-      if (kind) aliases.back().kind = kind->choice<AliasKind>();
-    } else if (kind && kind->choice<AliasKind>() != AliasKind::none) {
+    const auto index = static_cast<std::uint32_t>(graph.tensors.size());
+    if (record.find("alias_of")) {
+      aliases.push_back(read_alias(record, index, version));
+    } else if (const auto kind = record.find("alias");
+               kind && kind->choice<AliasKind>() != AliasKind::none) {
       kind->fail("it does not say whose bytes it shares; add 'alias_of'");
     }
-    tensors.push_back(read_placement(record));
+    graph.tensors.push_back(read_placement(record));
+    if (version == 1) continue;
+    read_other_aliases(record, index, aliases);
+    if (const auto gaps = record.find("gaps")) read_gaps(*gaps, graph);
   }
-  link_aliases(tensors, aliases);
-  return tensors;
+  link_aliases(graph, aliases);
 }
 
 std::uint32_t read_index(const Node& node, std::size_t count, std::string_view noun) {
@@ -186,6 +231,10 @@ void read_options(const Record& options, detail::PlanData& plan) {
   LoadRecord& loaded = plan.loaded_with;
   loaded.shapes = read_shapes(options);
   loaded.external = texts_of(options.items("external"));
+  loaded.slices = options.text("slices") == "true";
+  loaded.overlap_ops = texts_of(options.items("overlap_ops"));
+  if (const auto unit = options.find("overlap_by")) loaded.overlap_by = unit->choice<OverlapUnit>();
+  loaded.gaps = options.text("gaps") == "used";
   loaded.ties = texts_of(options.items("ties"));
   if (const auto dynamic = options.find("dynamic"))
     loaded.dynamic = dynamic->choice<DynamicPolicy>();
@@ -268,7 +317,7 @@ PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& st
   for (const Node& index : record.items("order")) graph.order.push_back(index.small_count());
   if (const auto external = record.find("external_bytes")) graph.external_bytes = external->count();
   graph.dynamic = texts_of(record.items("dynamic"));
-  graph.tensors = read_tensors(record["tensors"], version);
+  read_tensors(record["tensors"], version, graph);
   const std::vector<Node> steps = record.items("steps");
   stored.steps_follow_order = follow_order(steps, graph.order);
   graph.steps = read_steps(steps, graph, version > 1 && stored.steps_follow_order);

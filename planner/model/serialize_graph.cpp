@@ -20,9 +20,12 @@ auto fields(Tensor& of) {
                   of.line, of.is_view_optional);
 }
 auto fields(InPlace& of) { return std::tie(of.output, of.input); }
+auto fields(Slice& of) { return std::tie(of.whole, of.part, of.offset); }
+auto fields(Overlap& of) { return std::tie(of.output, of.input, of.lead); }
 auto fields(Operator& of) {
   return std::tie(of.name, of.type, of.inputs, of.outputs, of.updates, of.in_place, of.after,
-                  of.workspace, of.stream, of.line, of.cost, of.may_recompute);
+                  of.workspace, of.stream, of.line, of.cost, of.may_recompute, of.slices,
+                  of.overlaps);
 }
 auto fields(Body::DirectOutput& of) { return std::tie(of.name, of.bytes, of.outer_name); }
 auto fields(Tie& of) { return std::tie(of.output, of.input); }
@@ -32,7 +35,8 @@ auto fields(DimRange& of) { return std::tie(of.least, of.most); }
 auto fields(DimDomain& of) { return std::tie(of.ranges, of.derived, of.where); }
 auto fields(PlanningDefaults& of) { return std::tie(of.alignment, of.aliasing, of.input_policy); }
 auto fields(LoadRecord& of) {
-  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature, of.ties, of.dynamic);
+  return std::tie(of.shapes, of.external, of.in_place_ops, of.signature, of.ties, of.dynamic,
+                  of.slices, of.overlap_ops, of.overlap_by);
 }
 auto fields(Origin& of) {
   return std::tie(of.node_count, of.node_indices, of.shapes, of.dynamic, of.is_revised,
@@ -118,6 +122,8 @@ template <>
 constexpr auto greatest_value<InputPolicy> = InputPolicy::reuse;
 template <>
 constexpr auto greatest_value<DynamicPolicy> = DynamicPolicy::refuse;
+template <>
+constexpr auto greatest_value<OverlapUnit> = OverlapUnit::pixel;
 template <>
 constexpr auto greatest_value<CostBasis> = CostBasis::operations;
 

@@ -27,7 +27,9 @@ inline constexpr auto spellings<TensorKind> =
     std::to_array<std::string_view>({"transient", "state", "external"});
 template <>
 inline constexpr auto spellings<AliasKind> =
-    std::to_array<std::string_view>({"none", "view", "inplace"});
+    std::to_array<std::string_view>({"none", "view", "inplace", "slice", "overlap"});
+template <>
+inline constexpr auto spellings<OverlapUnit> = std::to_array<std::string_view>({"row", "pixel"});
 template <>
 inline constexpr auto spellings<Role> = std::to_array<std::string_view>(
     {"intermediate", "input", "output", "input-output", "state", "workspace", "inner"});

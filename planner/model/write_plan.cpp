@@ -10,6 +10,8 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/numbers.hpp"
+#include "model/boxes.hpp"
+#include "model/gap_text.hpp"
 #include "model/plan_data.hpp"
 #include "model/plan_json.hpp"
 #include "model/spellings.hpp"
@@ -26,7 +28,8 @@ struct Quoted {
 std::uint64_t version_for(const Plan& plan) {
   const auto needs_second = [](const PlannedGraph& graph) {
     return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty() ||
-           !graph.bounded.empty() || !find_reruns(graph.order).empty();
+           !graph.bounded.empty() || !find_reruns(graph.order).empty() || !graph.gaps.empty() ||
+           has_slices_or_overlaps(graph);
   };
   return plan.recomputation() || std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
 }
@@ -161,6 +164,12 @@ class PlanWriter {
     if (!loaded.ties.empty()) put(R"(, "ties": )", loaded.ties);
     if (loaded.dynamic == DynamicPolicy::bound) put(R"(, "dynamic": "bound")");
     if (loaded.in_place_ops) put(R"(, "inplace_ops": )", *loaded.in_place_ops);
+    if (loaded.slices) put(R"(, "slices": true)");
+    if (!loaded.overlap_ops.empty()) {
+      put(R"(, "overlap_ops": )", loaded.overlap_ops, R"(, "overlap_by": )",
+          Quoted{spelling(loaded.overlap_by)});
+    }
+    if (loaded.gaps) put(R"(, "gaps": "used")");
     if (detail::PlanData::of(plan).ignores_gaps) put(R"(, "gaps": "ignored")");
     if (const auto& paid = plan.recomputation()) {
       put(R"(, "recompute": true)");
@@ -227,11 +236,32 @@ class PlanWriter {
     put(R"(, "lower": )", tensor.lower, R"(, "upper": )", tensor.upper);
     if (tensor.role != Role::intermediate) put(R"(, "role": )", Quoted{spelling(tensor.role)});
     if (tensor.alias != AliasKind::none) {
-      put(R"(, "alias_of": )", Quoted{graph.tensors[tensor.alias_of].name});
-      put(R"(, "alias": )", Quoted{spelling(tensor.alias)});
-      if (version_ > 1) put(R"(, "alias_index": )", tensor.alias_of);
+      put(", ");
+      write_alias(graph, {0, tensor.alias, tensor.alias_of, tensor.lead});
     }
+    if (version_ > 1) write_shape(graph, static_cast<std::uint32_t>(index));
     put("}");
+  }
+
+  void write_alias(const PlannedGraph& graph, const Alias& alias) {
+    put(R"("alias_of": )", Quoted{graph.tensors[alias.of].name}, R"(, "alias": )",
+        Quoted{spelling(alias.kind)});
+    if (version_ > 1) put(R"(, "alias_index": )", alias.of);
+    if (alias.kind == AliasKind::overlap) put(R"(, "lead": )", alias.lead);
+  }
+
+  void write_shape(const PlannedGraph& graph, std::uint32_t tensor) {
+    if (const std::span<const Gap> gaps = gaps_of(tensor, graph.gaps); !gaps.empty()) {
+      put(R"(, "gaps": )", Quoted{gaps_text(gaps)});
+    }
+    const auto others = std::ranges::equal_range(graph.other_aliases, tensor, {}, &Alias::tensor);
+    if (others.empty()) return;
+    std::string_view separator = R"(, "other_aliases": [{)";
+    for (const Alias& alias : others) {
+      put(std::exchange(separator, "}, {"));
+      write_alias(graph, alias);
+    }
+    put("}]");
   }
 
   void write_step(std::uint32_t op, const Step& step) {

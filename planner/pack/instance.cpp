@@ -114,6 +114,16 @@ Instance make_instance(std::vector<Item> items, std::vector<Pin> pins) {
   return instance;
 }
 
+Error pin_collision_of(const Problem& problem, const Pin& later, const Pin& earlier) {
+  const Buffer& buffer = problem.buffers()[later.item.buffer];
+  const Buffer& under = problem.buffers()[earlier.item.buffer];
+  const std::string collision = fmt::format(
+      "{} is pinned at {}, over {} at {}, and both are live together; move or remove one pin",
+      quote(buffer.name), later.offset, quote(under.name), earlier.offset);
+  return Error(diagnose({problem.source(), buffer.line}, collision, Code::pin_collision,
+                        {buffer.name, under.name}));
+}
+
 // The pins come by start, so one that has ended can be forgotten when a later one meets it.
 std::optional<Error> find_pin_collision(const Problem& problem, std::span<const Pin> pins) {
   std::map<Bytes, const Pin*> by_end;
@@ -122,15 +132,7 @@ std::optional<Error> find_pin_collision(const Problem& problem, std::span<const 
     auto met = by_end.upper_bound(pin.offset);
     while (met != by_end.end() && met->second->offset < end) {
       const Pin& other = *met->second;
-      if (other.item.upper > pin.item.lower) {
-        const Buffer& buffer = problem.buffers()[pin.item.buffer];
-        const Buffer& under = problem.buffers()[other.item.buffer];
-        const std::string collision = fmt::format(
-            "{} is pinned at {}, over {} at {}, and both are live together; move or remove one pin",
-            quote(buffer.name), pin.offset, quote(under.name), other.offset);
-        return Error(diagnose({problem.source(), buffer.line}, collision, Code::pin_collision,
-                              {buffer.name, under.name}));
-      }
+      if (other.item.upper > pin.item.lower) return pin_collision_of(problem, pin, other);
       met = by_end.erase(met);
     }
     by_end.emplace(end, &pin);

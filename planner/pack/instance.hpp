@@ -57,6 +57,8 @@ struct Instance {
 /// spans are worked out afresh.
 [[nodiscard]] Instance make_instance(std::vector<Item> items, std::vector<Pin> pins);
 
+[[nodiscard]] Error pin_collision_of(const Problem& problem, const Pin& later, const Pin& earlier);
+
 /// Two pins of an instance of the problem that overlap while both are live.
 [[nodiscard]] std::optional<Error> find_pin_collision(const Problem& problem,
                                                       std::span<const Pin> pins);

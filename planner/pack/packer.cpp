@@ -16,18 +16,20 @@ Packer::Packer(const Problem& problem, Bytes alignment)
       floor_(detail::ProblemData::of(problem).floor),
       instance_(make_instance(problem, alignment)),
       pin_collision_(find_pin_collision(problem, instance_.pins)) {
+  if (!detail::ProblemData::of(problem).boxes.empty()) {
+    pin_collision_ = boxes_.emplace(problem, instance_).find_pin_collision();
+  }
   const std::optional<StreamLifetimes>& streams = detail::ProblemData::of(problem).streams;
   if (streams && !pin_collision_ && instance_.pins.size() > 1) {
     pin_collision_ = StreamConflicts(instance_, *streams).find_pin_collision(problem);
   }
 }
 
-ProblemBound Packer::bound() const {
-  return {floor_ + instance_.lower_bound, floor_ + instance_.peak_load};
-}
+ProblemBound Packer::bound() const { return {floor_ + least_arena(), floor_ + peak_load()}; }
 
 Peak Packer::peak() const {
-  return {.bytes = floor_ + instance_.peak_load, .time = instance_.peak_time};
+  return {.bytes = floor_ + peak_load(),
+          .time = boxes_ ? boxes_->peak_time() : instance_.peak_time};
 }
 
 Solution Packer::pack(const Strategy& strategy, SearchOptions search) const {
@@ -37,10 +39,11 @@ Solution Packer::pack(const Strategy& strategy, SearchOptions search) const {
   search.good_enough = above_floor(search.good_enough);
 
   Solution solution{.bound = bound(), .base_alignment = instance_.alignment};
-  if (search.rules_out(instance_.lower_bound)) return solution;
+  if (search.rules_out(least_arena())) return solution;
   StrategyResult result = run(strategy, search);
   solution.bound = {floor_ + result.lower_bound,
-                    floor_ + std::max(instance_.peak_load, result.live_together)};
+                    floor_ + std::max(peak_load(), result.live_together)};
+  solution.steps = result.steps;
   if (search.rules_out(result.lower_bound)) return solution;
 
   solution.arena = floor_ + result.packing.arena;
@@ -57,8 +60,24 @@ Solution Packer::pack(const Strategy& strategy, SearchOptions search) const {
   return solution;
 }
 
+StrategyResult Packer::run_on_boxes(const Strategy& strategy, const BoxInstance& boxes,
+                                    const SearchOptions& search) const {
+  if (strategy.pack_boxes != nullptr) return strategy.pack_boxes(boxes, search);
+  if (!boxes.packs_as_rectangles()) {
+    fail_at({problem_.source()},
+            fmt::format("the strategy {} plans only rectangles, and as such two pins collide; use "
+                        "auto or largest-first",
+                        quote(strategy.name)),
+            Code::strategy_limit);
+  }
+  StrategyResult result = strategy.pack(instance_, search);
+  result.lower_bound = boxes.lower_bound();
+  return result;
+}
+
 StrategyResult Packer::run(const Strategy& strategy, const SearchOptions& search) const {
   const std::optional<StreamLifetimes>& streams = detail::ProblemData::of(problem_).streams;
+  if (boxes_) return run_on_boxes(strategy, *boxes_, search);
   if (!streams) return strategy.pack(instance_, search);
   if (strategy.pack_streams == nullptr) {
     fail_at({problem_.source()},

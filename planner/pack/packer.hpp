@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "memplan/planner.hpp"
+#include "pack/boxes/box_instance.hpp"
 #include "pack/strategies.hpp"
 
 namespace memplan {
@@ -25,6 +26,8 @@ struct Solution {
   Bytes base_alignment = 1;
   /// What the strategy keeps for the next bucket.
   std::vector<ReservedBlock> reserved;
+  /// The work of the search, as in `StrategyResult`.
+  std::uint64_t steps = 0;
 };
 
 /// Bounds one problem at once, and packs it when asked.
@@ -44,10 +47,20 @@ class Packer {
 
  private:
   [[nodiscard]] StrategyResult run(const Strategy& strategy, const SearchOptions& search) const;
+  [[nodiscard]] StrategyResult run_on_boxes(const Strategy& strategy, const BoxInstance& boxes,
+                                            const SearchOptions& search) const;
+  [[nodiscard]] Bytes least_arena() const {
+    return boxes_ ? boxes_->lower_bound() : instance_.lower_bound;
+  }
+  [[nodiscard]] Bytes peak_load() const {
+    return boxes_ ? boxes_->peak_load() : instance_.peak_load;
+  }
 
   Problem problem_;
   Bytes floor_;
+  /// Of the enclosing rectangles, if the problem has boxes.
   Instance instance_;
+  std::optional<BoxInstance> boxes_;
   std::optional<Error> pin_collision_;
 };
 

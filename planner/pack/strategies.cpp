@@ -6,6 +6,7 @@
 
 #include "base/messages.hpp"
 #include "pack/baselines/baselines.hpp"
+#include "pack/boxes/box_strategies.hpp"
 #include "pack/largest_first.hpp"
 #include "pack/portfolio.hpp"
 #include "pack/streams/concurrent.hpp"
@@ -26,9 +27,18 @@ constexpr Strategy allocator(std::string_view name, decltype(Strategy::pack) pac
 }
 
 constexpr auto strategies = std::to_array<Strategy>({
-    {"auto", pack_auto, pack_streams_auto},
-    {"exact", pack_exact, pack_streams_auto},
-    {"largest-first", one_pass<pack_largest_first>, pack_streams_largest_first},
+    {.name = "auto",
+     .pack = pack_auto,
+     .pack_streams = pack_streams_auto,
+     .pack_boxes = pack_boxes_auto},
+    {.name = "exact",
+     .pack = pack_exact,
+     .pack_streams = pack_streams_auto,
+     .pack_boxes = pack_boxes_auto},
+    {.name = "largest-first",
+     .pack = one_pass<pack_largest_first>,
+     .pack_streams = pack_streams_largest_first,
+     .pack_boxes = pack_boxes_largest_first},
     {"best-fit-by-size", pack_best_fit_by_size},
     {"greedy-by-breadth", pack_by_breadth},
     {"first-fit", pack_first_fit},

@@ -7,6 +7,7 @@
 
 namespace memplan {
 
+class BoxInstance;
 class StreamConflicts;
 
 /// How a strategy goes through the graphs that share an arena.
@@ -24,6 +25,8 @@ struct Strategy {
   Buckets buckets = Buckets::hungriest_first;
   /// The strategy that packs an operator's body into its workspace.
   std::string_view for_bodies = name;
+  /// Null if it knows only rectangles.
+  StrategyResult (*pack_boxes)(const BoxInstance& instance, const SearchOptions& options) = nullptr;
 
   /// Whether effort, time, threads and seed mean anything to it.
   [[nodiscard]] bool searches() const { return name == "auto" || name == "exact"; }

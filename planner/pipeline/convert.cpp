@@ -49,6 +49,11 @@ Problem lifetimes_of(const Graph& graph, const PlanOptions& options) {
   const Assumptions assumed = assumptions_for({&graph, 1}, options);
   const TiedGraph tied(graph, find_homes({&graph, 1}), assumed, OrderPolicy::given);
   const Graph flat = spelt_out(tied.with_state(), options, assumed);
+  if (has_slices_or_overlaps(flat)) {
+    send_note(options, {graph.source()},
+              "a table of lifetimes cannot hold slices and overlaps, so it may need a larger "
+              "arena; a .yaml keeps them");
+  }
   const Problem blocks = lower({flat, given_order(flat)}, assumed).problem;
   if (detail::ProblemData::of(blocks).streams) {
     fail_at({graph.source()},

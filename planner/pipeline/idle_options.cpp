@@ -35,9 +35,16 @@ bool holds_anywhere(const Graph& graph, bool (*holds)(const Graph&)) {
          });
 }
 
-bool permits_in_place(const Graph& graph) {
+template <class Permission>
+bool has_any(const Graph& graph, std::vector<Permission> Operator::* permissions) {
   return std::ranges::any_of(graph.operators(),
-                             [](const Operator& op) { return !op.in_place.empty(); });
+                             [&](const Operator& op) { return !(op.*permissions).empty(); });
+}
+
+/// A model's slices and overlaps do not depend on the aliasing.
+bool permits_in_place(const Graph& graph) {
+  return has_any(graph, &Operator::in_place) ||
+         (has_slices_or_overlaps(graph) && !may_slice_and_overlap(graph, Aliasing::none));
 }
 
 bool has_input_in_arena(const Graph& graph) {
@@ -56,6 +63,17 @@ void note_for_graphs(std::span<const Graph> graphs, const PlanOptions& options, 
   const bool is_about_views = options.aliasing != Aliasing::all && any(has_optional_views);
   if (!is_about_views && !any(permits_in_place)) {
     idle.add({OptionId::aliasing}, "here, as no operator may run in place");
+  }
+  if (!any([](const Graph& graph) { return has_any(graph, &Operator::slices); })) {
+    idle.add({OptionId::slices}, "here, as no join, split or slice is contiguous and fixed");
+  }
+  if (!any([](const Graph& graph) { return has_any(graph, &Operator::overlaps); })) {
+    idle.add({OptionId::overlap_ops},
+             "here, as no such operator has a fixed output of several rows");
+  }
+  if (find_strategy(options.strategy).pack_boxes == nullptr) {
+    idle.add({OptionId::slices, OptionId::overlap_ops},
+             fmt::format("with {}, which plans only rectangles", quote(options.strategy)));
   }
   if (std::ranges::none_of(graphs, has_input_in_arena)) {
     idle.add({OptionId::input_policy}, "here, as no input is in the arena");
@@ -83,6 +101,10 @@ std::vector<Diagnostic> idle_options(const Input& input, const PlanOptions& opti
               OptionId::max_extra_cost},
              "on a table of lifetimes");
   }
+  if (graphs != nullptr || std::get<Problem>(input).gaps().empty())
+    idle.add({OptionId::gaps}, "here, as no buffer has a gap");
+  if (std::ranges::count(given, OptionId::overlap_ops) == 0)
+    idle.add({OptionId::overlap_by}, "without " + mention(OptionId::overlap_ops));
   const bool chooses_order = graphs != nullptr && options.order != OrderPolicy::given;
   if (graphs == nullptr || !options.recompute) {
     note_for_strategy(find_strategy(options.strategy), chooses_order, idle);

@@ -1,10 +1,12 @@
 planner_parts += {'pipeline': files(
   'advise.cpp',
+  'choose_joins.cpp',
   'compare.cpp',
   'convert.cpp',
   'describe_outcome.cpp',
   'fit_dim.cpp',
   'idle_options.cpp',
+  'micro_model.cpp',
   'peak.cpp',
   'plan.cpp',
   'plan_bodies.cpp',

@@ -11,9 +11,12 @@ template <class NameOf>
 void list_residents(const Problem& problem, Peak& peak, NameOf name_of) {
   for (std::size_t i = 0; i < problem.buffers().size(); ++i) {
     const Buffer& buffer = problem.buffers()[i];
-    if (buffer.bytes > 0 && buffer.lower <= peak.time && peak.time < buffer.upper) {
-      peak.residents.push_back({name_of(i), buffer.bytes});
+    if (peak.time < buffer.lower || buffer.upper <= peak.time) continue;
+    Bytes bytes = buffer.bytes;
+    for (const Gap& gap : gaps_of(i, problem.gaps())) {
+      if (gap.lower <= peak.time && peak.time < gap.upper) bytes = gap.end - gap.begin;
     }
+    if (bytes > 0) peak.residents.push_back({name_of(i), bytes});
   }
   std::ranges::stable_sort(peak.residents, std::greater<>(), &Peak::Resident::bytes);
 }
@@ -38,7 +41,25 @@ void describe_peak(const Lowered& lowered, const PlannedGraph& planned, Peak& pe
     return holders[buffer] != nullptr ? holders[buffer]->name
                                       : lowered.problem.buffers()[buffer].name;
   });
+}
 
+void describe_peak(const detail::ProblemData& parts, std::span<const Buffer> named,
+                   std::span<const Bytes> offsets, Peak& peak) {
+  std::vector<std::pair<Box, std::size_t>> live;
+  for (std::size_t i = 0; i < named.size(); ++i) {
+    // Shared state has no boxes of its own.
+    if (parts.buffers[i].bytes == 0 && named[i].bytes > 0)
+      peak.residents.push_back({named[i].name, named[i].bytes});
+    for (const Box& box : parts.boxes[i]) live.emplace_back(box.lifted(offsets[i]), i);
+  }
+  for (const auto& [box, buffer] : visible_at(peak.time, std::move(live))) {
+    peak.residents.push_back({named[buffer].name, box.end - box.begin});
+  }
+  std::ranges::stable_sort(peak.residents, std::greater<>(), &Peak::Resident::bytes);
+}
+
+void find_peak_step(const PlannedGraph& planned, Peak& peak) {
+  const Time position = peak.time - tick_of_step(0);
   const std::vector<Step>& steps = planned.steps;
   if (position >= 0 && position < std::ssize(steps)) {
     peak.operator_name = steps[static_cast<std::size_t>(position)].name;

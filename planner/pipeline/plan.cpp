@@ -162,8 +162,13 @@ Outcome pack(const Problem& problem, const PlanOptions& options) {
   const SearchOptions search = search_options_of(options);
   // The packer's tables are large, so they go before the plan is made.
   auto [solution, peak] = [&] {
-    const Packer packer(problem, alignment);
-    return std::pair(packer.pack(strategy, search), packer.peak());
+    std::optional<BlockProblem> blocks;
+    if (!problem.gaps().empty() || !problem.anchors().empty())
+      blocks.emplace(blocks_of(problem, alignment));
+    const Packer packer(blocks ? blocks->problem : problem, alignment);
+    Solution packed = packer.pack(strategy, search);
+    if (blocks && packed.arena) packed.offsets = blocks->offsets_from(packed.offsets);
+    return std::pair(std::move(packed), packer.peak());
   }();
   describe_peak(problem, peak);
 
@@ -172,6 +177,8 @@ Outcome pack(const Problem& problem, const PlanOptions& options) {
                         .aliasing = Aliasing::none,
                         .ignores_gaps = detail::ProblemData::of(problem).ignores_gaps};
   PlannedGraph& planned = data.graphs.emplace_back(problem.name(), fingerprint(problem));
+  planned.gaps.assign(problem.gaps().begin(), problem.gaps().end());
+  data.loaded_with.gaps = !planned.gaps.empty();
   planned.tensors.reserve(solution.offsets.size());
   for (std::size_t i = 0; i < solution.offsets.size(); ++i) {
     const Buffer& buffer = problem.buffers()[i];

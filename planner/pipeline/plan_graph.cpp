@@ -8,6 +8,7 @@
 #include "model/fingerprint.hpp"
 #include "model/graph_edits.hpp"
 #include "model/import_notes.hpp"
+#include "pipeline/choose_joins.hpp"
 #include "pipeline/peak.hpp"
 #include "pipeline/plan_bodies.hpp"
 #include "schedule/min_peak/least_load.hpp"
@@ -57,6 +58,10 @@ struct Candidate {
   Lowered lowered;
   Packer packer;
   Solution solution;
+  /// Only if blocks of other shapes have done better. `lowered` and `solution` are then theirs.
+  std::optional<Peak> shaped_peak = {};
+  /// As `JoinChoice::bound`.
+  Bytes bound_of_choices = 0;
 };
 
 class GraphPlanner {
@@ -81,15 +86,18 @@ class GraphPlanner {
   /// The given order wins a tie, so nothing is reordered for no gain.
   [[nodiscard]] GraphOutcome plan_in_any_order(const Order& given_order) const {
     Candidate given(aliased_, given_order, job_);
-    const bool can_keep_order = !given.packer.pin_collision();
+    // Shapes may part two pins that collide as rectangles, and may do better than their bound.
+    const bool has_shapes = may_gain_by_shapes(given.schedule, given.lowered, job_.strategy);
+    if (has_shapes) try_packing(given);
+    const bool can_keep_order = !given.packer.pin_collision() || given.shaped_peak;
     std::optional<Candidate> other = find_better_order(given);
     if (other) pack(*other);
     const auto may_match = [&](const Solution& rival) {
       return can_keep_order &&
              given.solution.bound.arena <= rival.arena.value_or(rival.bound.arena);
     };
-    const bool tries_given = !other || may_match(other->solution);
-    if (tries_given) pack(given);
+    const bool tries_given = !other || (has_shapes ? can_keep_order : may_match(other->solution));
+    if (tries_given && !(has_shapes && can_keep_order)) pack(given);
 
     Candidate& best = !other || (tries_given && given.rank() <= other->rank()) ? given : *other;
     // The ties' routes were chosen for the given order, so their copies count there.
@@ -102,7 +110,37 @@ class GraphPlanner {
 
  private:
   void pack(Candidate& candidate) const {
-    candidate.solution = candidate.packer.pack(job_.strategy, job_.search);
+    try_packing(candidate);
+    if (candidate.packer.pin_collision() && !candidate.shaped_peak)
+      throw Error(*candidate.packer.pin_collision());
+  }
+
+  /// Rectangles go first, so that no permission makes a plan worse. They win a tie, unless a slice
+  /// saves a copy.
+  void try_packing(Candidate& candidate) const {
+    Solution& solution = candidate.solution;
+    if (!candidate.packer.pin_collision())
+      solution = candidate.packer.pack(job_.strategy, job_.search);
+    const Bytes bound = candidate.lowered.bound.bytes();
+    const Bytes good_enough = job_.search.goal(bound);
+    const bool has_slices = std::ranges::any_of(
+        aliased_.operators(), [](const Operator& op) { return !op.slices.empty(); });
+    if ((solution.arena.value_or(max_bytes) <= good_enough && !has_slices) ||
+        !may_gain_by_shapes(candidate.schedule, candidate.lowered, job_.strategy))
+      return;
+    if (job_.search.rules_out(bound) && !has_slices_or_overlaps(aliased_)) return;
+
+    auto [shaped, bound_of_choices] = choose_joins(candidate.schedule, job_, solution.arena);
+    candidate.bound_of_choices = bound_of_choices;
+    if (!shaped) return;
+    const Bytes plain = solution.arena.value_or(max_bytes);
+    const bool saves_copy = !shaped->lowered.tensors.slices.empty();
+    if (shaped->solution.arena >= plain &&
+        !(saves_copy && shaped->solution.arena <= std::max(plain, good_enough)))
+      return;
+    candidate.lowered = std::move(shaped->lowered);
+    candidate.solution = std::move(shaped->solution);
+    candidate.shaped_peak = std::move(shaped->peak);
   }
 
   /// Two pins may collide in one order and not in another. Asking is slow, so the search does that
@@ -138,14 +176,23 @@ class GraphPlanner {
     if (is_as_hard && fidelity == Fidelity::same_load) {
       bound.load = std::max(bound.load, candidate.solution.bound.live_together);
     }
-    return bound.bytes();
+    Bytes proved = bound.bytes();
+    if (is_as_hard && !has_optional_views(aliased_))
+      proved = std::max(proved, candidate.bound_of_choices);
+    const Bytes arena = candidate.solution.arena.value_or(0);
+    if (arena > job_.search.goal(proved) && has_slices_or_overlaps(least_)) {
+      proved =
+          std::max(proved, prove_bound_of_shapes({least_, candidate.schedule.order}, job_, arena));
+    }
+    return proved;
   }
 
   [[nodiscard]] Bytes bound_in_any_order(const Candidate& best) const {
-    const std::optional<Bytes> load =
-        least_load_of_any_order(least_, best.schedule.order, job_.assumed, job_.search.effort);
+    const std::optional<Bytes> load = least_load_of_any_order(
+        without_shaped_outputs(least_), best.schedule.order, job_.assumed, job_.search.effort);
     if (!load) return bound_in_order(best);
-    return std::max(*load + others_state_, best.lowered.bound.pinned_end);
+    return std::max(std::max(*load, largest_storage(least_, job_.assumed)) + others_state_,
+                    best.lowered.bound.pinned_end);
   }
 
   [[nodiscard]] GraphOutcome conclude(Candidate& chosen, Bytes lower_bound) const {
@@ -160,16 +207,19 @@ class GraphPlanner {
       job_.state->place_state(chosen.schedule, chosen.lowered, solution.offsets);
     }
 
-    GraphOutcome outcome{
-        .peak = chosen.packer.peak(), .lower_bound = lower_bound, .order = chosen.schedule.order};
+    GraphOutcome outcome{.peak = chosen.shaped_peak.value_or(chosen.packer.peak()),
+                         .lower_bound = lower_bound,
+                         .order = chosen.schedule.order};
     outcome.planned = planned_graph(chosen.schedule, chosen.lowered.tensors, solution.offsets);
-    describe_peak(chosen.lowered, outcome.planned, outcome.peak);
+    if (!chosen.shaped_peak) describe_peak(chosen.lowered, outcome.planned, outcome.peak);
+    find_peak_step(outcome.planned, outcome.peak);
     if (solution.arena) {
       add_inner_tensors(flat_, outcome.planned);
       tied_.restore(outcome.planned);
       relate_to_source(tied_.original(), outcome.planned);
     }
     solution.offsets = {};
+    if (chosen.shaped_peak) solution.bound.arena = std::max(solution.bound.arena, lower_bound);
     outcome.solution = std::move(solution);
     return outcome;
   }
@@ -192,6 +242,10 @@ GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(job.options, *note);
   if (job.assumed.aliasing == Aliasing::all) {
     if (const auto note = note_on_withheld_types(graph)) send_note(job.options, *note);
+  }
+  if (has_slices_or_overlaps(graph) && has_several_streams(graph)) {
+    send_note(job.options, {graph.source()},
+              "its slices and overlaps are not used, as it runs on several streams");
   }
   const Order given = given_order(graph);
   const GraphPlanner planner(tied, job);

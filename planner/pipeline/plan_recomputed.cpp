@@ -70,12 +70,13 @@ class RecomputePlanner {
         graph_(graph),
         aliased_(with_aliasing(graph, job.assumed.aliasing)),
         flat_(with_least_workspaces(graph, job.assumed)),
+        least_(without_shaped_outputs(flat_)),
         costs_(costs_of(graph)),
         reasons_(reasons_to_run_once(graph)),
         order_(without_reruns.order),
         program_(recompute::make_program(flat_, order_, job.options.order, job.assumed, costs_,
                                          reasons_)),
-        bound_(flat_, order_, job.options.order, job.assumed, costs_, reasons_),
+        bound_(least_, order_, job.options.order, job.assumed, costs_, reasons_),
         others_state_(job.state ? job.state->bytes_beyond(graph) : 0),
         capacity_(job.options.capacity),
         most_cost_(job.options.max_extra_cost.value_or(std::numeric_limits<double>::infinity()) *
@@ -106,7 +107,8 @@ class RecomputePlanner {
   [[nodiscard]] Bytes lower_bound() const {
     const Bytes load =
         job_.options.max_extra_cost ? bound_.least_load_within(most_cost_) : bound_.least_load();
-    return std::max(load + others_state_, bound_.pinned_end());
+    return std::max(std::max(load, largest_storage(flat_, job_.assumed)) + others_state_,
+                    bound_.pinned_end());
   }
 
   [[nodiscard]] Bytes small_enough() const { return capacity_.value_or(job_.search.good_enough); }
@@ -285,6 +287,8 @@ class RecomputePlanner {
   Graph aliased_;
   /// The same with each body as a workspace.
   Graph flat_;
+  /// That one, as the bound may count it.
+  Graph least_;
   Costs costs_;
   std::vector<std::string_view> reasons_;
   /// Of the plan with no rerun.

@@ -26,7 +26,8 @@ struct Truth {
   /// A tensor that the graph does not know is a body's.
   Role role = Role::inner;
   Index view_of = nowhere;
-  Index written_over = nowhere;
+  /// The first other way in which it shares bytes.
+  Alias shared = {};
 };
 
 class ClaimChecker {
@@ -44,12 +45,14 @@ class ClaimChecker {
     find_tensors();
     find_roles();
     find_views();
-    find_overwrites();
+    if (aliasing_ == Aliasing::all) find_overwrites();
+    if (may_slice_and_overlap(graph_, aliasing_)) find_slices_and_overlaps();
     for (Index tensor = 0; tensor < truths_.size(); ++tensor) {
       check_role(tensor);
       // Nothing is written to an empty tensor, whatever it shares.
       if (planned_.tensors[tensor].bytes > 0) check_alias(tensor);
     }
+    for (const Alias& other : planned_.other_aliases) check_other_alias(other);
     check_steps();
   }
 
@@ -125,9 +128,52 @@ class ClaimChecker {
         const Index output = placed(pair.output);
         const Index input = placed(pair.input);
         if (output == nowhere || input == nowhere || planned_.tensors[input].bytes == 0) continue;
-        if (offset_of(output) == offset_of(input)) truths_[output].written_over = input;
+        if (offset_of(output) == offset_of(input))
+          allow({output, AliasKind::in_place, input}, true);
       }
     }
+  }
+
+  void find_slices_and_overlaps() {
+    for (const Operator& op : graph_.operators()) {
+      for (const Slice& slice : op.slices) {
+        const Index whole = placed(slice.whole);
+        const Index part = placed(slice.part);
+        if (whole == nowhere || part == nowhere ||
+            offset_of(part) != offset_of(whole) + slice.offset)
+          continue;
+        allow({part, AliasKind::slice, whole}, roots_[part] != roots_[whole]);
+      }
+      for (const Overlap& overlap : op.overlaps) {
+        const Index output = placed(overlap.output);
+        const Index input = placed(overlap.input);
+        if (output == nowhere || input == nowhere ||
+            offset_of(output) + overlap.lead > offset_of(input))
+          continue;
+        // At some points of their ranges the two may be too small to meet.
+        const bool do_meet =
+            offset_of(input) < offset_of(output) + planned_.tensors[output].bytes &&
+            planned_.tensors[input].bytes > 0;
+        allow({output, AliasKind::overlap, input, overlap.lead}, do_meet);
+      }
+    }
+  }
+
+  void allow(const Alias& alias, bool shares_bytes) {
+    allowed_.emplace(alias.tensor, alias.kind, alias.of, alias.lead);
+    if (shares_bytes && truths_[alias.tensor].shared.kind == AliasKind::none)
+      truths_[alias.tensor].shared = alias;
+  }
+
+  void check_other_alias(const Alias& claim) {
+    if (allowed_.contains({claim.tensor, claim.kind, claim.of, claim.lead}) ||
+        planned_.tensors[claim.tensor].bytes == 0)
+      return;
+    findings_.add(
+        Code::false_claim, {planned_.tensors[claim.tensor].name},
+        fmt::format(
+            "the plan says that {} also {}, which the graph and the offsets do not bear out",
+            name_of(claim.tensor), describe(claim)));
   }
 
   void check_role(Index tensor) {
@@ -144,9 +190,10 @@ class ClaimChecker {
     const Truth& truth = truths_[tensor];
     const auto expect = [&](bool holds, const auto& describe_truth) {
       if (holds) return;
-      findings_.add(Code::false_claim, {claim.name},
-                    fmt::format("{} {}, but the plan says that it {}", name_of(tensor),
-                                describe_truth(), describe(claim.alias, claim.alias_of)));
+      findings_.add(
+          Code::false_claim, {claim.name},
+          fmt::format("{} {}, but the plan says that it {}", name_of(tensor), describe_truth(),
+                      describe({tensor, claim.alias, claim.alias_of, claim.lead})));
     };
 
     const bool claims_view = claim.alias == AliasKind::view;
@@ -155,16 +202,15 @@ class ClaimChecker {
              [] { return "is a view of the block that holds its body"; });
     } else if (truth.view_of != nowhere) {
       expect(claims_view && roots_[claim.alias_of] == roots_[tensor],
-             [&] { return describe(AliasKind::view, truth.view_of); });
-    } else if (truth.written_over != nowhere) {
-      expect(claim.alias == AliasKind::in_place && claim.alias_of == truth.written_over,
-             [&] { return describe(AliasKind::in_place, truth.written_over); });
+             [&] { return describe({tensor, AliasKind::view, truth.view_of}); });
     } else {
       // At some points of its ranges, a cache is appended to while it is still empty.
       const bool is_over_nothing =
           claim.alias == AliasKind::in_place && planned_.tensors[claim.alias_of].bytes == 0;
-      expect(claim.alias == AliasKind::none || is_over_nothing,
-             [&] { return describe(AliasKind::none, 0); });
+      const bool is_alone = truth.shared.kind == AliasKind::none &&
+                            (claim.alias == AliasKind::none || is_over_nothing);
+      expect(is_alone || allowed_.contains({tensor, claim.alias, claim.alias_of, claim.lead}),
+             [&] { return describe(truth.shared); });
     }
   }
 
@@ -172,10 +218,11 @@ class ClaimChecker {
     return whole.offset <= part.offset && part.offset + part.bytes <= whole.offset + whole.bytes;
   }
 
-  [[nodiscard]] std::string describe(AliasKind alias, Index other) const {
-    if (alias == AliasKind::none) return "has bytes of its own";
-    return (alias == AliasKind::view ? "is a view of " : "is written in place over ") +
-           name_of(other);
+  [[nodiscard]] std::string describe(const Alias& alias) const {
+    if (alias.kind == AliasKind::none) return "has bytes of its own";
+    const std::string lead =
+        alias.kind == AliasKind::overlap ? fmt::format(" with a lead of {}", alias.lead) : "";
+    return fmt::format("is {} {}{}", words_for(alias.kind), name_of(alias.of), lead);
   }
 
   void check_steps() {
@@ -233,6 +280,8 @@ class ClaimChecker {
   // For each of the plan's tensors.
   std::vector<Truth> truths_;
   std::vector<std::size_t> roots_;
+  /// The aliases, but for views, that the graph permits and the offsets agree with.
+  std::set<std::tuple<Index, AliasKind, Index, Bytes>> allowed_;
 };
 
 /// Waits that all lead backward in the order form no circle.

@@ -4,7 +4,7 @@
 
 #include "base/messages.hpp"
 #include "model/access_script.hpp"
-#include "verify/shadow_memory.hpp"
+#include "model/shadow_memory.hpp"
 
 namespace memplan {
 
@@ -14,12 +14,12 @@ void check_own_lifetimes(const Plan& plan, Findings& findings) {
   ShadowMemory memory;
   for (const Action& action : script.actions) {
     const Placement& tensor = tensors[action.tensor];
-    const Bytes end = tensor.offset + tensor.bytes;
     if (action.access == Access::write) {
-      memory.write(tensor.offset, end, action.tensor);
+      memory.write(action.begin, action.end, action.tensor);
       continue;
     }
-    const auto foreign = memory.first_foreign(tensor.offset, end, script.storage[action.tensor]);
+    const auto foreign =
+        memory.first_foreign(action.begin, action.end, script.storage[action.tensor]);
     if (!foreign) continue;
     const std::string cause = foreign->owner < tensors.size()
                                   ? quote(tensors[foreign->owner].name) + " overwrites"

@@ -7,16 +7,17 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
 #include "model/graph_data.hpp"
+#include "model/shadow_memory.hpp"
 #include "verify/order_check.hpp"
 #include "verify/placements.hpp"
 #include "verify/races.hpp"
-#include "verify/shadow_memory.hpp"
 #include "verify/view_roots.hpp"
 
 namespace memplan {
@@ -41,6 +42,7 @@ class GraphVerifier {
         plan_(plan),
         options_(options),
         aliasing_(options.aliasing.value_or(plan.aliasing())),
+        may_share_(may_slice_and_overlap(graph, aliasing_)),
         findings_(findings) {}
 
   void check(std::string_view fingerprint) {
@@ -171,8 +173,16 @@ class GraphVerifier {
     const auto why = [&] { return fmt::format("operator {} needs", quote(op.name)); };
     for (const TensorId id : op.inputs) expect(index_of(id), why);
 
+    if (may_share_) {
+      for (const Slice& slice : op.slices) share_if_in_place(slice, op);
+      for (const Overlap& overlap : op.overlaps) check_lead(overlap, op);
+    }
     for (const TensorId id : op.outputs) write(index_of(id), &op);
     write(workspace_of(index), &op);
+    if (!contents_.empty()) {
+      for (const TensorId id : op.updates) expect(index_of(id), why);
+      for (const TensorId id : op.updates) update(index_of(id), op);
+    }
 
     // All that an operator touches is live while it runs, but for what it may overwrite.
     const auto given_up = bytes_given_up(op);
@@ -185,18 +195,86 @@ class GraphVerifier {
     if (races_) races_->finish();
   }
 
+  ShadowMemory& content_of(std::size_t root) {
+    const auto [content, is_new] = contents_.try_emplace(root);
+    if (is_new) content->second.write(values_[root].begin, values_[root].end, root);
+    return content->second;
+  }
+
+  /// Where a part lies in its whole, the output is to hold what the input does, and is not written.
+  void share_if_in_place(const Slice& slice, const Operator& op) {
+    const Value& whole = values_[index_of(slice.whole)];
+    const Value& part = values_[index_of(slice.part)];
+    if (!in_arena(index_of(slice.whole)) || part.begin == part.end ||
+        part.begin != whole.begin + slice.offset)
+      return;
+    const bool is_join = std::ranges::find(op.outputs, slice.whole) != op.outputs.end();
+    const std::size_t output = index_of(is_join ? slice.whole : slice.part);
+    if (roots_[output] != output) return;
+    ShadowMemory& made = content_of(output);
+    content_of(is_join ? part.root : whole.root)
+        .for_each_owner(part.begin, part.end, [&](Bytes begin, Bytes end, std::size_t owner) {
+          made.write(begin, end, owner);
+        });
+  }
+
+  /// Bytes that are shared get a new owner, so that the others who hold them miss the old one.
+  void update(std::size_t index, const Operator& op) {
+    const Value updated = values_[index];
+    const auto content = contents_.find(updated.root);
+    if (content == contents_.end()) return;
+    memory_.write(updated.begin, updated.end, values_.size());
+    content->second.write(updated.begin, updated.end, values_.size());
+    values_.push_back({.name = updated.name, .writer = &op});
+  }
+
+  /// Whether the output is written, and some of it over the input.
+  [[nodiscard]] bool is_written_over(const Overlap& overlap) const {
+    const Value& output = values_[index_of(overlap.output)];
+    const Value& input = values_[index_of(overlap.input)];
+    return output.root == index_of(overlap.output) &&
+           std::max(output.begin, input.begin) < std::min(output.end, input.end);
+  }
+
+  [[nodiscard]] bool keeps_lead(const Overlap& overlap) const {
+    return values_[index_of(overlap.output)].begin + overlap.lead <=
+           values_[index_of(overlap.input)].begin;
+  }
+
+  /// The run would show this too, but not that the lead is at fault.
+  void check_lead(const Overlap& overlap, const Operator& op) {
+    const Value& output = values_[index_of(overlap.output)];
+    Value& input = values_[index_of(overlap.input)];
+    // At the same offset it may be in place, and with slices it may be a part.
+    if (!is_written_over(overlap) || keeps_lead(overlap) || output.begin >= input.begin ||
+        !op.slices.empty())
+      return;
+    input.is_reported = true;
+    findings_.add(
+        Code::overlap, {std::string(output.name), std::string(input.name)},
+        fmt::format(
+            "operator {} writes {} over {} from only {} bytes below it, but needs a lead of {}",
+            quote(op.name), quote(output.name), quote(input.name), input.begin - output.begin,
+            overlap.lead));
+  }
+
   /// How many of each input's first bytes an output takes with permission.
   [[nodiscard]] std::unordered_map<TensorId, Bytes> bytes_given_up(const Operator& op) const {
     std::unordered_map<TensorId, Bytes> given_up;
+    for (const Overlap& overlap : op.overlaps) {
+      if (!may_share_ || !is_written_over(overlap) || !keeps_lead(overlap)) continue;
+      given_up[overlap.input] =
+          values_[index_of(overlap.output)].end - values_[index_of(overlap.input)].begin;
+    }
     if (aliasing_ != Aliasing::all) return given_up;
-    // An output excuses one name, so reading the same bytes under another is still caught.
-    std::unordered_set<TensorId> placed;
+    // An output excuses one name of a storage, so reading it under another is still caught.
+    std::set<std::pair<TensorId, std::size_t>> placed;
     for (const InPlace& pair : op.in_place) {
       const Value& output = values_[index_of(pair.output)];
       const Value& input = values_[index_of(pair.input)];
       const bool is_written = output.root == index_of(pair.output) && output.begin < output.end;
       const bool fits = output.begin == input.begin && (output.end <= input.end || is_tied(pair));
-      if (is_written && fits && placed.insert(pair.output).second) {
+      if (is_written && fits && placed.emplace(pair.output, input.root).second) {
         given_up[pair.input] = std::min(output.end, input.end) - output.begin;
       }
     }
@@ -229,7 +307,21 @@ class GraphVerifier {
     if (value.root != index) return;
     value.writer = writer;
     if (races_ && writer != nullptr) check_for_races(*races_, value, *writer);
-    memory_.write(value.begin, value.end, index);
+    for_each_write_in(value, 0, [&](Bytes begin, Bytes end, std::size_t owner) {
+      if (owner == index) memory_.write(begin, end, index);
+    });
+  }
+
+  /// Calls `visit(begin, end, owner)` for the writes that a value should show, after its first
+  /// `skipped` bytes.
+  template <class Visitor>
+  void for_each_write_in(const Value& value, Bytes skipped, Visitor visit) const {
+    const auto content = contents_.empty() ? contents_.end() : contents_.find(value.root);
+    if (content == contents_.end()) {
+      visit(value.begin + skipped, value.end, value.root);
+    } else {
+      content->second.for_each_owner(value.begin + skipped, value.end, visit);
+    }
   }
 
   /// Reports a value whose bytes, after the first `skipped`, are no longer its own.
@@ -237,7 +329,10 @@ class GraphVerifier {
   void expect(std::size_t index, Reason why, Bytes skipped = 0) {
     Value& value = values_[index];
     if (value.is_reported) return;
-    const auto foreign = memory_.first_foreign(value.begin + skipped, value.end, value.root);
+    std::optional<ShadowMemory::Foreign> foreign;
+    for_each_write_in(value, skipped, [&](Bytes begin, Bytes end, std::size_t owner) {
+      if (!foreign) foreign = memory_.first_foreign(begin, end, owner);
+    });
     if (!foreign) return;
     value.is_reported = true;
     const Value& culprit = values_.at(foreign->owner);
@@ -253,11 +348,15 @@ class GraphVerifier {
   const Plan& plan_;
   const VerifyOptions& options_;
   Aliasing aliasing_;
+  /// By slices and overlaps.
+  bool may_share_;
   Findings& findings_;
   std::vector<std::size_t> roots_;
   std::deque<std::string> workspace_names_;
   std::vector<Value> values_;
   ShadowMemory memory_;
+  /// For each root that a slice shares with another: whose write each of its bytes should show.
+  std::unordered_map<std::size_t, ShadowMemory> contents_;
   /// For a graph on several streams.
   std::optional<RaceDetector> races_;
   std::vector<std::vector<std::size_t>> names_of_root_;

@@ -111,9 +111,7 @@ class Unroller {
       if (!index || std::ranges::count(planned_.steps[position].inputs, placement) == 0) continue;
       Operator& op = graph_.operators[*index];
       std::ranges::replace(op.inputs, source, target);
-      for (InPlace& pair : op.in_place) {
-        if (pair.input == source) pair.input = target;
-      }
+      for_each_permitted(op, [&](TensorId& id) { id = id == source ? target : id; });
     }
     for (const Placement& view : planned_.tensors) {
       if (view.alias != AliasKind::view || view.alias_of != placement) continue;

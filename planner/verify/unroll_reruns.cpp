@@ -122,10 +122,10 @@ class RerunUnroller {
     for (TensorId& each : op.inputs) each = instance_among(step.inputs, each);
     for (TensorId& each : op.updates) each = instance_among(step.updates, each);
     for (TensorId& each : op.outputs) each = instance_among(step.outputs, each);
-    for (auto& [output, input] : op.in_place) {
-      output = instance_among(step.outputs, output);
-      input = instance_among(step.inputs, input);
-    }
+    for_each_permitted(op, [&](TensorId& each) {
+      const TensorId output = instance_among(step.outputs, each);
+      each = output != each ? output : instance_among(step.inputs, each);
+    });
   }
 
   void make_rerun(Operator& op, std::size_t number, Step& step) {
@@ -142,6 +142,7 @@ class RerunUnroller {
     };
     std::erase_if(op.outputs, is_outside);
     std::erase_if(op.in_place, [&](InPlace pair) { return is_outside(pair.output); });
+    drop_slices_and_overlaps(op, is_outside);
   }
 
   const Graph& graph_;

@@ -64,6 +64,41 @@ void check_overlaps(std::span<const Buffer> buffers, std::span<const Bytes> offs
   }
 }
 
+/// Each time before, in or after a gap is judged as a buffer of its own.
+void check_overlaps_with_gaps(const Problem& problem, std::span<const Bytes> offsets,
+                              Findings& findings) {
+  std::vector<Buffer> pieces;
+  std::vector<Bytes> piece_offsets;
+  auto gap = problem.gaps().begin();
+  for (std::uint32_t i = 0; i < offsets.size(); ++i) {
+    const Buffer& buffer = problem.buffers()[i];
+    const auto add_piece = [&](Time lower, Time upper, Bytes begin, Bytes end) {
+      pieces.push_back({buffer.name, lower, upper, end - begin});
+      piece_offsets.push_back(offsets[i] + begin);
+    };
+    Time since = buffer.lower;
+    for (; gap != problem.gaps().end() && gap->buffer == i; ++gap) {
+      add_piece(since, gap->lower, 0, buffer.bytes);
+      add_piece(gap->lower, gap->upper, gap->begin, gap->end);
+      since = gap->upper;
+    }
+    add_piece(since, buffer.upper, 0, buffer.bytes);
+  }
+  check_overlaps(pieces, piece_offsets, "", findings);
+}
+
+void check_distances(const Problem& problem, std::span<const Bytes> offsets, Findings& findings) {
+  for (const auto& [buffer, base, distance] : problem.anchors()) {
+    if (offsets[buffer] == offsets[base] + distance) continue;
+    const std::string& name = problem.buffers()[buffer].name;
+    const std::string& base_name = problem.buffers()[base].name;
+    findings.add(
+        Code::wrong_offset, {name, base_name},
+        fmt::format("{} is anchored to {} and belongs at {}, but the plan puts it at {}",
+                    quote(name), quote(base_name), offsets[base] + distance, offsets[buffer]));
+  }
+}
+
 /// `run` has only the plan's word for a table, which has no steps.
 void check_claims(const Problem& problem, const Plan& plan, Findings& findings) {
   const PlannedGraph& planned = plan.graphs().front();
@@ -78,7 +113,8 @@ void check_claims(const Problem& problem, const Plan& plan, Findings& findings) 
     return tensor.lower == buffer.lower && tensor.upper == buffer.upper &&
            tensor.name == buffer.name;
   };
-  if (!std::ranges::equal(planned.tensors, problem.buffers(), has_its_lifetime)) {
+  if (!std::ranges::equal(planned.tensors, problem.buffers(), has_its_lifetime) ||
+      !std::ranges::equal(planned.gaps, problem.gaps())) {
     check_own_lifetimes(plan, findings);
   }
 }
@@ -101,7 +137,13 @@ std::vector<Violation> verify(const Problem& problem, const Plan& plan,
       check_placements(demands_of(problem), fingerprint(problem), plan, options, findings);
   const bool ignores_gaps = detail::ProblemData::of(problem).ignores_gaps;
   const std::string_view caveat = ignores_gaps ? ", ignoring the table's gaps" : "";
-  if (offsets) check_overlaps(problem.buffers(), *offsets, caveat, findings);
+  if (!offsets) return findings.take();
+  check_distances(problem, *offsets, findings);
+  if (problem.gaps().empty()) {
+    check_overlaps(problem.buffers(), *offsets, caveat, findings);
+  } else {
+    check_overlaps_with_gaps(problem, *offsets, findings);
+  }
   if (findings.is_clean()) check_claims(problem, plan, findings);
   return findings.take();
 }

@@ -47,11 +47,11 @@ bool covers(const Placement& tensor, Bytes offset) {
   return tensor.offset <= offset && offset < tensor.offset + tensor.bytes;
 }
 
-const Action* latest_write(const PlannedGraph& graph, const Script& script,
-                           pattern::Damage damage) {
+const Action* latest_write(const Script& script, pattern::Damage damage) {
   for (std::size_t later = damage.check; later > 0; --later) {
     const Action& action = script.actions[later - 1];
-    if (action.access == Access::write && covers(graph.tensors[action.tensor], damage.offset)) {
+    if (action.access == Access::write && action.begin <= damage.offset &&
+        damage.offset < action.end) {
       return &action;
     }
   }
@@ -101,7 +101,7 @@ void require_writes_before_checks(const PlannedGraph& graph, const Script& scrip
   std::vector<bool> written(graph.tensors.size());
   for (const Action& action : script.actions) {
     if (action.access == Access::write) {
-      written[action.tensor] = true;
+      written[action.source] = true;
       continue;
     }
     const Placement& tensor = graph.tensors[action.tensor];
@@ -111,7 +111,7 @@ void require_writes_before_checks(const PlannedGraph& graph, const Script& scrip
       fail_in(graph, fmt::format("{} lies outside the tensor that it views",
                                  describe(graph, script, action.tensor)));
     }
-    if (!written[storage]) {
+    if (!written[script.storage[action.source]]) {
       fail_in(graph, fmt::format("{} is needed {} before anything has written it",
                                  describe(graph, script, action.tensor), when(graph, action)));
     }
@@ -163,8 +163,9 @@ void fail_with_race(const PlannedGraph& graph, const Script& script, pattern::Da
 void fail_with_damage(const PlannedGraph& graph, const Script& script, pattern::Damage damage) {
   const Action& check = script.actions.at(damage.check);
   const std::string victim = describe(graph, script, check.tensor);
-  const Action* const write = latest_write(graph, script, damage);
-  if (write == nullptr || write->tensor == script.storage[check.tensor]) {
+  const Action* const write = latest_write(script, damage);
+  if (write == nullptr ||
+      (write->source == script.storage[check.source] && write->version == check.version)) {
     throw Error(fmt::format("{} is damaged at byte {} of the arena {}, though nothing in the plan "
                             "overwrote it; test the device's memory",
                             victim, damage.offset, when(graph, check)),

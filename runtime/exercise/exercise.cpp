@@ -96,16 +96,15 @@ class Runner {
 
   void paint(const PlannedGraph& graph, const Script& script, std::size_t number) {
     const Action& action = script.actions[number];
-    const Placement& tensor = graph.tensors[action.tensor];
-    const pattern::Patch patch{.begin = tensor.offset,
-                               .end = tensor.offset + tensor.bytes,
-                               .key = key_in(graph, script.storage[action.tensor])};
+    const pattern::Word update = action.version == 0 ? 0 : mix_bits(action.version);
+    const pattern::Patch patch{action.begin, action.end,
+                               key_in(graph, script.storage[action.source]) ^ update};
     if (action.access == Access::write) {
       painter_->fill(patch);
-      report_.bytes_written += tensor.bytes;
+      report_.bytes_written += action.end - action.begin;
     } else {
       painter_->check(patch, number);
-      report_.bytes_checked += tensor.bytes;
+      report_.bytes_checked += action.end - action.begin;
     }
   }
 

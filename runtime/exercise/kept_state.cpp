@@ -51,8 +51,9 @@ Script KeptState::keep_through(const PlannedGraph& graph, Script script) {
     script.storage.push_back(tensor);
     if (home.graph != this_graph) script.other_graphs.emplace(tensor, home.graph);
     if (home.place.bytes == 0) continue;
-    if (!is_written_) writes.push_back({Access::write, Moment::start, tensor});
-    script.actions.push_back({Access::check, Moment::end, tensor});
+    if (!is_written_)
+      writes.push_back(whole_action(Access::write, Moment::start, tensor, home.place));
+    script.actions.push_back(whole_action(Access::check, Moment::end, tensor, home.place));
   }
   const auto after_inputs = std::ranges::find_if(script.actions, [](const Action& action) {
     return action.moment != Moment::start || action.access != Access::write;

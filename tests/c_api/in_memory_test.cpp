@@ -148,12 +148,14 @@ TEST_CASE("a TFLite model takes its plan") {
   contents << std::ifstream("graphs/cnn.tflite", std::ios::binary).rdbuf();
   const std::string file = contents.str();
   const auto model = make<memplan_micro_model>(memplan_micro_model_parse, "cnn.tflite", file.data(),
-                                               file.size(), nullptr);
+                                               file.size(), nullptr, nullptr);
   const auto plan =
       plan_graphs({make<memplan_graph>(memplan_micro_model_graph, model.get()).get()});
   const std::string planned = bytes_from(memplan_micro_model_with_plan, model.get(), plan.get());
-  expect(MEMPLAN_OK, memplan_verify_embedded, "a.tflite", planned.data(), planned.size(), nullptr);
-  expect(MEMPLAN_BAD_INPUT, memplan_verify_embedded, "a.tflite", file.data(), file.size(), nullptr);
+  expect(MEMPLAN_OK, memplan_verify_embedded, "a.tflite", planned.data(), planned.size(), nullptr,
+         nullptr);
+  expect(MEMPLAN_BAD_INPUT, memplan_verify_embedded, "a.tflite", file.data(), file.size(), nullptr,
+         nullptr);
 }
 
 }  // namespace memplan::testing

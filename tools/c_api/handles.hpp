@@ -57,6 +57,7 @@ struct memplan_plan {
     std::vector<const char*> dynamic;
     std::vector<StepIds> steps;
     std::vector<memplan_copy> copies;
+    std::vector<memplan_alias> aliases;
   };
 
   explicit memplan_plan(const memplan::Plan& plan);

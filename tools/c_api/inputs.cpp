@@ -41,6 +41,12 @@ Operator operator_of(const memplan_operator& given) {
   for (const auto [output, input] : array(given.in_place, given.in_place_count, "in_place")) {
     op.in_place.push_back({TensorId{output}, TensorId{input}});
   }
+  for (const auto [whole, part, offset] : array(given.slices, given.slice_count, "slices")) {
+    op.slices.push_back({TensorId{whole}, TensorId{part}, offset});
+  }
+  for (const auto [output, input, lead] : array(given.overlaps, given.overlap_count, "overlaps")) {
+    op.overlaps.push_back({TensorId{output}, TensorId{input}, lead});
+  }
   return op;
 }
 
@@ -90,8 +96,19 @@ Graph graph_of(const memplan_graph_parts& parts) {
 }
 
 Problem problem_of(const memplan_problem_parts& parts) {
-  return Problem(parts_of(parts.buffers, parts.buffer_count, "buffers", buffer_of),
-                 text(parts.name), text(parts.source));
+  Problem problem(parts_of(parts.buffers, parts.buffer_count, "buffers", buffer_of),
+                  text(parts.name), text(parts.source));
+  std::vector<Gap> gaps;
+  for (const auto [buffer, lower, upper, begin, end] : array(parts.gaps, parts.gap_count, "gaps")) {
+    check_below(buffer, parts.buffer_count, "buffer");
+    gaps.push_back({static_cast<std::uint32_t>(buffer), lower, upper, begin, end});
+  }
+  std::vector<Anchor> anchors;
+  for (const auto [buffer, base, distance] : array(parts.anchors, parts.anchor_count, "anchors")) {
+    anchors.push_back({buffer, base, distance});
+  }
+  if (!gaps.empty()) problem = problem.with_gaps(std::move(gaps));
+  return anchors.empty() ? problem : problem.with_anchors(std::move(anchors));
 }
 
 }  // namespace

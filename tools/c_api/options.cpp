@@ -73,6 +73,10 @@ LoadOptions load_options_of(const memplan_load_options* options) {
     set_dim(name, text(dim.text), converted.dims, converted.domain);
   }
   converted.dynamic = enumerator(given.dynamic, DynamicPolicy::refuse, "dynamic");
+  converted.slices = given.slices != 0;
+  converted.overlap_ops = texts_of(given.overlap_ops, given.overlap_op_count, "overlap_ops");
+  converted.overlap_by = enumerator(given.overlap_by, OverlapUnit::pixel, "overlap_by");
+  converted.gaps = given.gaps != 0;
   converted.ties = texts_of(given.ties, given.tie_count, "ties");
   converted.domain.where = texts_of(given.where, given.where_count, "where");
   if (const auto count =

@@ -53,6 +53,10 @@ memplan_plan::memplan_plan(const Plan& plan) : value(plan) {
     }
     for (const auto& [from, to, after] : graph.copies)
       arrays.copies.push_back({first + from, first + to, after});
+    for (const Alias& alias : all_aliases(graph)) {
+      arrays.aliases.push_back({first + alias.tensor, first + alias.of,
+                                static_cast<std::uint64_t>(alias.kind), alias.lead});
+    }
     placement_count += graph.tensors.size();
   }
 }
@@ -134,7 +138,9 @@ memplan_status memplan_plan_get_graph(const memplan_plan* plan, uint32_t graph,
                   .where = arrays.where.data(),
                   .where_count = arrays.where.size(),
                   .copies = arrays.copies.data(),
-                  .copy_count = arrays.copies.size()},
+                  .copy_count = arrays.copies.size(),
+                  .aliases = arrays.aliases.data(),
+                  .alias_count = arrays.aliases.size()},
                  info, "info");
   });
 }
@@ -181,7 +187,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
                   .alias_of = tensor.alias == AliasKind::none ? id : first + tensor.alias_of,
                   .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str(),
                   .home = tied == planned.tied.end() ? "" : tied->home.c_str(),
-                  .is_bounded = std::ranges::binary_search(planned.bounded, id - first) ? 1U : 0U},
+                  .is_bounded = std::ranges::binary_search(planned.bounded, id - first) ? 1U : 0U,
+                  .lead = tensor.lead},
                  info, "info");
   });
 }

@@ -13,13 +13,13 @@ struct memplan_micro_model {
 };
 
 memplan_status memplan_micro_model_parse(const char* name, const void* data, uint64_t size,
-                                         const memplan_plan_options* options,
+                                         const memplan_load_options* loading,
+                                         const memplan_plan_options* planning,
                                          memplan_micro_model** model, memplan_error** error) {
   return guarded(error, [&] {
     memplan_micro_model*& result = cleared(model, "model");
-    const PlanOptions planning = plan_options_of(options);
-    const LoadOptions load{.on_note = planning.on_note};
-    result = new memplan_micro_model{MicroModel(file_in_memory(name, data, size), load, planning)};
+    result = new memplan_micro_model{MicroModel(
+        file_in_memory(name, data, size), load_options_of(loading), plan_options_of(planning))};
   });
 }
 
@@ -30,6 +30,13 @@ memplan_status memplan_micro_model_graph(const memplan_micro_model* model, mempl
   return guarded(error, [&] {
     memplan_graph*& result = cleared(graph, "graph");
     result = new memplan_graph{required(model, "model").value.graph()};
+  });
+}
+
+memplan_status memplan_micro_model_bytes_without_plan(const memplan_micro_model* model,
+                                                      uint64_t* bytes, memplan_error** error) {
+  return guarded(error, [&] {
+    required(bytes, "bytes") = required(model, "model").value.bytes_without_plan();
   });
 }
 
@@ -44,10 +51,12 @@ memplan_status memplan_micro_model_with_plan(const memplan_micro_model* model,
 }
 
 memplan_status memplan_verify_embedded(const char* name, const void* data, uint64_t size,
+                                       const memplan_load_options* loading,
                                        const memplan_verify_options* options,
                                        memplan_error** error) {
   return guarded(error, [&] {
-    const InputFiles model{.files = {file_in_memory(name, data, size)}};
+    const InputFiles model{.files = {file_in_memory(name, data, size)},
+                           .options = load_options_of(loading)};
     refuse_violations(verify_files(model, EmbeddedPlan(), verify_options_of(options)).violations);
   });
 }

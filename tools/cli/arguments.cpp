@@ -68,10 +68,11 @@ class CommandBuilder {
     add_loading(OptionId::ties, "OUTPUT=INPUT",
                 "End an output where an input begins, as by 'new.*=old.*'")
         ->take_all();
-    add_option(OptionId::in_place_ops, "TYPE,...",
-               "With --alias all: the types that may run in place",
-               [](Arguments& to, const std::string& text) { add_types(text, to.inputs.options); })
-        ->take_all();
+    add_type_list(OptionId::in_place_ops, "With --alias all: the types that may run in place");
+    add_switch(OptionId::slices, "The executor skips contiguous copies of joins and splits");
+    add_type_list(OptionId::overlap_ops, "The types whose kernels write row by row, in order");
+    add_loading(OptionId::overlap_by, "row|pixel", "What those kernels finish at a time [row]");
+    add_switch(OptionId::gaps, "Use a table's column 'gaps'");
     add_planning(OptionId::alignment, "BYTES", "Alignment of every offset [256; TFLite 16; CSV 1]");
     add_planning(OptionId::aliasing, "all|views|none",
                  "Use in-place operators and views [models: views]");
@@ -169,6 +170,23 @@ class CommandBuilder {
                       [option](Arguments& to, const std::string& text) {
                         set_option(to.inputs.options, option, text);
                       });
+  }
+
+  void add_type_list(OptionId option, const char* description) {
+    add_option(option, "TYPE,...", description, [option](Arguments& to, const std::string& text) {
+      add_types(text, option, to.inputs.options);
+    })->take_all();
+  }
+
+  /// A load option that takes no value.
+  void add_switch(OptionId option, const char* description) {
+    app_.add_flag_callback(
+        flag_of(option),
+        [option, &arguments = arguments_] {
+          set_option(arguments.inputs.options, option, "true");
+          arguments.given.push_back(option);
+        },
+        description);
   }
 
   CLI::Option* add_planning(OptionId option, const char* value_name, const char* description) {

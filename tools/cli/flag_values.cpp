@@ -55,9 +55,8 @@ void bind_shape(const std::string& binding, std::vector<Bucket>& buckets) {
   zip_shape(name, parse_shapes(value), buckets);
 }
 
-void add_types(const std::string& list, LoadOptions& options) {
-  for (const std::string& type : split_list(list))
-    set_option(options, OptionId::in_place_ops, type);
+void add_types(const std::string& list, OptionId option, LoadOptions& options) {
+  for (const std::string& type : split_list(list)) set_option(options, option, type);
 }
 
 void add_strategies(const std::string& list, std::vector<std::string>& names) {

@@ -19,7 +19,7 @@ void bind_shape(const std::string& binding, std::vector<Bucket>& buckets);
 void bind_dim(const std::string& binding, std::vector<Bucket>& buckets);
 
 // From lists that are separated by commas.
-void add_types(const std::string& list, LoadOptions& options);
+void add_types(const std::string& list, OptionId option, LoadOptions& options);
 void add_strategies(const std::string& list, std::vector<std::string>& names);
 
 }  // namespace memplan::cli

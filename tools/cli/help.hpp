@@ -24,6 +24,8 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan decode.onnx --dim past=0..2047 --tie 'present.*=past.*'
   memplan plan prefill.yaml decode.yaml -o plan.json
   memplan plan model.tflite -o planned.tflite
+  memplan plan model.tflite --overlap-ops CONV_2D,ADD -o planned.tflite
+  memplan plan unet.onnx --slices --alias all
   memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
 

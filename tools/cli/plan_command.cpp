@@ -20,6 +20,8 @@ ExitStatus write_outcome(const Input& input, const Outcome& outcome, const Micro
                          const Arguments& arguments) {
   if (!outcome.plan) return report_no_fit(input, outcome, arguments);
   const std::string planned_model = micro != nullptr ? micro->with_plan(*outcome.plan) : "";
+  if (const auto note = micro != nullptr ? micro->note_if_no_gain(*outcome.plan) : std::nullopt)
+    print_library_note(*note);
 
   // The files come last, so that no other failure leaves one behind.
   print_summary(input, outcome, arguments);

@@ -32,6 +32,10 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::dynamic, "--dynamic"},
     {OptionId::recompute, "--recompute"},
     {OptionId::max_extra_cost, "--max-extra-cost"},
+    {OptionId::slices, "--slices"},
+    {OptionId::overlap_ops, "--overlap-ops"},
+    {OptionId::overlap_by, "--overlap-by"},
+    {OptionId::gaps, "--gaps"},
 });
 
 std::string shell_word(std::string_view text) {

@@ -9,6 +9,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/messages.hpp"
+#include "export/report/shapes.hpp"
 #include "model/plan_data.hpp"
 #include "model/title.hpp"
 
@@ -22,13 +23,13 @@ struct Storage {
   Time upper = std::numeric_limits<Time>::min();
 };
 
-/// For each tensor, where following its aliases ends: only views are followed if `views_only`.
+/// For each tensor, where following its views ends, and unless `views_only` its writes in place.
 std::vector<std::uint32_t> roots_of(std::span<const Placement> tensors, bool views_only) {
   std::vector<std::uint32_t> roots(tensors.size());
   std::iota(roots.begin(), roots.end(), 0U);
   for (std::size_t i = 0; i < tensors.size(); ++i) {
     const AliasKind alias = tensors[i].alias;
-    if (views_only ? alias == AliasKind::view : alias != AliasKind::none) {
+    if (alias == AliasKind::view || (alias == AliasKind::in_place && !views_only)) {
       roots[i] = tensors[i].alias_of;
     }
   }
@@ -63,14 +64,11 @@ std::vector<Time> times_of(const PlannedGraph& graph) {
     times.push_back(tensor.lower);
     times.push_back(tensor.upper);
   }
+  for (const Gap& gap : graph.gaps) times.insert(times.end(), {gap.lower, gap.upper});
   std::ranges::sort(times);
   times.erase(std::unique(times.begin(), times.end()), times.end());
   if (times.size() < 2) return {0, 1};
   return times;
-}
-
-std::size_t column_of(std::span<const Time> times, Time time) {
-  return static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
 }
 
 std::vector<Bytes> live_bytes(std::span<const Storage> storages, std::span<const Time> times) {
@@ -158,12 +156,26 @@ std::vector<Chart::Resident> residents_at(Time peak, const PlannedGraph& graph, 
 Chart chart_of(const PlannedGraph& graph, const Plan& plan) {
   Chart chart{.title = title_of(graph), .times = times_of(graph)};
 
-  const std::vector<std::uint32_t> roots = roots_of(graph.tensors, false);
-  const std::vector<Storage> storages = storages_of(graph.tensors, roots, plan.alignment());
+  std::vector<std::uint32_t> roots = roots_of(graph.tensors, false);
+  std::vector<Storage> storages = storages_of(graph.tensors, roots, plan.alignment());
   chart.boxes = boxes_of(graph.tensors, chart.times);
   chart.live = live_bytes(storages, chart.times);
+  // Rectangles count too much where something reuses the rest of an input that was overwritten.
+  const bool has_shapes =
+      !graph.gaps.empty() || has_slices_or_overlaps(graph) ||
+      (!graph.steps.empty() && std::ranges::max(chart.live) > plan.arena_bytes());
+  if (has_shapes) {
+    roots = roots_of(graph.tensors, true);
+    cut_into_pieces(graph, roots, chart);
+    chart.live = covered_bytes(graph, chart, plan.alignment());
+  }
   chart.peak_column =
       static_cast<std::size_t>(std::ranges::max_element(chart.live) - chart.live.begin());
+  if (has_shapes) {
+    const Time peak = chart.times[chart.peak_column];
+    const std::vector<Bytes> shares = shares_of_peak(graph, chart, plan.alignment());
+    for (std::size_t i = 0; i < shares.size(); ++i) storages[i] = {shares[i], peak, peak + 1};
+  }
   chart.residents =
       residents_at(chart.times[chart.peak_column], graph, plan.input_policy(), roots, storages);
   for (const Chart::Resident& resident : chart.residents) {
@@ -178,6 +190,10 @@ Chart chart_of(const PlannedGraph& graph, const Plan& plan) {
 }
 
 }  // namespace
+
+std::size_t column_of(std::span<const Time> times, Time time) {
+  return static_cast<std::size_t>(std::ranges::lower_bound(times, time) - times.begin());
+}
 
 std::vector<Chart> charts_of(const Plan& plan) {
   std::vector<Chart> charts;

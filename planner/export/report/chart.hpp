@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,14 @@ namespace memplan {
 /// What the page and the picture show of one graph. Time runs in columns, one from each of `times`
 /// to the next, so that neither sparse nor huge times distort it.
 struct Chart {
+  /// The bytes [begin, end) of the arena, between two points in columns.
+  struct Piece {
+    double left = 0;
+    double right = 0;
+    Bytes begin = 0;
+    Bytes end = 0;
+  };
+
   struct Box {
     /// In columns. An in-place tensor takes over in the middle of its operator's column.
     double left = 0;
@@ -22,6 +31,8 @@ struct Chart {
     bool at_peak = false;
     /// A rerun makes it.
     bool is_recomputed = false;
+    /// What is drawn of it, if gaps or overlaps leave that no rectangle.
+    std::optional<std::vector<Piece>> pieces = {};
   };
 
   struct Resident {
@@ -46,6 +57,9 @@ struct Chart {
 
   [[nodiscard]] Bytes peak_bytes() const { return live[peak_column]; }
 };
+
+/// The first column that starts at or after a time.
+[[nodiscard]] std::size_t column_of(std::span<const Time> times, Time time);
 
 /// One for each of the plan's graphs. O(n log n) in the tensors.
 [[nodiscard]] std::vector<Chart> charts_of(const Plan& plan);

@@ -52,6 +52,12 @@ std::string tensor_json(const Placement& tensor, const Chart::Box& box) {
                      index_of(tensor.role), alias);
 }
 
+/// It is only drawn, so it need not be exact.
+std::string piece_json(const Chart::Piece& piece) {
+  return fmt::format(R"({{"left":{},"right":{},"bottom":{},"top":{}}})", piece.left, piece.right,
+                     piece.begin, piece.end);
+}
+
 std::string step_json(const Step& step) {
   return fmt::format(R"({{"name":{},"type":{}}})", name_json(step.name), name_json(step.type));
 }
@@ -71,12 +77,17 @@ std::string graph_json(const PlannedGraph& graph, const Chart& chart) {
   for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
     if (chart.boxes[i].is_recomputed) recomputed.push_back(std::to_string(i));
   }
+  std::vector<std::string> shapes;
+  for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
+    if (const auto& pieces = chart.boxes[i].pieces)
+      shapes.push_back(fmt::format("[{},{}]", i, list_json(*pieces, piece_json)));
+  }
   return fmt::format(
       R"({{"title":{},"times":{},"live":{},"peak":{},"residents":{},"steps":{},"tensors":{},)"
-      R"("recomputed":[{}]}})",
+      R"("recomputed":[{}],"shapes":[{}]}})",
       name_json(chart.title), exact_list_json(chart.times), exact_list_json(chart.live),
       chart.peak_column, list_json(chart.residents, resident_json),
-      list_json(graph.steps, step_json), tensors, join(recomputed, ","));
+      list_json(graph.steps, step_json), tensors, join(recomputed, ","), join(shapes, ","));
 }
 
 /// These are only drawn, so they need not be exact.

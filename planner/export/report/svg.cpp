@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 #include "base/messages.hpp"
 #include "export/report/chart.hpp"
@@ -108,12 +109,38 @@ std::string time_axis(const Chart& chart, double y, std::string_view name) {
 std::string_view style_of(const Placement& tensor, const Chart::Box& box) {
   if (tensor.alias == AliasKind::view) return "view";
   if (tensor.role == Role::input_output) return "output";
+  if (tensor.role == Role::intermediate && tensor.alias == AliasKind::slice) return "slice";
   if (tensor.role == Role::intermediate && box.is_recomputed) return "recomputed";
   return tensor.role == Role::intermediate && box.at_peak ? "peak" : spelling(tensor.role);
 }
 
+bool fits_name(const Placement& tensor, double width, double height) {
+  return height >= 14 && width >= 14 + character_width * static_cast<double>(tensor.name.size());
+}
+
+/// One outline goes around all the pieces, so that they read as one tensor. The largest has the
+/// name.
+std::string shaped_box(const Placement& tensor, std::span<const Chart::Piece> pieces,
+                       std::string_view style, const Chart& chart, const Band& band) {
+  std::string path;
+  std::string name;
+  double largest = 0;
+  for (const auto& [left, right, begin, end] : pieces) {
+    const double x = x_of(chart, left);
+    const double width = x_of(chart, right) - x;
+    const double height = band.extent(end - begin);
+    path +=
+        fmt::format("M{:.2f} {:.2f}h{:.3f}v{:.3f}h{:.3f}z", x, band.y(end), width, height, -width);
+    if (width * height <= largest || !fits_name(tensor, width, height)) continue;
+    largest = width * height;
+    name = text(x + 8, band.y(end) + height / 2 + 4, "name", tensor.name);
+  }
+  return fmt::format("<path d='{}' class='{} shaped'/>\n", path, style) + name;
+}
+
 std::string tensor_box(const Placement& tensor, const Chart::Box& box, const Chart& chart,
                        const Band& band) {
+  if (box.pieces) return shaped_box(tensor, *box.pieces, style_of(tensor, box), chart, band);
   const double x = x_of(chart, box.left);
   const double width = x_of(chart, box.right) - x;
   const double height = band.extent(tensor.bytes);
@@ -128,21 +155,29 @@ std::string tensor_box(const Placement& tensor, const Chart::Box& box, const Cha
   if (tensor.alias == AliasKind::in_place && width >= 8 && height >= 10) {
     svg += in_place_sign(x, y + height / 2);
   }
-  if (height >= 14 && width >= 14 + character_width * static_cast<double>(tensor.name.size())) {
+  if (fits_name(tensor, width, height)) {
     svg += text(x + 8, y + height / 2 + 4, "name", tensor.name);
   }
   return svg;
 }
 
-std::string map_of(const PlannedGraph& graph, const Chart& chart, const Band& band) {
-  std::string owners;
-  std::string views;
-  for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
+/// A part goes on top of its whole, and a view on top of both.
+std::vector<std::size_t> drawing_order(const PlannedGraph& graph) {
+  std::vector<std::size_t> order(graph.tensors.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) {
     const Placement& tensor = graph.tensors[i];
-    (tensor.alias == AliasKind::view ? views : owners) +=
-        tensor_box(tensor, chart.boxes[i], chart, band);
-  }
-  return owners + views;
+    return std::pair(tensor.alias == AliasKind::view,
+                     tensor.alias == AliasKind::slice ? ~tensor.bytes : 0);
+  });
+  return order;
+}
+
+std::string map_of(const PlannedGraph& graph, const Chart& chart, const Band& band) {
+  std::string svg;
+  for (const std::size_t i : drawing_order(graph))
+    svg += tensor_box(graph.tensors[i], chart.boxes[i], chart, band);
+  return svg;
 }
 
 std::string curve_of(const Chart& chart, const Band& band) {
@@ -159,8 +194,9 @@ std::string curve_of(const Chart& chart, const Band& band) {
 }
 
 std::string legend(const PlannedGraph& graph, const Chart& chart, double y) {
-  constexpr auto styles = std::to_array<std::string_view>(
-      {"intermediate", "peak", "recomputed", "input", "output", "state", "workspace", "view"});
+  constexpr auto styles =
+      std::to_array<std::string_view>({"intermediate", "peak", "recomputed", "slice", "input",
+                                       "output", "state", "workspace", "view"});
   std::string svg;
   double x = plot_left;
   for (const std::string_view style : styles) {

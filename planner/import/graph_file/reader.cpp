@@ -25,9 +25,9 @@ constexpr auto graph_keys = std::to_array<std::string_view>(
     {"name", "version", "dims", "inputs", "outputs", "tensors", "ops", "ties", "cost_basis"});
 constexpr auto tensor_keys = std::to_array<std::string_view>(
     {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset"});
-constexpr auto operator_keys =
-    std::to_array<std::string_view>({"name", "type", "in", "out", "updates", "inplace", "after",
-                                     "workspace", "stream", "cost", "recompute"});
+constexpr auto operator_keys = std::to_array<std::string_view>(
+    {"name", "type", "in", "out", "updates", "inplace", "after", "workspace", "stream", "cost",
+     "recompute", "slices", "overlap"});
 
 /// Turns the names of tensors, or of operators, into ids.
 template <class Id>
@@ -146,6 +146,18 @@ Operator read_operator(std::string_view name, const Node& item, const Directory<
       op.in_place.push_back({output, input});
     }
   }
+  for (const Node& whole : record.members("slices")) {
+    for (const Node& part : whole.members()) {
+      op.slices.push_back(
+          {tensors.id_of(whole.key(), whole), tensors.id_of(part.key(), part), part.bytes()});
+    }
+  }
+  for (const Node& output : record.members("overlap")) {
+    for (const Node& input : output.members()) {
+      op.overlaps.push_back(
+          {tensors.id_of(output.key(), output), tensors.id_of(input.key(), input), input.bytes()});
+    }
+  }
   if (const auto workspace = record.find("workspace")) op.workspace = workspace->bytes();
   if (const auto stream = record.find("stream")) op.stream = stream->small_count();
   if (const auto cost = record.find("cost")) op.cost = cost->amount();
@@ -180,11 +192,30 @@ void compare_sizes(std::span<const SymInt> sizes, const LoadOptions& options,
     static_cast<void>(sizes[i] <= sizes[index_of(*tensor.view_of)] - tensor.view_offset);
   }
   for (Operator& op : graph.operators) {
+    for (const auto& [whole, part, offset] : op.slices) {
+      static_cast<void>(sizes[index_of(part)] <= sizes[index_of(whole)] - offset);
+      // Nor may it reach the next part of the same whole.
+      for (const Slice& other : op.slices) {
+        if (other.whole == whole && other.offset >= offset)
+          static_cast<void>(sizes[index_of(part)] <= other.offset - offset);
+      }
+    }
     std::erase_if(op.in_place, [&](InPlace pair) {
       return !is_tied(pair, options, graph) &&
              sizes[index_of(pair.output)] > sizes[index_of(pair.input)];
     });
   }
+}
+
+void drop_model_options(std::string_view source, Binding& binding) {
+  const auto drop = [&](OptionId option, std::string_view key) {
+    binding.drop(
+        option, {}, {source},
+        fmt::format("{} is for a model; a graph file gives its operators the key '{}', so drop it",
+                    mention(option), key));
+  };
+  if (binding.options.slices) drop(OptionId::slices, "slices");
+  if (!binding.options.overlap_ops.empty()) drop(OptionId::overlap_ops, "overlap");
 }
 
 void check_top_level(const Node& root, const Record& record) {
@@ -208,6 +239,7 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   }
   const Record record(root);
   check_top_level(root, record);
+  drop_model_options(document.source(), binding);
 
   SymDims defaults = symbolic::as_symbolic(binding.planned_dims);
   for (const Node& dim : record.members("dims")) defaults.emplace(dim.key(), dim.count());

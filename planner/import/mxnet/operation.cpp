@@ -91,15 +91,16 @@ void Operation::add_declared_output(Shape shape, Dtype dtype) {
   add_output(std::move(shape), dtype);
 }
 
-Shape Operation::onnx_shape(const OnnxCall& onnx) const { return apply(onnx).first; }
+Shape Operation::onnx_shape(const OnnxCall& onnx) const { return apply(onnx).shape; }
 
 void Operation::add_onnx_output(const OnnxCall& onnx) {
-  auto [shape, is_view] = apply(onnx);
+  auto [shape, is_view, slice] = apply(onnx);
+  answer_.slice = slice;
   add_output(std::move(shape));
   set_view(is_view);
 }
 
-std::pair<Shape, bool> Operation::apply(const OnnxCall& onnx) const {
+Operation::OnnxResult Operation::apply(const OnnxCall& onnx) const {
   std::vector<shapes::Value> values;
   values.reserve(onnx.input_count + onnx.constants.size());
   for (std::size_t i = 0; i < onnx.input_count; ++i) {
@@ -116,7 +117,9 @@ std::pair<Shape, bool> Operation::apply(const OnnxCall& onnx) const {
   shapes::apply_rule(*rule, call);
   const std::optional<Shape>& result = call.output(0).shape;
   if (!result) throw shapes::DependsOnData();
-  return {*result, shapes::is_view(call)};
+  OnnxResult answer{*result, shapes::is_view(call)};
+  if (onnx.type == "Slice") answer.slice = shapes::slice_pattern(call);
+  return answer;
 }
 
 std::int64_t to_extent(double real) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "import/mxnet/symbol.hpp"
+#include "import/shapes/access_pattern.hpp"
 #include "import/shapes/broadcast.hpp"
 #include "import/shapes/call.hpp"
 
@@ -39,6 +40,8 @@ struct Answer {
   bool is_random = false;
   /// The first release gave an output more bytes than it needs.
   bool is_revised = false;
+  /// If it is a slice.
+  std::optional<shapes::AccessPattern> slice = {};
 };
 
 /// One use of an MXNet operator: what its rule may ask, and where it answers. It differs from a
@@ -95,7 +98,12 @@ class Operation {
   void mark_revised() { answer_.is_revised = true; }
 
  private:
-  [[nodiscard]] std::pair<Shape, bool> apply(const OnnxCall& onnx) const;
+  struct OnnxResult {
+    Shape shape;
+    bool is_view = false;
+    std::optional<shapes::AccessPattern> slice = {};
+  };
+  [[nodiscard]] OnnxResult apply(const OnnxCall& onnx) const;
 
   const Symbol& symbol_;
   const SymbolNode& node_;

@@ -9,6 +9,7 @@
 #include "import/graph_assembler.hpp"
 #include "import/mxnet/inference.hpp"
 #include "import/mxnet/variables.hpp"
+#include "import/sharing.hpp"
 
 namespace memplan {
 namespace mxnet {
@@ -17,8 +18,15 @@ namespace {
 /// By node and output. Those of hidden outputs are not used.
 using Ids = std::vector<std::vector<ValueId>>;
 
+shapes::AccessPattern pattern_of(const SymbolNode& node, const Answer& answer) {
+  if (answer.slice) return *answer.slice;
+  const auto kind = access_kind_of(node.type, answer.onnx_type);
+  return {kind,
+          kind != shapes::AccessPattern::Kind::product || !node.attributes.flag("transpose_a")};
+}
+
 void add_operator(GraphAssembler& builder, const SymbolNode& node, std::uint32_t index,
-                  const Answer& answer, Ids& ids) {
+                  const Answer& answer, const LoadOptions& options, Ids& ids) {
   ModelNode added{.index = index,
                   .name = node.name,
                   .type = node.type,
@@ -26,6 +34,7 @@ void add_operator(GraphAssembler& builder, const SymbolNode& node, std::uint32_t
                   .is_view = answer.is_view,
                   .is_view_at_any_size = true,
                   .is_stateful = answer.is_random};
+  if (asks_for_sharing(options)) added.pattern = pattern_of(node, answer);
   for (const Entry input : node.inputs) added.inputs.push_back(ids[input.node][input.output]);
   for (std::size_t i = 0; i < answer.outputs.size(); ++i) {
     const Output& output = answer.outputs[i];
@@ -49,7 +58,8 @@ detail::GraphData build_graph(const Symbol& symbol, std::span<const Answer> answ
     ids[i] = {variable.varies ? builder.add_input(named) : builder.add_constant(named)};
   }
   for (std::uint32_t i = 0; i < answers.size(); ++i) {
-    if (!symbol.nodes[i].is_variable()) add_operator(builder, symbol.nodes[i], i, answers[i], ids);
+    if (!symbol.nodes[i].is_variable())
+      add_operator(builder, symbol.nodes[i], i, answers[i], options, ids);
   }
   for (const Entry head : symbol.heads) builder.add_output(ids[head.node][head.output]);
   return builder.finish();

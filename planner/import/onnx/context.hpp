@@ -75,6 +75,8 @@ struct NodeResult {
   Failure failure = Failure::none;
   /// The failure in words, from the node's name on.
   std::string problem;
+  /// Of a `Slice`, if the options ask for slices.
+  std::optional<shapes::AccessPattern> slice = {};
 };
 
 /// Every run of a graph would fail at these shapes. That is no fault in one branch of an `If`.

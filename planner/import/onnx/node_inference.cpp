@@ -81,6 +81,10 @@ NodeResult result_of_rule(const shapes::Rule& rule, const Site& site, shapes::Ca
   if (selection.empty() && !shapes::BoundProver::is_needed_for(call)) {
     shapes::apply_rule(rule, call);
     result.is_view = site.node.domain.empty() && shapes::is_view(call);
+    const bool is_slice =
+        site.node.domain.empty() && site.node.type == "Slice" && call.output(0).shape;
+    if (is_slice && site.walker.context().options.slices)
+      result.slice = shapes::slice_pattern(call);
     result.outputs = call.take_outputs();
   } else {
     auto [outputs, is_view] = site.walker.context().bounds->apply(rule, call, selection);

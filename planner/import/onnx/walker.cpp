@@ -9,12 +9,22 @@
 #include "base/messages.hpp"
 #include "import/onnx/node_inference.hpp"
 #include "import/onnx/opsets.hpp"
+#include "import/sharing.hpp"
 
 namespace memplan::onnx {
 namespace {
 
 std::string numbered_name(const Node& node, std::size_t index) {
   return fmt::format("{}#{}", node.type, index);
+}
+
+shapes::AccessPattern pattern_of(const Node& node, const NodeResult& result) {
+  const auto transposes_input = [](const shapes::Attribute& attribute) {
+    return attribute.name == "transA" && !attribute.ints.empty() && attribute.ints.front() != 0;
+  };
+  return result.slice.value_or(
+      shapes::AccessPattern{access_kind_of(node.type, node.type),
+                            std::ranges::none_of(node.attributes, transposes_input)});
 }
 
 }  // namespace
@@ -175,6 +185,7 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
   if (is_standard && added.bodies.empty() && !node.outputs.empty() && !node.outputs[0].empty()) {
     added.onnx_type = node.type;
     added.onnx_opset = opset_of(node, *frame_.opsets);
+    if (asks_for_sharing(context_.options)) added.pattern = pattern_of(node, result);
   }
   for (const std::optional<ValueId> id : operands_) {
     if (id) {

@@ -52,6 +52,7 @@ class GraphMerger {
       add_origin(part.graph->origin);
     }
     for (std::size_t tensor = 0; tensor < graph_.tensors.size(); ++tensor) merge_size(tensor);
+    for (Operator& op : graph_.operators) drop_joins_of_varying_parts(op);
     merge_bodies();
     // No release has planned these ranges otherwise.
     graph_.origin.is_revised = false;
@@ -135,7 +136,30 @@ class GraphMerger {
           return own.output == part.id_of(pair.output) && own.input == part.id_of(pair.input);
         });
       });
+      keep_common_sharing(graph_.operators[i], part.graph->operators[i], part);
     }
+  }
+
+  static void keep_common_sharing(Operator& merged, const Operator& own, const Part& part) {
+    std::erase_if(merged.slices, [&](const Slice& slice) {
+      return std::ranges::none_of(own.slices, [&](const Slice& each) {
+        return each.whole == part.id_of(slice.whole) && each.part == part.id_of(slice.part) &&
+               each.offset == slice.offset;
+      });
+    });
+    std::erase_if(merged.overlaps, [&](const Overlap& overlap) {
+      return std::ranges::none_of(own.overlaps, [&](const Overlap& each) {
+        return each.output == part.id_of(overlap.output) &&
+               each.input == part.id_of(overlap.input) && each.lead <= overlap.lead;
+      });
+    });
+  }
+
+  /// Where such a part is smaller, its operator writes the bytes that a plan takes for shared.
+  void drop_joins_of_varying_parts(Operator& op) const {
+    std::erase_if(op.slices, [&](const Slice& slice) {
+      return ends_of(slice, op).first == slice.whole && !graph_.sizes[index_of(slice.part)].empty();
+    });
   }
 
   void add_origin(const Origin& other) {

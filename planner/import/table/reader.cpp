@@ -8,6 +8,7 @@
 #include "base/files.hpp"
 #include "base/name_index.hpp"
 #include "base/numbers.hpp"
+#include "model/gap_text.hpp"
 #include "model/plan_data.hpp"
 #include "model/problem_data.hpp"
 
@@ -21,8 +22,10 @@ void note_columns(const BufferTable& table, const LoadOptions& options) {
   }
   for (const Column& column : table.columns()) {
     if (column.field != Field::other || column.title.empty()) continue;
+    if (is_gaps_column(column) && options.gaps) continue;
+    const std::string remedy = is_gaps_column(column) ? " without " + mention(OptionId::gaps) : "";
     send_note(options, {table.source()},
-              fmt::format("the column {} is not used", quote(column.title)));
+              fmt::format("the column {} is not used{}", quote(column.title), remedy));
   }
 }
 
@@ -51,24 +54,32 @@ void refuse_totals_row(std::span<const Buffer> buffers, const std::string& sourc
                       quote(last.name)));
 }
 
-bool has_gaps(std::span<const Column> columns, std::span<const OtherCell> cells) {
-  std::vector<bool> is_gaps;
-  for (const Column& column : columns) {
-    is_gaps.push_back(lower_case(trimmed(column.title)) == "gaps");
+/// In MiniMalloc's tables, an inclusive end of a life goes with inclusive ends of gaps.
+void read_gaps(const BufferTable& table, std::string_view cell, const Buffer& buffer,
+               detail::ProblemData& problem) {
+  try {
+    for (Gap gap : parse_gaps(cell, static_cast<std::uint32_t>(problem.buffers.size() - 1))) {
+      if (table.has_inclusive_end()) ++gap.upper;
+      problem.gaps.push_back(gap);
+    }
+  } catch (const Error& error) {
+    fail_at({table.source(), buffer.line},
+            fmt::format("buffer {}: in 'gaps': {}", quote(buffer.name), error.what()));
   }
-  return std::ranges::any_of(cells, [&](const OtherCell& cell) -> bool {
-    return is_gaps[cell.position % columns.size()];
-  });
 }
 
 }  // namespace
 
 void refuse_graph_options(std::string_view source, const LoadOptions& options) {
-  if (!options.domain.where.empty() || !options.ties.empty()) {
-    const OptionId option = options.ties.empty() ? OptionId::where : OptionId::ties;
+  const auto refuse = [&](bool is_given, OptionId option) {
+    if (!is_given) return;
     fail_at({source}, "this holds lifetimes, not a graph; drop " + mention(option),
             Code::unused_option);
-  }
+  };
+  refuse(!options.ties.empty(), OptionId::ties);
+  refuse(!options.domain.where.empty(), OptionId::where);
+  refuse(options.slices, OptionId::slices);
+  refuse(!options.overlap_ops.empty(), OptionId::overlap_ops);
   if (options.dims.empty() && options.domain.empty() && options.shapes.empty() &&
       options.external.empty() && !options.in_place_ops) {
     return;
@@ -80,6 +91,8 @@ void refuse_graph_options(std::string_view source, const LoadOptions& options) {
           Code::unused_option);
 }
 
+bool is_gaps_column(const Column& column) { return lower_case(trimmed(column.title)) == "gaps"; }
+
 BufferTable open_lifetime_csv(const InputFile& file) {
   return {file, std::array{Field::id, Field::lower, Field::upper, Field::size}};
 }
@@ -89,20 +102,23 @@ Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options) 
   refuse_graph_options(source, options);
   note_columns(table, options);
 
-  std::vector<Buffer> buffers;
-  buffers.reserve(table.most_rows());
+  detail::ProblemData problem{.name = bare_name(source), .source = source};
+  problem.buffers.reserve(table.most_rows());
   std::vector<OtherCell> other_cells;
   const std::vector<Column>& columns = table.columns();
+  const auto gaps_column =
+      static_cast<std::size_t>(std::ranges::find_if(columns, is_gaps_column) - columns.begin());
   table.for_each_row([&](const BufferTable::Row& row) {
+    const std::size_t first_cell = problem.buffers.size() * columns.size();
+    const Buffer& buffer = problem.buffers.emplace_back(read_buffer(row));
     for (std::size_t i = 0; i < std::min(columns.size(), row.cell_count()); ++i) {
       if (columns[i].field != Field::other || row.cell(i).empty()) continue;
-      other_cells.push_back({(buffers.size() * columns.size()) + i, std::string(row.cell(i))});
+      other_cells.push_back({first_cell + i, std::string(row.cell(i))});
+      if (i == gaps_column && options.gaps) read_gaps(table, row.cell(i), buffer, problem);
+      if (i == gaps_column && !options.gaps) problem.ignores_gaps = true;
     }
-    buffers.push_back(read_buffer(row));
   });
-  refuse_totals_row(buffers, source);
-  detail::ProblemData problem{std::move(buffers), bare_name(source), source,
-                              has_gaps(columns, other_cells)};
+  refuse_totals_row(problem.buffers, source);
   problem.table = std::make_shared<const TableLayout>(TableLayout{columns, std::move(other_cells)});
   return std::move(problem).into_problem();
 }
@@ -113,7 +129,8 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem) {
   for (std::size_t i = 0; i < buffers.size(); ++i) names.add(buffers[i].name, i);
 
   detail::PlanData plan{.states_base_alignment = false};
-  std::vector<Placement>& tensors = plan.graphs.emplace_back().tensors;
+  PlannedGraph& planned = plan.graphs.emplace_back();
+  std::vector<Placement>& tensors = planned.tensors;
   const BufferTable table(file, std::array{Field::id, Field::offset});
   table.for_each_row([&](const BufferTable::Row& row) {
     Placement tensor{.name = row.id(), .offset = row.bytes(Field::offset)};
@@ -122,6 +139,7 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem) {
       tensor.bytes = buffer.bytes;
       tensor.lower = buffer.lower;
       tensor.upper = buffer.upper;
+      copy_gaps(*known, problem.gaps(), tensors.size(), planned.gaps);
     }
     if (row.has(Field::size)) tensor.bytes = row.bytes(Field::size);
     plan.arena_bytes = std::max(plan.arena_bytes, tensor.offset + tensor.bytes);

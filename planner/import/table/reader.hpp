@@ -25,6 +25,8 @@ struct TableLayout {
 /// Throws `Error` for a load option that only a graph can heed.
 void refuse_graph_options(std::string_view source, const LoadOptions& options);
 
+[[nodiscard]] bool is_gaps_column(const Column& column);
+
 [[nodiscard]] BufferTable open_lifetime_csv(const InputFile& file);
 [[nodiscard]] Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options);
 

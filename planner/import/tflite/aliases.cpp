@@ -28,12 +28,6 @@ constexpr auto equivalents = std::to_array<std::pair<std::string_view, std::stri
 /// Their kernels copy bytes, whatever the quantisation.
 constexpr std::string_view reshapes = "RESHAPE SQUEEZE EXPAND_DIMS STABLEHLO_RESHAPE";
 
-/// Otherwise the kernel rescales. With a scale for each channel, the axis would matter too.
-bool are_quantised_alike(const Tensor& a, const Tensor& b) {
-  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(std::int64_t) &&
-         a.scales == b.scales && a.zero_points == b.zero_points;
-}
-
 /// Moving only axes of extent 1 moves no byte.
 bool is_idle_transpose(const Operands& in) {
   const shapes::Shape& shape = in.shape(0);
@@ -65,6 +59,11 @@ std::string_view onnx_equivalent(const Operator& op) {
     if (builtin == op.builtin) return onnx_type;
   }
   return {};
+}
+
+bool are_quantised_alike(const Tensor& a, const Tensor& b) {
+  return a.scales.size() <= sizeof(float) && a.zero_points.size() <= sizeof(std::int64_t) &&
+         a.scales == b.scales && a.zero_points == b.zero_points;
 }
 
 bool is_view(const Operands& in, const Tensor& input, const Tensor& output) {

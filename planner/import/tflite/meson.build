@@ -1,4 +1,5 @@
 planner_parts += {'tflite': files(
+  'access_patterns.cpp',
   'aliases.cpp',
   'bodies.cpp',
   'bounds.cpp',

@@ -6,11 +6,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 
 #include "base/arithmetic.hpp"
 #include "base/files.hpp"
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "import/sharing.hpp"
+#include "import/tflite/access_patterns.hpp"
 #include "import/tflite/micro_sizes.hpp"
 #include "import/tflite/results.hpp"
 #include "import/tflite/slots.hpp"
@@ -72,6 +75,10 @@ class Flattener {
   Flattener(const Model& model, const MicroOptions& options)
       : model_(model),
         options_(options),
+        sharing_{.on_note = options.on_note,
+                 .on_diagnostic = options.on_diagnostic,
+                 .overlap_ops = options.overlap_ops,
+                 .overlap_by = options.overlap_by},
         calls_(count_calls(model, options.start)),
         sizes_(model),
         graph_{.name = bare_name(options.source),
@@ -92,6 +99,8 @@ class Flattener {
     add_operators(start, 0);
     graph_.outputs = read(start, model_.subgraphs[start].outputs);
     note_what_is_left_out();
+    note_unknown_overlap_types(graph_.operators, sharing_, options_.source);
+    graph_.loaded_with = {.overlap_ops = options_.overlap_ops, .overlap_by = options_.overlap_by};
     return {std::move(graph_).into_graph(), std::move(tensors_)};
   }
 
@@ -206,6 +215,7 @@ class Flattener {
       check_can_plan(subgraph, op, step.name);
       // No other kernel looks whether its output is its input.
       if (op.builtin == "RESHAPE" && options_.has_views) share_bytes(subgraph, op, step);
+      if (asks_for_sharing(sharing_)) add_overlaps(subgraph, op, step);
       graph_.operators.push_back(std::move(step));
       add_callees(op, depth);
     }
@@ -232,6 +242,29 @@ class Flattener {
     if (is_planned(input) && graph_.tensors[index_of(input)].bytes == output.bytes) {
       output.view_of = input;
     }
+  }
+
+  void add_overlaps(std::size_t subgraph, const Operator& op, memplan::Operator& step) {
+    std::deque<shapes::Value> values;
+    const auto operand_of = [&](std::int32_t tensor) {
+      if (tensor == omitted) return SizedOperand{&values.emplace_back()};
+      const Tensor& recorded = record(subgraph, tensor);
+      const MicroTensor& known = entry(subgraph, tensor);
+      values.push_back({.dtype = recorded.dtype, .shape = sizes_.shape_of(recorded)});
+      // The interpreter places such a tensor itself, apart from all that is live.
+      return SizedOperand{&values.back(), lies_in_arena(recorded) && !known.answers_for_variable
+                                              ? known.id
+                                              : std::nullopt};
+    };
+    KernelUse use{.has_channels_last = true};
+    Operands in{op};
+    for (const std::int32_t tensor : op.inputs) {
+      use.inputs.push_back(operand_of(tensor));
+      in.inputs.push_back(tensor == omitted ? nullptr : use.inputs.back().value);
+    }
+    for (const std::int32_t tensor : op.outputs) use.outputs.push_back(operand_of(tensor));
+    use.pattern = access_pattern_of(in, model_.subgraphs[subgraph].tensors);
+    add_slices_and_overlaps(use, sharing_, options_.source, step);
   }
 
   /// The operator copies its values in and out of each subgraph, perhaps many times. So its own
@@ -270,6 +303,7 @@ class Flattener {
 
   const Model& model_;
   const MicroOptions& options_;
+  LoadOptions sharing_;
   std::vector<int> calls_;
   MicroSizes sizes_;
   detail::GraphData graph_;

@@ -36,6 +36,8 @@ struct MicroOptions {
   bool has_views = true;
   NoteHandler on_note;
   DiagnosticHandler on_diagnostic;
+  std::vector<std::string> overlap_ops = {};
+  OverlapUnit overlap_by = OverlapUnit::row;
 };
 
 /// Throws `Error` for a model that no plan is safe for, or `Damage`.

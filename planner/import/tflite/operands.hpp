@@ -4,6 +4,7 @@
 #include <exception>
 #include <vector>
 
+#include "import/shapes/access_pattern.hpp"
 #include "import/shapes/value.hpp"
 #include "import/tflite/model.hpp"
 #include "import/tflite/slots.hpp"
@@ -44,12 +45,7 @@ struct Operands {
 /// Gives each open extent the recorded one, if the ranks agree.
 void fill_from_record(shapes::Shape& shape, const shapes::Shape& recorded);
 
-/// The elements that a slice takes along one axis.
-struct AxisSlice {
-  SymInt first = 0;
-  SymInt step = 1;
-  SymInt count = 0;
-};
+using shapes::AxisSlice;
 
 /// What a STRIDED_SLICE's `entry` takes from an axis. Throws as `Operands` does.
 [[nodiscard]] AxisSlice strided_slice(const Operands& in, std::size_t entry, SymInt extent);

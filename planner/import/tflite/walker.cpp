@@ -6,6 +6,8 @@
 
 #include "base/limits.hpp"
 #include "base/messages.hpp"
+#include "import/sharing.hpp"
+#include "import/tflite/access_patterns.hpp"
 #include "import/tflite/aliases.hpp"
 #include "import/tflite/bodies.hpp"
 #include "import/tflite/builtins.hpp"
@@ -172,6 +174,11 @@ void Walker::add_operator(const Operator& op, std::uint32_t index) {
     node.onnx_type = onnx_equivalent(op);
     node.is_view = is_view(in, record(op.inputs.front()), record(written.front()));
     node.is_view_at_any_size = is_view_at_any_size(op);
+  }
+  if (asks_for_sharing(context_.options)) {
+    node.pattern = access_pattern_of(in, subgraph_.tensors);
+    node.has_channels_last = true;
+    node.leading_arguments = leading_arguments_of(op);
   }
   finish_bodies(branches, direct_names, node);
   // Within a body, its variables are hidden too: they are no tensors of its own graph.

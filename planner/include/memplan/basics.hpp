@@ -32,7 +32,7 @@ using TensorShapes = std::map<std::string, TensorShape, std::less<>>;
 
 /// Which tensors may share bytes while both are live. A `view_of` always does.
 enum class Aliasing : std::uint8_t {
-  all,    ///< In-place operators and views.
+  all,    ///< Views, in-place operators, and a graph's own slices and overlaps.
   views,  ///< Views only.
   none,
 };
@@ -48,6 +48,12 @@ enum class DynamicPolicy : std::uint8_t {
   list,    ///< They are left out of the arena, and the plan lists them.
   bound,   ///< Each is planned at its worst case, if one is proved. The rest are listed.
   refuse,  ///< Loading fails if there is one.
+};
+
+/// What a kernel finishes before it goes on, where its output may overlap its input.
+enum class OverlapUnit : std::uint8_t {
+  row,
+  pixel,  ///< All the channels of one point of a row.
 };
 
 /// How the operators' order is chosen.

@@ -83,6 +83,10 @@ enum class OptionId : std::uint8_t {
   dynamic,
   recompute,
   max_extra_cost,
+  slices,
+  overlap_ops,
+  overlap_by,
+  gaps,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

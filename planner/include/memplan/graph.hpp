@@ -47,6 +47,22 @@ struct InPlace {
   TensorId input{};
 };
 
+/// Says that a part equals the whole's bytes from `offset` on. The whole is the operator's output
+/// (a join) or its input (a split). A plan may lay the part there, and it is then not copied.
+struct Slice {
+  TensorId whole{};
+  TensorId part{};
+  Bytes offset = 0;
+};
+
+/// Permits an output to share bytes with an input that nothing needs later, if it starts at least
+/// `lead` bytes below that input.
+struct Overlap {
+  TensorId output{};
+  TensorId input{};
+  Bytes lead = 0;
+};
+
 struct Operator {
   std::string name;
   /// A free label, such as "Conv".
@@ -67,6 +83,10 @@ struct Operator {
   std::optional<double> cost = {};
   /// Those that may not be recomputed run once, and keep their order among themselves.
   bool may_recompute = true;
+  /// Like `in_place`, these two are used with `Aliasing::all`. A graph on several streams ignores
+  /// them, and a body may not have them.
+  std::vector<Slice> slices = {};
+  std::vector<Overlap> overlaps = {};
 };
 
 /// An output that ends where an input begins, and stays there from run to run. That place is their

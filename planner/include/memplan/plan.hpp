@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "memplan/basics.hpp"
+#include "memplan/problem.hpp"
 #include "memplan/ranges.hpp"
 
 namespace memplan {
@@ -33,6 +34,8 @@ enum class AliasKind : std::uint8_t {
   none,
   view,      ///< A window on the other tensor's bytes. Its operator writes nothing.
   in_place,  ///< Written over the other tensor by the operator that last reads that one.
+  slice,     ///< A part that lies in its whole, so the operator between the two does not copy it.
+  overlap,   ///< Written in order over the other tensor, from at least its lead below that one.
 };
 
 /// Where one tensor lies, and when.
@@ -47,6 +50,16 @@ struct Placement {
   AliasKind alias = AliasKind::none;
   /// An index into the graph's `tensors`. It has a meaning only when there is an `alias`.
   std::uint32_t alias_of = 0;
+  /// For an `overlap`: how far below the other tensor it has to start.
+  Bytes lead = 0;
+};
+
+/// One way in which a tensor shares another's bytes. Both are indices into the graph's `tensors`.
+struct Alias {
+  std::uint32_t tensor = 0;
+  AliasKind kind = AliasKind::none;
+  std::uint32_t of = 0;
+  Bytes lead = 0;
 };
 
 /// One operator as it runs. The lists index the graph's `tensors`, so leave out external ones.
@@ -112,6 +125,11 @@ struct PlannedGraph {
   std::vector<Copy> copies = {};
   /// Rising indices into `tensors`: those whose size depends on data, and is at most their `bytes`.
   std::vector<std::uint32_t> bounded = {};
+  /// By rising tensor: the further aliases of those whose placement has one already,
+  /// such as a part that is written in place.
+  std::vector<Alias> other_aliases = {};
+  /// Those of a problem.
+  std::vector<Gap> gaps = {};
 };
 
 /// What a plan pays for running operators again. Costs are in percent of running each one once and,
@@ -189,6 +207,9 @@ class Plan {
 
   std::shared_ptr<const Shared> shared_;
 };
+
+/// Those of the graph's placements and its `other_aliases`, by rising tensor.
+[[nodiscard]] MEMPLAN_API std::vector<Alias> all_aliases(const PlannedGraph& graph);
 
 /// Whether the graph's offsets hold for these dimensions: each range has a value, the conditions
 /// are met, and no value contradicts the graph's own. Names that it does not have are ignored.

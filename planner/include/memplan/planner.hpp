@@ -42,6 +42,15 @@ struct LoadOptions {
   /// Each is "OUTPUT=INPUT", where a * stands for the same text on both sides.
   std::vector<std::string> ties = {};
   DynamicPolicy dynamic = DynamicPolicy::list;
+  /// For a model, whatever the aliasing: the executor skips each contiguous copy of a join, a split
+  /// or a slice whose two ends the plan has laid on each other.
+  bool slices = false;
+  /// For a model, whatever the aliasing: the types whose kernels finish their output in order, an
+  /// `overlap_by` at a time, and read only the input that each needs.
+  std::vector<std::string> overlap_ops = {};
+  OverlapUnit overlap_by = OverlapUnit::row;
+  /// For a table: use its column `gaps`.
+  bool gaps = false;
 };
 
 /// Reads a graph file, or an ONNX, MXNet or TFLite model, plain or gzipped.
@@ -99,9 +108,9 @@ struct PlanOptions {
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// Each reads a value as people type it, such as "4 MiB", "min-peak", "10s" or "true", in any case.
-/// A list, which is `external`, `in_place_ops`, `where` or `ties`, gains one item. Throws `Error`
-/// for a bad value, or for an option that is not one of these fields. `dims` and `shapes` have
-/// `set_dim` and `parse_shapes`.
+/// A list, which is `external`, `in_place_ops`, `overlap_ops`, `where` or `ties`, gains one item.
+/// Throws `Error` for a bad value, or for an option that is not one of these fields. `dims` and
+/// `shapes` have `set_dim` and `parse_shapes`.
 MEMPLAN_API void set_option(LoadOptions& options, OptionId option, std::string_view text);
 MEMPLAN_API void set_option(PlanOptions& options, OptionId option, std::string_view text);
 

@@ -26,6 +26,26 @@ struct Buffer {
   std::uint32_t line = 0;
 };
 
+/// A time in a buffer's life at which it needs only the bytes [begin, end) of its own, or none.
+struct Gap {
+  /// An index into the problem's buffers, or into a planned graph's tensors.
+  std::uint32_t buffer = 0;
+  Time lower = 0;
+  Time upper = 0;
+  Bytes begin = 0;
+  Bytes end = 0;
+
+  friend bool operator==(const Gap&, const Gap&) = default;
+};
+
+/// Fixes a buffer `distance` bytes above its base, wherever that lies. Both are indices into the
+/// problem's buffers.
+struct Anchor {
+  std::uint32_t buffer = 0;
+  std::uint32_t base = 0;
+  Bytes distance = 0;
+};
+
 namespace detail {
 struct ProblemData;
 }
@@ -45,6 +65,16 @@ class Problem {
   /// The file that it came from, or empty.
   [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Buffer> buffers() const noexcept;
+  /// By buffer, and then by time.
+  [[nodiscard]] MEMPLAN_API std::span<const Gap> gaps() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const Anchor> anchors() const noexcept;
+
+  /// The same problem with these gaps in place of its own. Throws `Error` for one that passes its
+  /// buffer's life or bytes, or that overlaps another.
+  [[nodiscard]] MEMPLAN_API Problem with_gaps(std::vector<Gap> gaps) const;
+  /// The same with these anchors. Throws `Error` if a buffer has two bases, or they form a loop.
+  /// `pack` throws if anchored buffers would overlap while both are live.
+  [[nodiscard]] MEMPLAN_API Problem with_anchors(std::vector<Anchor> anchors) const;
 
  private:
   friend struct detail::ProblemData;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "memplan/files.hpp"
@@ -26,8 +27,13 @@ class MicroModel {
   /// The planning options, with what the interpreter allows filled in.
   [[nodiscard]] MEMPLAN_API const PlanOptions& options() const;
 
+  /// What the interpreter's own planner needs for the same tensors, without scratch buffers.
+  [[nodiscard]] MEMPLAN_API Bytes bytes_without_plan() const;
+  /// Says so if the plan's arena is no smaller than that.
+  [[nodiscard]] MEMPLAN_API std::optional<Diagnostic> note_if_no_gain(const Plan& plan) const;
+
   /// The model's bytes, with a plan of `graph()` embedded. Throws `Error` if the arena is too
-  /// large, or if the plan would not be safe in the interpreter.
+  /// large, or if the plan would not be safe in an interpreter that keeps the `overlap_ops`.
   [[nodiscard]] MEMPLAN_API std::string with_plan(const Plan& plan) const;
 
   /// The plan that the file carries. Throws `Error` if there is none, or if it does not place just

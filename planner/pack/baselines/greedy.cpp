@@ -11,7 +11,7 @@
 namespace memplan {
 namespace {
 
-enum class Gap : std::uint8_t { lowest, smallest };
+enum class GapChoice : std::uint8_t { lowest, smallest };
 
 /// A rule has no plan to fall back on, so it always gets an effort of 1.
 bool is_out_of_work(std::uint64_t steps, const SearchOptions& options) {
@@ -20,7 +20,7 @@ bool is_out_of_work(std::uint64_t steps, const SearchOptions& options) {
 }
 
 StrategyResult place_in_turn(const Instance& instance, std::span<const std::uint32_t> order,
-                             Gap gap, const SearchOptions& options) {
+                             GapChoice gap, const SearchOptions& options) {
   std::vector<Bytes> offsets(instance.items.size());
   Occupancy occupancy(instance);
   for (const std::uint32_t index : order) {
@@ -31,7 +31,8 @@ StrategyResult place_in_turn(const Instance& instance, std::span<const std::uint
               Code::strategy_limit);
     }
     const Item& item = instance.items[index];
-    offsets[index] = gap == Gap::lowest ? occupancy.lowest_fit(item, 0) : occupancy.best_fit(item);
+    offsets[index] =
+        gap == GapChoice::lowest ? occupancy.lowest_fit(item, 0) : occupancy.best_fit(item);
     occupancy.take(item, offsets[index]);
   }
   const Bytes arena = arena_of(instance, offsets);
@@ -41,22 +42,23 @@ StrategyResult place_in_turn(const Instance& instance, std::span<const std::uint
 }  // namespace
 
 StrategyResult pack_first_fit(const Instance& instance, const SearchOptions& options) {
-  return place_in_turn(instance, execution_order(instance), Gap::lowest, options);
+  return place_in_turn(instance, execution_order(instance), GapChoice::lowest, options);
 }
 
 StrategyResult pack_best_fit(const Instance& instance, const SearchOptions& options) {
-  return place_in_turn(instance, execution_order(instance), Gap::smallest, options);
+  return place_in_turn(instance, execution_order(instance), GapChoice::smallest, options);
 }
 
 StrategyResult pack_best_fit_by_size(const Instance& instance, const SearchOptions& options) {
   std::vector<std::uint32_t> order = rank_items(instance, Ranking::duration);
   std::ranges::stable_sort(order, std::greater<>(),
                            [&](std::uint32_t index) { return instance.items[index].size; });
-  return place_in_turn(instance, order, Gap::smallest, options);
+  return place_in_turn(instance, order, GapChoice::smallest, options);
 }
 
 StrategyResult pack_by_breadth(const Instance& instance, const SearchOptions& options) {
-  return place_in_turn(instance, rank_items(instance, Ranking::breadth), Gap::smallest, options);
+  return place_in_turn(instance, rank_items(instance, Ranking::breadth), GapChoice::smallest,
+                       options);
 }
 
 }  // namespace memplan

@@ -86,10 +86,7 @@ class Unroller {
     for (TensorId& id : op.inputs) id = latest_instance(id);
     for (TensorId& id : op.updates) id = latest_instance(id);
     for (TensorId& id : op.outputs) id = add_instance(id);
-    for (auto& [output, input] : op.in_place) {
-      output = state(output).latest;
-      input = state(input).latest;
-    }
+    for_each_permitted(op, [&](TensorId& id) { id = state(id).latest; });
     // The runs are listed in a runnable order, and that is kept.
     op.after.clear();
 

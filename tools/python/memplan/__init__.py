@@ -15,6 +15,7 @@ from memplan._errors import BadInputError, DeviceError, Diagnostic, Error, Note,
 from memplan._files import InputFile
 from memplan._inputs import Graph, Problem, load_graph, load_problem
 from memplan._plan import (
+    Alias,
     Copy,
     Placement,
     Plan,
@@ -42,6 +43,7 @@ from memplan._verifying import PlanBuilder, Violation, verify
 __version__: str = _native.version
 
 __all__ = [
+    "Alias",
     "Arena",
     "ArenaTensor",
     "BadInputError",

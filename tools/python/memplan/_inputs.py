@@ -151,6 +151,10 @@ class Problem(Wrapper[_native.Problem]):
 
     `alignment[i]` divides that buffer's offset. `offset[i]` pins it, unless it is -1. Without
     `names`, a buffer is named by its index. `size` is the old name of `bytes`.
+
+    Each of `gaps` is (buffer, lower, upper), for a time in which the buffer with that index needs
+    no bytes, or (buffer, lower, upper, begin, end) if it still needs those. Each of `anchors` is
+    (buffer, base, distance), and fixes a buffer that many bytes above another.
     """
 
     def __init__(
@@ -164,6 +168,8 @@ class Problem(Wrapper[_native.Problem]):
         names: Iterable[str] | None = None,
         name: str = "lifetimes",
         size: ArrayLike | None = None,
+        gaps: Iterable[ArrayLike] = (),
+        anchors: Iterable[ArrayLike] = (),
     ) -> None:
         given = [each for each in (bytes, size) if each is not None]
         if len(given) != 1:
@@ -182,6 +188,10 @@ class Problem(Wrapper[_native.Problem]):
             texts,
             str(name),
         )
+        if gap_rows := [_gap_row(f"gaps[{i}]", gap, count) for i, gap in enumerate(gaps)]:
+            self._native = self._native.with_gaps(gap_rows)
+        if rows := [_anchor_row(f"anchors[{i}]", each, count) for i, each in enumerate(anchors)]:
+            self._native = self._native.with_anchors(rows)
 
     @property
     def name(self) -> str:
@@ -257,6 +267,22 @@ def _column(
     return column
 
 
+def _gap_row(name: str, given: ArrayLike, count: int) -> tuple[int, ...]:
+    row = tuple(_column(name, given).tolist())
+    if len(row) not in (3, 5) or not 0 <= row[0] < count or min(row[3:], default=0) < 0:
+        raise BadInputError(
+            f"{name} is {row}; give a buffer's index, two times and perhaps two offsets in it"
+        )
+    return row if len(row) == 5 else (*row, 0, 0)
+
+
+def _anchor_row(name: str, given: ArrayLike, count: int) -> tuple[int, ...]:
+    row = tuple(_column(name, given, least=0).tolist())
+    if len(row) != 3 or max(row[:2]) >= count:
+        raise BadInputError(f"{name} is {row}; give the indices of two buffers, and a distance")
+    return row
+
+
 Source: TypeAlias = File | Graph | Problem | Sequence[File | Graph]
 Input: TypeAlias = list[_native.Graph] | _native.Problem
 
@@ -321,8 +347,7 @@ def input_of(source: Source, options: LoadOptions) -> Input:
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
     """Reads a graph file, or an ONNX, TFLite or MXNet model, plain or gzipped, or a `.pt2` file.
 
-    It takes `dims`, `where`, `shapes`, `dynamic`, `signature`, `external`, `ties` and
-    `in_place_ops`, as `plan` does.
+    It takes the keywords of `plan` for reading a file.
     """
     check_keywords(options, LoadOptions.__optional_keys__)
     name = name_of(path)
@@ -337,13 +362,14 @@ def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
     return Graph._wrap(loaded[0], on_disk(path))
 
 
-def load_problem(path: File, *, trace_device: str | None = None) -> Problem:
+def load_problem(path: File, *, trace_device: str | None = None, gaps: bool = False) -> Problem:
     """Reads a lifetime CSV or a PyTorch profiler trace, plain or gzipped.
 
-    `trace_device` says whose memory to take from a trace: "cpu" or "cuda:N".
+    `trace_device` says whose memory to take from a trace: "cpu" or "cuda:N". With `gaps`, a
+    table's column of that name is used.
     """
     name = name_of(path)
-    loaded = input_of(path, {"trace_device": trace_device})
+    loaded = input_of(path, {"trace_device": trace_device, "gaps": gaps})
     if isinstance(loaded, list):
         raise BadInputError(f"{name}: this is a graph; read it with load_graph")
     return Problem._wrap(loaded, on_disk(path))

@@ -36,6 +36,10 @@ class LoadOptions(TypedDict, total=False):
     ties: Mapping[str, str] | Sequence[str] | None
     in_place_ops: Sequence[str] | None
     inplace_ops: Sequence[str] | None
+    slices: bool | None
+    overlap_ops: Sequence[str] | None
+    overlap_by: Literal["row", "pixel"] | None
+    gaps: bool | None
     trace_device: str | None
 
 
@@ -155,10 +159,13 @@ def for_loading(
     loading.trace_device = str(options.get("trace_device") or "").lower()
     worker.link.attach_to_loading(loading)
     _zip_buckets(options, native)
-    with _reading("dynamic"):
-        native.set_dynamic(str(options.get("dynamic") or "list"))
+    loading.overlap_ops = as_list(options.get("overlap_ops") or [])
+    for keyword in "dynamic", "slices", "overlap_by", "gaps":
+        if value := options.get(keyword):
+            with _reading(keyword):
+                loading.set(keyword, str(value))
     for condition in as_list(options.get("where") or []):
-        native.add_condition(condition)
+        loading.set("where", condition)
     return native
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import PurePath
 from types import MappingProxyType
-from typing import Literal, SupportsIndex
+from typing import Literal, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,8 @@ from memplan._options import Aliasing, InputPolicy, read_point
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
 
+AliasKind: TypeAlias = Literal["view", "inplace", "slice", "overlap"]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Placement:
@@ -29,7 +31,8 @@ class Placement:
     `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
     A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
     is an expression for that, and `bytes` is the most. So it is for one that `is_bounded`, whose
-    size depends on data. A tied tensor's `home` is the name of its tie's input.
+    size depends on data. A tied tensor's `home` is the name of its tie's input. An overlap has to
+    start at least `lead` bytes below its input.
     """
 
     name: str
@@ -38,11 +41,22 @@ class Placement:
     lower: int
     upper: int
     role: Literal["intermediate", "input", "output", "input-output", "state", "workspace", "inner"]
-    alias: Literal["view", "inplace"] | None
+    alias: AliasKind | None
     alias_of: str | None
     size: str | None = None
     home: str | None = None
     is_bounded: bool = False
+    lead: int | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Alias:
+    """One way in which a tensor shares another's bytes. Only an overlap has a `lead`."""
+
+    tensor: Placement
+    kind: AliasKind
+    of: Placement
+    lead: int
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -142,6 +156,14 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
     def instances(self) -> tuple[Placement, ...]:
         """Everything in the arena. A tensor is there once for each time it is made or copied."""
         return tuple(Placement(**row) for row in self._native.tensor_rows())
+
+    @cached_property
+    def aliases(self) -> tuple[Alias, ...]:
+        """All of them. A tensor may be a slice beside its own `alias`, and of several wholes."""
+        return tuple(
+            Alias(tensor=self.instances[tensor], kind=kind, of=self.instances[of], lead=lead)
+            for tensor, kind, of, lead in self._native.alias_rows()
+        )
 
     @cached_property
     def copies(self) -> tuple[Copy, ...]:

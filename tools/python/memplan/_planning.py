@@ -83,6 +83,10 @@ def plan(
             cases ("bound"), or an error ("refuse").
         ties: Outputs that end where inputs begin, as {"present.*": "past.*"}.
         in_place_ops: The operator types that the executor can run in place.
+        slices: The executor skips a model's contiguous joins, splits and slices where it can.
+        overlap_ops: A model's operator types whose kernels write their output in order.
+        overlap_by: What those finish at a time: a "row", or a "pixel".
+        gaps: Use a table's column "gaps".
         trace_device: Whose memory to take from a profiler trace: "cpu" or "cuda:N".
 
     For what the executor guarantees:

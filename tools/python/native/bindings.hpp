@@ -6,6 +6,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
@@ -55,5 +56,12 @@ void bind_plans(nb::module_& module);
 void bind_planning(nb::module_& module);
 void bind_verifying(nb::module_& module);
 void bind_arenas(nb::module_& module);
+
+/// The package gives only names that an option has.
+[[nodiscard]] inline OptionId option_named(std::string_view name) {
+  auto option = OptionId{};
+  while (name_of(option) != name) option = static_cast<OptionId>(static_cast<int>(option) + 1);
+  return option;
+}
 
 }  // namespace memplan::python

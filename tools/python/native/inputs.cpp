@@ -72,6 +72,21 @@ Problem make_problem(const Column& lower, const Column& upper, const Column& siz
   return Problem(std::move(buffers), std::move(name));
 }
 
+Problem with_gaps(const Problem& problem,
+                  const std::vector<std::tuple<std::uint32_t, Time, Time, Bytes, Bytes>>& rows) {
+  std::vector<Gap> gaps;
+  for (const auto& [buffer, lower, upper, begin, end] : rows)
+    gaps.push_back({buffer, lower, upper, begin, end});
+  return problem.with_gaps(std::move(gaps));
+}
+
+Problem with_anchors(const Problem& problem,
+                     const std::vector<std::tuple<std::uint32_t, std::uint32_t, Bytes>>& rows) {
+  std::vector<Anchor> anchors;
+  for (const auto& [buffer, base, distance] : rows) anchors.push_back({buffer, base, distance});
+  return problem.with_anchors(std::move(anchors));
+}
+
 /// Of tensors or of buffers.
 template <class Item>
 std::vector<std::string_view> all_names(std::span<const Item> items) {
@@ -101,6 +116,9 @@ void bind_files(nb::module_& module) {
       .def_rw("external", &LoadOptions::external)
       .def_rw("ties", &LoadOptions::ties)
       .def_rw("in_place_ops", &LoadOptions::in_place_ops)
+      .def_rw("overlap_ops", &LoadOptions::overlap_ops)
+      .def("set", [](LoadOptions& options, std::string_view name,
+                     std::string_view text) { set_option(options, option_named(name), text); })
       .def_rw("trace_device", &LoadOptions::trace_device);
 
   nb::class_<InputFiles>(module, "InputFiles")
@@ -109,14 +127,6 @@ void bind_files(nb::module_& module) {
       .def("zip_dim",
            [](InputFiles& files, const std::string& name, const std::vector<std::string>& texts) {
              zip_dim_texts(name, texts, files.buckets);
-           })
-      .def("add_condition",
-           [](InputFiles& files, std::string_view condition) {
-             set_option(files.options, OptionId::where, condition);
-           })
-      .def("set_dynamic",
-           [](InputFiles& files, std::string_view policy) {
-             set_option(files.options, OptionId::dynamic, policy);
            })
       .def("zip_shape", [](InputFiles& files, const std::string& tensor, std::string_view shapes) {
         zip_shape(tensor, parse_shapes(shapes), files.buckets);
@@ -163,7 +173,9 @@ void bind_inputs(nb::module_& module) {
       .def("names", [](const Problem& of) { return all_names(of.buffers()); })
       .def("lower", [](const Problem& of) { return column_of(of.buffers(), &Buffer::lower); })
       .def("upper", [](const Problem& of) { return column_of(of.buffers(), &Buffer::upper); })
-      .def("size", [](const Problem& of) { return column_of(of.buffers(), &Buffer::bytes); });
+      .def("size", [](const Problem& of) { return column_of(of.buffers(), &Buffer::bytes); })
+      .def("with_gaps", with_gaps)
+      .def("with_anchors", with_anchors);
 
   bind_files(module);
   module.def("describe_graph", describe_graph);

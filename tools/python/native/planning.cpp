@@ -10,9 +10,7 @@ namespace {
 
 /// Reads an option, known by its name, as the command line reads its flag.
 void set_named(PlanOptions& options, std::string_view name, std::string_view text) {
-  auto option = OptionId{};
-  while (name_of(option) != name) option = static_cast<OptionId>(static_cast<int>(option) + 1);
-  set_option(options, option, text);
+  set_option(options, option_named(name), text);
 }
 
 Diagnostic explain(const Input& input, const PlanOptions& options, const Outcome& outcome,
@@ -68,13 +66,15 @@ void bind_results(nb::module_& module) {
 void bind_micro_model(nb::module_& module) {
   nb::class_<MicroModel>(module, "MicroModel")
       .def_prop_ro("graph", &MicroModel::graph, nb::rv_policy::copy)
+      .def("bytes_without_plan", &MicroModel::bytes_without_plan)
+      .def("note_if_no_gain", &MicroModel::note_if_no_gain)
       .def("with_plan", [](const MicroModel& model, const Plan& plan) {
         return unlocked_bytes([&] { return model.with_plan(plan); });
       });
   module.def(
       "open_micro_model",
-      [](const InputFile& file, const PlanOptions& options) {
-        return MicroModel(file, {.on_diagnostic = options.on_diagnostic}, options);
+      [](const InputFiles& given, const PlanOptions& options) {
+        return MicroModel(given.files.at(0), given.options, options);
       },
       WithoutGil());
 }

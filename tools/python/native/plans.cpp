@@ -21,6 +21,7 @@ nb::list tensor_rows(const PlannedGraph& graph) {
     const bool is_alias = tensor.alias != AliasKind::none;
     row["alias"] = is_alias ? nb::cast(name_of(tensor.alias)) : nb::none();
     row["alias_of"] = is_alias ? nb::cast(graph.tensors[tensor.alias_of].name) : nb::none();
+    if (tensor.alias == AliasKind::overlap) row["lead"] = tensor.lead;
     const bool varies = !graph.sizes.empty() && !graph.sizes[rows.size()].empty();
     if (varies) row["size"] = graph.sizes[rows.size()];
     rows.append(row);
@@ -71,6 +72,13 @@ nb::list copy_rows(const PlannedGraph& graph) {
   return rows;
 }
 
+nb::list alias_rows(const PlannedGraph& graph) {
+  nb::list rows;
+  for (const Alias& alias : all_aliases(graph))
+    rows.append(nb::make_tuple(alias.tensor, name_of(alias.kind), alias.of, alias.lead));
+  return rows;
+}
+
 nb::object recomputation_row(const Plan& plan) {
   const std::optional<Recomputation>& paid = plan.recomputation();
   if (!paid) return nb::none();
@@ -107,6 +115,7 @@ void bind_plans(nb::module_& module) {
       .def_ro("dynamic", &PlannedGraph::dynamic)
       .def_ro("external_bytes", &PlannedGraph::external_bytes)
       .def("tensor_rows", tensor_rows)
+      .def("alias_rows", alias_rows)
       .def("copy_rows", copy_rows)
       .def("step_rows", step_rows)
       .def("offsets",

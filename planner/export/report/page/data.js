@@ -11,6 +11,7 @@ function readTensor([name, bytes, offset, lower, upper, left, right, role, alias
 function styleOf(tensor, isAtPeak) {
   if (tensor.alias === "view") return "view";
   if (tensor.role === "input-output") return "output";
+  if (tensor.role === "intermediate" && tensor.alias === "slice") return "slice";
   if (tensor.role === "intermediate" && tensor.isRecomputed) return "recomputed";
   return tensor.role === "intermediate" && isAtPeak ? "peak" : tensor.role;
 }
@@ -19,10 +20,23 @@ function readGraph(graph, roles) {
   const tensors = graph.tensors.map((row) => readTensor(row, roles));
   const atPeak = new Set(graph.residents.map((resident) => resident.tensor));
   for (const index of graph.recomputed) tensors[index].isRecomputed = true;
+  for (const [index, pieces] of graph.shapes) tensors[index].pieces = pieces;
   tensors.forEach((tensor, index) => {
     tensor.style = styleOf(tensor, atPeak.has(index));
   });
-  return { ...graph, tensors, heights: graph.live.map(Number) };
+  return { ...graph, tensors, drawn: inDrawingOrder(tensors), heights: graph.live.map(Number) };
+}
+
+/** A part goes on top of its whole. */
+function inDrawingOrder(tensors) {
+  const parts = tensors.filter((tensor) => tensor.alias === "slice");
+  parts.sort((a, b) => b.top - b.bottom - (a.top - a.bottom));
+  return [...tensors.filter((tensor) => tensor.alias !== "slice"), ...parts];
+}
+
+/** The rectangles that a tensor takes. Only gaps and overlaps make several. */
+function piecesOf(tensor) {
+  return tensor.pieces ?? [tensor];
 }
 
 function readPlans() {

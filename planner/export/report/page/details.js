@@ -11,6 +11,13 @@ function someOf(names) {
   return names.slice(0, 3).join(", ") + rest;
 }
 
+const aliasWords = {
+  view: "a view of",
+  inplace: "written in place over",
+  slice: "a slice of",
+  overlap: "written in order over",
+};
+
 function tensorLines(graph, tensor) {
   const lines = [
     tensor.name,
@@ -20,8 +27,7 @@ function tensorLines(graph, tensor) {
   ];
   if (tensor.isRecomputed) lines.push(`made again by a rerun of ${momentName(graph, tensor.lower)}`);
   if (tensor.alias) {
-    const how = tensor.alias === "view" ? "a view of" : "written in place over";
-    lines.push(`${how} ${graph.tensors[tensor.base].name}`);
+    lines.push(`${aliasWords[tensor.alias]} ${graph.tensors[tensor.base].name}`);
   }
   const aliases = graph.tensors.filter((other) => graph.tensors[other.base] === tensor);
   if (aliases.length > 0) lines.push(`shared with ${someOf(aliases.map((other) => other.name))}`);
@@ -47,7 +53,8 @@ function showLegend(graph) {
   const used = new Set(graph.tensors.map((tensor) => tensor.style));
   if (graph.tensors.some((tensor) => tensor.alias === "inplace")) used.add("inplace");
   const labels = { peak: "live at the peak", inplace: "written in place" };
-  const fills = ["intermediate", "peak", "recomputed", "input", "output", "state", "workspace"];
+  const roles = ["input", "output", "state", "workspace"];
+  const fills = ["intermediate", "peak", "recomputed", "slice", ...roles];
   byId("legend").replaceChildren();
   for (const style of [...fills, "view", "inplace"].filter((candidate) => used.has(candidate))) {
     const swatch = element("span", "", style);

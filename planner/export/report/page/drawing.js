@@ -100,22 +100,30 @@ class Painter {
   boxes(plot, tensors, colourOf, thinnest) {
     let current = null;
     for (const tensor of tensors) {
-      const box = plot.boxOf(tensor);
-      const colour = box && colourOf(tensor);
-      if (!colour) continue;
-      // Setting a colour costs more than filling a box.
-      if (colour !== current) this.pen.fillStyle = this.colour(colour);
-      current = colour;
-      const gap = box.width > 3 && box.height > 3 ? 0.7 : 0;
-      const width = Math.max(box.width - gap, thinnest);
-      this.pen.fillRect(box.x, box.y + gap, width, Math.max(box.height - gap, thinnest));
+      const pieces = piecesOf(tensor);
+      for (const [index, piece] of pieces.entries()) {
+        const box = plot.boxOf(piece);
+        const colour = box && colourOf(tensor);
+        if (!colour) continue;
+        // Setting a colour costs more than filling a box.
+        if (colour !== current) this.pen.fillStyle = this.colour(colour);
+        current = colour;
+        const gap = box.width > 3 && box.height > 3 ? 0.7 : 0;
+        // No seam parts a piece from the next one of its tensor.
+        const goesOn = pieces[index + 1]?.left === piece.right;
+        const width = Math.max(box.width + (goesOn ? 0.3 : -gap), thinnest);
+        this.pen.fillRect(box.x, box.y + gap, width, Math.max(box.height - gap, thinnest));
+      }
     }
   }
 
   /** Names, and the signs of aliases, wherever there is room. */
   marks(plot, tensors) {
+    const area = ({ left, right, bottom, top }) => (right - left) * (top - bottom);
+    const larger = (a, b) => (area(b) > area(a) ? b : a);
     for (const tensor of tensors) {
-      const box = plot.boxOf(tensor);
+      const pieces = piecesOf(tensor);
+      const box = pieces.length > 0 && plot.boxOf(pieces.reduce(larger));
       if (!box || box.width < 6 || box.height < 8) continue;
       const { x, y, width, height } = box;
       if (tensor.alias === "view") {
@@ -135,7 +143,7 @@ class Painter {
   map(plot, plan, graph, matches) {
     this.byteAxis(plot, "offset");
     this.pen.globalAlpha = matches ? 0.35 : 1;
-    this.boxes(plot, graph.tensors, (tensor) => tensor.style !== "view" && tensor.style, 0.25);
+    this.boxes(plot, graph.drawn, (tensor) => tensor.style !== "view" && tensor.style, 0.25);
     this.pen.globalAlpha = 1;
     if (matches) this.boxes(plot, matches, () => "match", 2);
     this.marks(plot, graph.tensors);

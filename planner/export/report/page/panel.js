@@ -82,10 +82,9 @@ class Panel {
     const time = this.viewport.time.valueAt(across);
     if (across < 0 || across >= 1 || time >= this.graph.live.length) return;
     const offset = up >= 0 && up <= 1 ? this.viewport.offset.valueAt(up) : -1;
-    const hits = this.graph.tensors.filter(
-      ({ left, right, bottom, top }) =>
-        left <= time && time < right && bottom <= offset && offset < top,
-    );
+    const isHit = ({ left, right, bottom, top }) =>
+      left <= time && time < right && bottom <= offset && offset < top;
+    const hits = this.graph.drawn.filter((tensor) => piecesOf(tensor).some(isHit));
     // A view lies on top of the tensor that owns its bytes.
     const tensor = hits.findLast((hit) => hit.alias === "view") ?? hits.at(-1);
     const lines = tensor ? tensorLines(this.graph, tensor) : [];

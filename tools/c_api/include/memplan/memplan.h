@@ -93,7 +93,7 @@ void memplan_bytes_destroy(memplan_bytes* bytes);
 
 enum {
   MEMPLAN_ALIASING_DEFAULT = 0,
-  MEMPLAN_ALIASING_ALL = 1, /* In-place operators and views. */
+  MEMPLAN_ALIASING_ALL = 1, /* Views, in-place operators, and a graph's slices and overlaps. */
   MEMPLAN_ALIASING_VIEWS = 2,
   MEMPLAN_ALIASING_NONE = 3
 };
@@ -114,7 +114,13 @@ enum {
   MEMPLAN_ROLE_INNER = 6 /* Of an operator's body. */
 };
 
-enum { MEMPLAN_ALIAS_KIND_NONE = 0, MEMPLAN_ALIAS_KIND_VIEW = 1, MEMPLAN_ALIAS_KIND_IN_PLACE = 2 };
+enum {
+  MEMPLAN_ALIAS_KIND_NONE = 0,
+  MEMPLAN_ALIAS_KIND_VIEW = 1,
+  MEMPLAN_ALIAS_KIND_IN_PLACE = 2,
+  MEMPLAN_ALIAS_KIND_SLICE = 3,  /* A part that lies in its whole, and is not copied. */
+  MEMPLAN_ALIAS_KIND_OVERLAP = 4 /* Written in order over its input, from its lead below. */
+};
 
 /* Numbers a plan's tensors from 0, through all of its graphs in turn. External tensors have none,
  * so these are not the indices of a graph's `tensors`. A problem's buffers keep their indices. */
@@ -143,6 +149,14 @@ typedef struct memplan_copy {
   memplan_placement_id to;
   uint32_t after;
 } memplan_copy;
+
+/* One way in which a tensor shares another's bytes. */
+typedef struct memplan_alias {
+  memplan_placement_id tensor;
+  memplan_placement_id of;
+  uint64_t kind; /* MEMPLAN_ALIAS_KIND_ */
+  uint64_t lead;
+} memplan_alias;
 
 typedef struct memplan_plan_info {
   uint64_t struct_size;
@@ -184,6 +198,8 @@ typedef struct memplan_graph_info {
   uint64_t where_count;
   const memplan_copy* copies; /* The executor must make these, or the plan is not safe. */
   uint64_t copy_count;
+  const memplan_alias* aliases; /* All of them: a tensor may be a slice beside its own alias. */
+  uint64_t alias_count;
 } memplan_graph_info;
 
 typedef struct memplan_step_info {
@@ -216,6 +232,7 @@ typedef struct memplan_placement_info {
   const char* size;              /* An expression, if the size varies. `bytes` is then the most. */
   const char* home;    /* The name of its tie's input, or empty if it does not lie in a home. */
   uint64_t is_bounded; /* Its size depends on data, and `bytes` is the most. */
+  uint64_t lead;       /* For an overlap: how far below `alias_of` it has to start. */
 } memplan_placement_info;
 
 /* A loaded plan is as safe as its file. */
@@ -311,6 +328,20 @@ typedef struct memplan_in_place {
   uint32_t input;
 } memplan_in_place;
 
+/* The part equals the whole's bytes from `offset` on. A plan may lay it there, uncopied. */
+typedef struct memplan_slice {
+  uint32_t whole;
+  uint32_t part;
+  uint64_t offset;
+} memplan_slice;
+
+/* Permits an output over an input's last use, if it starts at least `lead` bytes below it. */
+typedef struct memplan_overlap {
+  uint32_t output;
+  uint32_t input;
+  uint64_t lead;
+} memplan_overlap;
+
 typedef struct memplan_operator {
   uint64_t struct_size;
   const char* name;
@@ -328,6 +359,10 @@ typedef struct memplan_operator {
   uint64_t workspace; /* Scratch bytes, needed only while it runs. */
   uint32_t stream;
   uint32_t line;
+  const memplan_slice* slices;
+  uint64_t slice_count;
+  const memplan_overlap* overlaps;
+  uint64_t overlap_count;
 } memplan_operator;
 
 /* An external output of a body that is written straight into an output of its operator. */
@@ -386,12 +421,32 @@ typedef struct memplan_buffer {
   uint32_t line;
 } memplan_buffer;
 
+/* During [lower, upper), the buffer with this index needs only its bytes [begin, end), or none. */
+typedef struct memplan_gap {
+  uint64_t buffer;
+  int64_t lower;
+  int64_t upper;
+  uint64_t begin;
+  uint64_t end;
+} memplan_gap;
+
+/* Fixes a buffer `distance` bytes above its base, wherever that lies. */
+typedef struct memplan_anchor {
+  uint32_t buffer;
+  uint32_t base;
+  uint64_t distance;
+} memplan_anchor;
+
 typedef struct memplan_problem_parts {
   uint64_t struct_size;
   const char* name;
   const char* source;
   const memplan_buffer* buffers;
   uint64_t buffer_count;
+  const memplan_gap* gaps;
+  uint64_t gap_count;
+  const memplan_anchor* anchors;
+  uint64_t anchor_count;
 } memplan_problem_parts;
 
 typedef struct memplan_shape {
@@ -414,6 +469,8 @@ enum {
   MEMPLAN_DYNAMIC_BOUND = 1, /* Each is planned at its worst case, if one is proved. */
   MEMPLAN_DYNAMIC_REFUSE = 2 /* Loading fails if there is one. */
 };
+
+enum { MEMPLAN_OVERLAP_BY_ROW = 0, MEMPLAN_OVERLAP_BY_PIXEL = 1 };
 
 typedef struct memplan_load_options {
   uint64_t struct_size;
@@ -438,7 +495,12 @@ typedef struct memplan_load_options {
   uint64_t shape_text_count;
   const char* const* ties; /* Each is "OUTPUT=INPUT", as in "present.*=past.*". */
   uint64_t tie_count;
-  uint64_t dynamic; /* MEMPLAN_DYNAMIC_ */
+  uint64_t dynamic;               /* MEMPLAN_DYNAMIC_ */
+  const char* const* overlap_ops; /* A model's types whose kernels write their output in order. */
+  uint64_t overlap_op_count;
+  uint64_t overlap_by; /* MEMPLAN_OVERLAP_BY_ */
+  uint32_t slices;     /* The executor skips a model's contiguous joins and splits. */
+  uint32_t gaps;       /* Use a table's column "gaps". */
 } memplan_load_options;
 
 /* The size of a dense tensor. `dtype` is a name such as "f32" or "i4". */
@@ -667,19 +729,25 @@ memplan_status memplan_save_offsets(const memplan_problem* problem, const mempla
 /* Reads a TFLite model that is to carry its own plan. The name is for messages. The options are
  * those that you will plan with, and any that the interpreter cannot honour is refused. */
 memplan_status memplan_micro_model_parse(const char* name, const void* data, uint64_t size,
-                                         const memplan_plan_options* options,
+                                         const memplan_load_options* loading,
+                                         const memplan_plan_options* planning,
                                          memplan_micro_model** model, memplan_error** error);
 void memplan_micro_model_destroy(memplan_micro_model* model);
 
 /* The graph to plan: the model as the interpreter runs it. */
 memplan_status memplan_micro_model_graph(const memplan_micro_model* model, memplan_graph** graph,
                                          memplan_error** error);
+/* What the interpreter's own planner needs for the same tensors. A plan gains only below that. */
+memplan_status memplan_micro_model_bytes_without_plan(const memplan_micro_model* model,
+                                                      uint64_t* bytes, memplan_error** error);
 /* The model's bytes, with a plan of that graph embedded. An unsafe one is refused. */
 memplan_status memplan_micro_model_with_plan(const memplan_micro_model* model,
                                              const memplan_plan* plan, memplan_bytes** bytes,
                                              memplan_error** error);
-/* Judges a model's own plan, as `memplan_verify_graphs` would. The name must end in .tflite. */
+/* Judges a model's own plan, as `memplan_verify_graphs` would. The name must end in .tflite.
+ * The file does not record its `overlap_ops`, so `loading` gives them. */
 memplan_status memplan_verify_embedded(const char* name, const void* data, uint64_t size,
+                                       const memplan_load_options* loading,
                                        const memplan_verify_options* options,
                                        memplan_error** error);
 

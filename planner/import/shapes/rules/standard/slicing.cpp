@@ -3,6 +3,7 @@
 #include <limits>
 #include <numeric>
 
+#include "import/shapes/access_pattern.hpp"
 #include "import/shapes/rules/standard/common.hpp"
 #include "import/shapes/rules/standard/indices.hpp"
 #include "import/shapes/rules/standard/numbers.hpp"
@@ -11,14 +12,7 @@
 namespace memplan::shapes::standard {
 namespace {
 
-/// The elements that a slice takes along one axis.
-struct Run {
-  SymInt first = 0;
-  SymInt step = 1;
-  SymInt count = 0;
-};
-
-Run run_along(SymInt extent, SymInt start, SymInt end, SymInt step) {
+AxisSlice run_along(SymInt extent, SymInt start, SymInt end, SymInt step) {
   require(step != 0, "a step is 0");
   if (extent == 0) return {};
   step = std::clamp(step, -extent, extent);
@@ -34,7 +28,7 @@ Run run_along(SymInt extent, SymInt start, SymInt end, SymInt step) {
   return {first, step, divide_up(std::max<SymInt>(span, 0), abs(step))};
 }
 
-std::vector<Run> slice_runs(const Call& call) {
+std::vector<AxisSlice> slice_runs(const Call& call) {
   const Shape& shape = call.shape(0);
   const Ints starts = list_argument(call, "starts", 1);
   const Ints ends = list_argument(call, "ends", 2);
@@ -49,7 +43,7 @@ std::vector<Run> slice_runs(const Call& call) {
       ends.size() == starts.size() && axes.size() == starts.size() && steps.size() == starts.size(),
       "its starts, ends, axes and steps differ in length");
 
-  std::vector<Run> runs;
+  std::vector<AxisSlice> runs;
   runs.reserve(shape.size());
   for (const SymInt extent : shape) runs.push_back({.count = extent});
   const std::vector<std::size_t> sliced = axis_indices(axes, shape.size());
@@ -60,14 +54,14 @@ std::vector<Run> slice_runs(const Call& call) {
 }
 
 Shape slice_shape(const Call& call) {
-  const std::vector<Run> runs = slice_runs(call);
+  const std::vector<AxisSlice> runs = slice_runs(call);
   Shape shape(runs.size());
-  std::ranges::transform(runs, shape.begin(), &Run::count);
+  std::ranges::transform(runs, shape.begin(), &AxisSlice::count);
   return shape;
 }
 
 void evaluate_slice(Call& call) {
-  const std::vector<Run> runs = slice_runs(call);
+  const std::vector<AxisSlice> runs = slice_runs(call);
   fill_output(call, [&](Ints& index) {
     for (std::size_t axis = 0; axis < runs.size(); ++axis) {
       index[axis] = runs[axis].first + index[axis] * runs[axis].step;
@@ -139,3 +133,27 @@ Family slicing_rules() {
 }
 
 }  // namespace memplan::shapes::standard
+
+namespace memplan::shapes {
+
+AccessPattern slice_pattern(const Shape& whole, std::span<const AxisSlice> axes) {
+  AccessPattern pattern{AccessPattern::Kind::slice};
+  bool is_past_first_run = false;
+  for (std::size_t axis = 0; axis < whole.size(); ++axis) {
+    const auto& [first, step, count] = axes[axis];
+    const bool is_single = are_always_equal(count, 1);
+    if ((!is_single && !are_always_equal(step, 1)) ||
+        (is_past_first_run && !are_always_equal(count, whole[axis]))) {
+      return {AccessPattern::Kind::slice, false};
+    }
+    is_past_first_run = is_past_first_run || !is_single;
+    pattern.first_element = (pattern.first_element * whole[axis]) + first;
+  }
+  return pattern;
+}
+
+AccessPattern slice_pattern(const Call& call) {
+  return slice_pattern(call.shape(0), standard::slice_runs(call));
+}
+
+}  // namespace memplan::shapes

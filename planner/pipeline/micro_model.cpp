@@ -12,9 +12,11 @@
 #include "import/tflite/offline_plan.hpp"
 #include "import/tflite/reader.hpp"
 #include "import/tflite/vela.hpp"
+#include "lower/lifetimes.hpp"
 #include "model/graph_edits.hpp"
 #include "model/plan_bounds.hpp"
 #include "model/plan_data.hpp"
+#include "pack/occupancy.hpp"
 
 namespace memplan {
 namespace {
@@ -40,6 +42,7 @@ void refuse_options(const LoadOptions& load, const PlanOptions& planning) {
   refuse_if(!load.signature.empty(), mention(OptionId::signature),
             "starts every run in the first subgraph");
   refuse_if(!load.trace_device.empty(), mention(OptionId::trace_device), "reads no profiler trace");
+  refuse_if(load.slices, mention(OptionId::slices), "skips no copy of a join, a split or a slice");
   refuse_if(load.in_place_ops.has_value(), mention(OptionId::in_place_ops), not_in_place);
   refuse_if(planning.aliasing == Aliasing::all, mention(OptionId::aliasing, "all"), not_in_place);
   refuse_if(planning.order != OrderPolicy::given, mention(OptionId::order, "min-peak"),
@@ -66,7 +69,9 @@ tflite::MicroGraph read_graph(std::string_view file, const std::string& source,
     return tflite::micro_graph(model, {.source = source,
                                        .has_views = planning.aliasing != Aliasing::none,
                                        .on_note = load.on_note,
-                                       .on_diagnostic = load.on_diagnostic});
+                                       .on_diagnostic = load.on_diagnostic,
+                                       .overlap_ops = load.overlap_ops,
+                                       .overlap_by = load.overlap_by});
   } catch (const tflite::Damage& damage) {
     tflite::fail_damaged(source, damage);
   }
@@ -131,6 +136,38 @@ Plan plan_of_offsets(const tflite::MicroGraph& micro, std::span<const std::int32
   return Plan(std::move(plan));
 }
 
+/// The interpreter's own planner knows no views. It takes the tensors by falling size, the later of
+/// two equals first, and puts each at the lowest offset that is free.
+Bytes arena_by_interpreter(const tflite::MicroGraph& micro) {
+  detail::GraphData data = detail::GraphData::of(micro.graph);
+  for (Tensor& tensor : data.tensors) tensor.view_of.reset();
+  const Graph graph = std::move(data).into_graph();
+  const std::vector<Lifetime> lives =
+      find_lifetimes(graph, StorageMap(graph), given_order(graph), InputPolicy::reuse);
+
+  std::vector<TensorId> ids;
+  for (const tflite::MicroTensor& tensor : micro.tensors) {
+    if (tensor.id && graph[*tensor.id].kind == TensorKind::transient) ids.push_back(*tensor.id);
+  }
+  std::ranges::reverse(ids);
+  const auto size_of = [&](TensorId id) {
+    return align_up(graph[id].bytes, tflite::micro_alignment);
+  };
+  std::ranges::stable_sort(ids, std::greater<>(), size_of);
+
+  Occupancy taken(static_cast<std::uint32_t>(tick_of_step(graph.operators().size())) + 1);
+  Bytes arena = 0;
+  for (const TensorId id : ids) {
+    const auto [lower, upper] = lives[index_of(id)];
+    const Item item{{static_cast<std::uint32_t>(lower), static_cast<std::uint32_t>(upper)},
+                    size_of(id)};
+    const Bytes offset = taken.lowest_fit(item, 0);
+    taken.take(item, offset);
+    arena = std::max(arena, offset + item.size);
+  }
+  return arena;
+}
+
 }  // namespace
 
 struct MicroModel::Parsed {
@@ -152,6 +189,23 @@ MicroModel::MicroModel(const InputFile& file, const LoadOptions& load, const Pla
 
 const Graph& MicroModel::graph() const { return parsed_->micro.graph; }
 const PlanOptions& MicroModel::options() const { return parsed_->options; }
+
+Bytes MicroModel::bytes_without_plan() const { return arena_by_interpreter(parsed_->micro); }
+
+std::optional<Diagnostic> MicroModel::note_if_no_gain(const Plan& plan) const {
+  const Bytes own = bytes_without_plan();
+  if (plan.arena_bytes() < own) return std::nullopt;
+  const std::string lever =
+      has_slices_or_overlaps(graph())
+          ? ""
+          : ", or see whether its kernels allow " + mention(OptionId::overlap_ops);
+  return diagnose(
+      {graph().source()},
+      fmt::format(
+          "the plan gains nothing: the interpreter's own planner fits these tensors in {} bytes, "
+          "and may fit scratch buffers better; use the model without a plan{}",
+          own, lever));
+}
 
 std::string MicroModel::with_plan(const Plan& plan) const {
   require_tensors_inside_arena(plan);
