@@ -11,6 +11,7 @@ test(
       'out_of_memory_test.cpp',
       'ranges_test.cpp',
       'recompute_test.cpp',
+      'shapes_test.cpp',
       'ties_test.cpp',
     ),
     dependencies: [doctest, memplan_dep],

@@ -33,9 +33,11 @@ class ClaimsTest(ProgramTest):
 
     def test_a_declined_alias_proves_nothing(self):
         self.write("g.yaml", SHRINKING)
-        summary = self.summary("g.yaml", "--inputs", "reuse")
+        rectangles = ["g.yaml", "--inputs", "reuse", "--strategy", "first-fit"]
+        summary = self.summary(*rectangles)
         self.assertEqual((summary["status"], summary["lower_bound"]), ("feasible", 5120))
-        self.memplan("plan", "g.yaml", "--inputs", "reuse", "--capacity", 5120, status=4)
+        self.memplan("plan", *rectangles, "--capacity", 5120, status=4)
+        self.memplan("plan", "g.yaml", "--inputs", "reuse", "--capacity", 5120)
         self.memplan("plan", "g.yaml", "--inputs", "reuse", "--capacity", 5119, status=3)
         self.assertEqual(
             self.summary("g.yaml", "--inputs", "reuse", "--alias", "views")["status"], "optimal"

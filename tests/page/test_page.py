@@ -5,6 +5,7 @@ import unittest
 
 from browser import start_browser, webdriver
 from harness import REPOSITORY, ProgramTest
+from test_shapes import JOINED, TRAILING
 
 BLOCK = REPOSITORY / "graphs" / "block.yaml"
 
@@ -80,6 +81,21 @@ class PageTest(ProgramTest):
         self.assert_mentions(self.find("#tradeoff").text, "11.00 KiB for 5.00%", "no rerun")
         self.open_block()
         self.assertFalse(self.find("#tradeoff").is_displayed())
+
+    def test_an_overlap_takes_over_its_input_in_the_middle_of_its_operator(self):
+        self.write("trailing.yaml", TRAILING)
+        self.open_report("trailing.yaml", "--inputs", "reuse")
+        self.assertEqual(self.colour_at(0.1, 3000), self.theme_colour("input"))
+        self.assertEqual(self.colour_at(0.9, 3000), self.theme_colour("output"))
+        self.assertIn("written in order over x", self.hover(0.25, 200))
+        self.assertNotIn("in order", self.hover(0.75, 4400))
+
+    def test_a_part_is_drawn_on_its_whole(self):
+        self.write("joined.yaml", JOINED)
+        self.open_report("joined.yaml")
+        bottom = self.evaluate("return panels[0].graph.tensors.find((t) => t.name == 'b').bottom")
+        self.assertEqual(self.colour_at(2.9, bottom + 200), self.theme_colour("slice"))
+        self.assertIn("a slice of both", self.hover(2.9, bottom + 200))
 
     def open_block(self):
         """Returns an offset inside each tensor."""

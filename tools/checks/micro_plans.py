@@ -79,24 +79,29 @@ def run(model: bytes) -> Result:
     return Result(outputs, int(sizes["head"]), int(sizes["total"]))
 
 
-def embed_plan(memplan: Path, model: bytes) -> tuple[bytes, int]:
+def embed_plan(memplan: Path, model: bytes, *flags: str) -> tuple[bytes, int]:
     """The planned model, and the arena that memplan reports."""
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "model.tflite"), Path(folder, "planned.tflite")
         source.write_bytes(model)
         command = [str(memplan), "plan", str(source), "-o", str(target), "--format", "json"]
-        done = subprocess.run(command, capture_output=True, text=True, check=False)
+        done = subprocess.run([*command, *flags], capture_output=True, text=True, check=False)
         if done.returncode != 0:
             raise RuntimeError(done.stderr.strip())
         return target.read_bytes(), json.loads(done.stdout)["arena_bytes"]
 
 
+def offsets_in(planned: bytearray) -> Any:
+    """An array on the model's own bytes."""
+    model = runtime.convert_bytearray_to_object(planned)
+    entry = next(entry for entry in model.metadata if entry.name == PLAN_NAME)
+    return model.buffers[entry.buffer].data.view(np.int32)[HEADER_WORDS:]
+
+
 def with_overlaps(planned: bytes) -> bytes:
     """The model with every planned tensor at offset 0."""
     spoiled = bytearray(planned)
-    model = runtime.convert_bytearray_to_object(spoiled)
-    entry = next(entry for entry in model.metadata if entry.name == PLAN_NAME)
-    offsets = model.buffers[entry.buffer].data.view(np.int32)[HEADER_WORDS:]  # Of `spoiled` itself.
+    offsets = offsets_in(spoiled)
     offsets[offsets > 0] = 0
     return bytes(spoiled)
 
