@@ -91,11 +91,26 @@ class RecomputePlanner {
     if (needs_search && !job_.search.rules_out(lower_bound())) {
       if (!order_.empty()) search();
       if (!best_.outcome.solution.arena) best_ = pack_operators(order_, 0);
+      if (has_slices_or_overlaps(aliased_)) try_without_shapes();
     }
     return conclude(needs_search);
   }
 
  private:
+  /// Other packings lead the search elsewhere, and no permission may make a plan worse.
+  void try_without_shapes() {
+    if (is_cheap_enough(0) || !go_on()) return;
+    detail::GraphData plain = detail::GraphData::of(graph_);
+    drop_slices_and_overlaps(plain);
+    const PlanOptions quiet = without_notes(job_.options);
+    const Job job{quiet, job_.assumed, job_.strategy, job_.search, job_.state};
+    const TiedGraph untied(std::move(plain).into_graph(), {}, job.assumed, quiet.order);
+    GraphOutcome outcome = plan_recomputed(untied, job);
+    outcome.planned.fingerprint = fingerprint(graph_);
+    const double extra_cost = outcome.recomputation.value_or(Recomputation()).extra_cost_percent;
+    keep_if_better({std::move(outcome), extra_cost});
+  }
+
   [[nodiscard]] Bytes own_share(Bytes arena) const {
     return arena - std::min(arena, others_state_);
   }

@@ -87,22 +87,14 @@ class RandomTest(unittest.TestCase):
             description = with_other_features(draw, random_graph(draw, draw.randint(3, 14)))
             options = {"alignment": 1, "input_policy": draw.choice(["keep", "reuse"])}
             options |= {"order": draw.choice(["given", "given", "min-peak"]), "effort": 0.02}
+            if seed % 5 == 0 and not description.get("ties"):
+                options |= {"recompute": True, "max_extra_cost": 100}
             with self.subTest(seed=seed):
                 graph = memplan.Graph(**description)
                 plan = pickle.loads(pickle.dumps(memplan.plan(graph, **options)))
                 self.assertEqual(memplan.verify(graph, plan), [])
                 plain = memplan.plan(memplan.Graph(**without_shapes(description)), **options)
                 self.assertLessEqual(plan.arena_bytes, plain.arena_bytes)
-
-    def test_reruns_keep_their_shapes_safe(self):
-        for seed in range(COUNT // 5):
-            draw = random.Random(seed)
-            with self.subTest(seed=seed):
-                graph = memplan.Graph(**random_graph(draw, draw.randint(4, 10)))
-                once = memplan.plan(graph, alignment=1)
-                plan = memplan.plan(graph, alignment=1, recompute=True, max_extra_cost=100)
-                self.assertEqual(memplan.verify(graph, plan), [])
-                self.assertLessEqual(plan.arena_bytes, once.arena_bytes)
 
 
 class ProblemTest(unittest.TestCase):

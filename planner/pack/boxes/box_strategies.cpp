@@ -74,7 +74,11 @@ class BoxPacker {
                                                       result_.lower_bound);
                               }};
     Packing packing = pack_auto(rectangles_, inner).packing;
-    if (packing.arena < arena) result_.packing = std::move(packing);
+    if (packing.arena >= arena) return;
+    // Taken from the bottom up, each block can only sink into the room that the shapes leave.
+    std::ranges::stable_sort(order_, {}, [&](std::uint32_t item) { return packing.offsets[item]; });
+    result_.packing = std::move(packing);
+    if (wants_more()) try_order(std::vector(order_));
   }
 
   void search() {
