@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/diagnostics.hpp"
 #include "export/no_fit.hpp"
 #include "export/summary.hpp"
@@ -15,6 +17,9 @@ std::optional<Bytes> bound_in_place(const Input& input, const PlanOptions& optio
   if (graphs == nullptr || graphs->size() != 1) return std::nullopt;
   if (options.aliasing || options.order != OrderPolicy::given || options.recompute)
     return std::nullopt;
+  // Overlaps cost more than their load shows, so the figure would promise too much.
+  const auto has_overlap = [](const Operator& op) { return !op.overlaps.empty(); };
+  if (std::ranges::any_of(graphs->front().operators(), has_overlap)) return std::nullopt;
   Assumptions assumed = assumptions_for(*graphs, options);
   if (assumed.aliasing == Aliasing::all) return std::nullopt;
   assumed.aliasing = Aliasing::all;

@@ -1,5 +1,10 @@
 #include "memplan/verify_files.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/diagnostics.hpp"
 #include "base/json.hpp"
 #include "import/load_input.hpp"
 #include "import/table/reader.hpp"
@@ -43,6 +48,15 @@ Verdict judge_embedded(const GivenInput& input, const VerifyOptions& options) {
   return without.violations.size() < with_views.violations.size() ? without : with_views;
 }
 
+void note_if_overlaps_may_be_meant(const Verdict& verdict, const InputFiles& model,
+                                   const VerifyOptions& options) {
+  const auto is_overlap = [](const Violation& each) { return each.code == Code::overlap; };
+  if (std::ranges::none_of(verdict.violations, is_overlap)) return;
+  send_note(options, {model.files.front().path.string()},
+            fmt::format("a model does not record the {} and {} of its plan; give any that it had",
+                        mention(OptionId::overlap_ops), mention(OptionId::overlap_by)));
+}
+
 Verdict judge_offsets(const GivenInput& given, const InputFile& offsets,
                       const VerifyOptions& options) {
   const auto* files = std::get_if<InputFiles>(&given);
@@ -67,7 +81,11 @@ Verdict verify_files(const GivenInput& input,
                      const VerifyOptions& options) {
   if (const auto* loaded = std::get_if<Plan>(&plan)) return judge_plan(input, *loaded, options);
   const auto* file = std::get_if<InputFile>(&plan);
-  if (file == nullptr) return judge_embedded(input, options);
+  if (file == nullptr) {
+    Verdict verdict = judge_embedded(input, options);
+    note_if_overlaps_may_be_meant(verdict, std::get<InputFiles>(input), options);
+    return verdict;
+  }
   const FileFormat format = input_format(file->path);
   if (format == FileFormat::csv || format == FileFormat::tsv)
     return judge_offsets(input, *file, options);

@@ -108,7 +108,7 @@ class ShapeTest(ProgramTest):
         self.assertLess(by_row, self.arena(MODEL, "-o", "plain.tflite"))
         self.assertLess(self.arena(MODEL, *promise, "--overlap-by", "pixel"), by_row)
         self.memplan("verify", "planned.tflite", *promise)
-        self.memplan("verify", "planned.tflite", status=1)
+        self.assertIn("--overlap-ops", self.memplan("verify", "planned.tflite", status=1).stderr)
         self.memplan("plan", MODEL, "--slices", "-o", "sliced.tflite", status=2)
 
     def test_a_report_draws_the_shapes(self):

@@ -37,6 +37,9 @@ std::vector<Stored> stored_plans() {
           {"../v2/bounded.plan.json", {"../v2/selection.onnx"}},
           {"../v2/tied.plan.json", {"../v2/tied.yaml"}},
           {"../v2/recomputed.plan.json", {"../v2/recomputed.yaml"}},
+          {"../v2/shaped.plan.json", {"../v2/shaped.yaml"}},
+          {"../v2/gaps.plan.json", {"../v2/gaps.csv"}},
+          {"../v2/overlapping.plan.json", {"layers.tflite"}},
           {"../v2/named_shape.plan.json", {"layers-symbol.json"}}};
 }
 

@@ -31,6 +31,8 @@ struct Chart {
     bool at_peak = false;
     /// A rerun makes it.
     bool is_recomputed = false;
+    /// It is a part that lies in its whole.
+    bool is_slice = false;
     /// What is drawn of it, if gaps or overlaps leave that no rectangle.
     std::optional<std::vector<Piece>> pieces = {};
   };

@@ -74,20 +74,21 @@ std::string graph_json(const PlannedGraph& graph, const Chart& chart) {
   const std::string tensors = list_json(
       graph.tensors, [&](const Placement& tensor) { return tensor_json(tensor, *box++); });
   std::vector<std::string> recomputed;
-  for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
-    if (chart.boxes[i].is_recomputed) recomputed.push_back(std::to_string(i));
-  }
+  std::vector<std::string> slices;
   std::vector<std::string> shapes;
   for (std::size_t i = 0; i < chart.boxes.size(); ++i) {
+    if (chart.boxes[i].is_recomputed) recomputed.push_back(std::to_string(i));
+    if (chart.boxes[i].is_slice) slices.push_back(std::to_string(i));
     if (const auto& pieces = chart.boxes[i].pieces)
       shapes.push_back(fmt::format("[{},{}]", i, list_json(*pieces, piece_json)));
   }
   return fmt::format(
       R"({{"title":{},"times":{},"live":{},"peak":{},"residents":{},"steps":{},"tensors":{},)"
-      R"("recomputed":[{}],"shapes":[{}]}})",
+      R"("recomputed":[{}],"slices":[{}],"shapes":[{}]}})",
       name_json(chart.title), exact_list_json(chart.times), exact_list_json(chart.live),
       chart.peak_column, list_json(chart.residents, resident_json),
-      list_json(graph.steps, step_json), tensors, join(recomputed, ","), join(shapes, ","));
+      list_json(graph.steps, step_json), tensors, join(recomputed, ","), join(slices, ","),
+      join(shapes, ","));
 }
 
 /// These are only drawn, so they need not be exact.

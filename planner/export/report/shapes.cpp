@@ -57,6 +57,7 @@ void cut_into_pieces(const PlannedGraph& graph, std::span<const std::uint32_t> s
   }
 
   for (const Alias& alias : all_aliases(graph)) {
+    if (alias.kind == AliasKind::slice) chart.boxes[alias.tensor].is_slice = true;
     if (alias.kind != AliasKind::overlap) continue;
     const Placement& output = graph.tensors[alias.tensor];
     const Placement& input = graph.tensors[storages[alias.of]];

@@ -8,8 +8,9 @@
 // The part of a chart that is for tensors which are no rectangles, or lie in each other.
 namespace memplan {
 
-/// Gives their pieces to the boxes of tensors with gaps or overlaps. An output takes the bytes that
-/// it shares with its input in the middle of its operator's column. `storages` follows views.
+/// Marks the slices, and gives their pieces to tensors with gaps or overlaps. An output takes the
+/// bytes that it shares with its input in the middle of its operator's column. `storages` follows
+/// views.
 void cut_into_pieces(const PlannedGraph& graph, std::span<const std::uint32_t> storages,
                      Chart& chart);
 

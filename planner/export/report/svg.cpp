@@ -109,7 +109,7 @@ std::string time_axis(const Chart& chart, double y, std::string_view name) {
 std::string_view style_of(const Placement& tensor, const Chart::Box& box) {
   if (tensor.alias == AliasKind::view) return "view";
   if (tensor.role == Role::input_output) return "output";
-  if (tensor.role == Role::intermediate && tensor.alias == AliasKind::slice) return "slice";
+  if (tensor.role == Role::intermediate && box.is_slice) return "slice";
   if (tensor.role == Role::intermediate && box.is_recomputed) return "recomputed";
   return tensor.role == Role::intermediate && box.at_peak ? "peak" : spelling(tensor.role);
 }
@@ -162,20 +162,19 @@ std::string tensor_box(const Placement& tensor, const Chart::Box& box, const Cha
 }
 
 /// A part goes on top of its whole, and a view on top of both.
-std::vector<std::size_t> drawing_order(const PlannedGraph& graph) {
+std::vector<std::size_t> drawing_order(const PlannedGraph& graph, const Chart& chart) {
   std::vector<std::size_t> order(graph.tensors.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) {
     const Placement& tensor = graph.tensors[i];
-    return std::pair(tensor.alias == AliasKind::view,
-                     tensor.alias == AliasKind::slice ? ~tensor.bytes : 0);
+    return std::pair(tensor.alias == AliasKind::view, chart.boxes[i].is_slice ? ~tensor.bytes : 0);
   });
   return order;
 }
 
 std::string map_of(const PlannedGraph& graph, const Chart& chart, const Band& band) {
   std::string svg;
-  for (const std::size_t i : drawing_order(graph))
+  for (const std::size_t i : drawing_order(graph, chart))
     svg += tensor_box(graph.tensors[i], chart.boxes[i], chart, band);
   return svg;
 }

@@ -11,7 +11,7 @@ function readTensor([name, bytes, offset, lower, upper, left, right, role, alias
 function styleOf(tensor, isAtPeak) {
   if (tensor.alias === "view") return "view";
   if (tensor.role === "input-output") return "output";
-  if (tensor.role === "intermediate" && tensor.alias === "slice") return "slice";
+  if (tensor.role === "intermediate" && tensor.isSlice) return "slice";
   if (tensor.role === "intermediate" && tensor.isRecomputed) return "recomputed";
   return tensor.role === "intermediate" && isAtPeak ? "peak" : tensor.role;
 }
@@ -20,6 +20,7 @@ function readGraph(graph, roles) {
   const tensors = graph.tensors.map((row) => readTensor(row, roles));
   const atPeak = new Set(graph.residents.map((resident) => resident.tensor));
   for (const index of graph.recomputed) tensors[index].isRecomputed = true;
+  for (const index of graph.slices) tensors[index].isSlice = true;
   for (const [index, pieces] of graph.shapes) tensors[index].pieces = pieces;
   tensors.forEach((tensor, index) => {
     tensor.style = styleOf(tensor, atPeak.has(index));
@@ -29,9 +30,9 @@ function readGraph(graph, roles) {
 
 /** A part goes on top of its whole. */
 function inDrawingOrder(tensors) {
-  const parts = tensors.filter((tensor) => tensor.alias === "slice");
+  const parts = tensors.filter((tensor) => tensor.isSlice);
   parts.sort((a, b) => b.top - b.bottom - (a.top - a.bottom));
-  return [...tensors.filter((tensor) => tensor.alias !== "slice"), ...parts];
+  return [...tensors.filter((tensor) => !tensor.isSlice), ...parts];
 }
 
 /** The rectangles that a tensor takes. Only gaps and overlaps make several. */
