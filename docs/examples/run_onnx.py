@@ -158,6 +158,8 @@ def main() -> int:
     parser.add_argument("plan")
     arguments = parser.parse_args()
     model, plan = onnx.load(arguments.model), memplan.load_plan(arguments.plan)
+    if any(each.kind == "overlap" for each in plan.graphs[0].aliases):
+        parser.error("ONNX Runtime's kernels do not write in order; plan without --overlap-ops")
 
     ordinary = open_session(model)
     samples, feeds = (random_inputs(ordinary, plan.graphs[0].dims, seed) for seed in (0, 1))

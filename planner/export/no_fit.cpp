@@ -35,8 +35,8 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
     way_on += ". What follows is with no rerun";
   } else if (outcome.peak.bytes <= capacity) {
     way_on =
-        "What is live at once would fit, but pins, alignments, streams or lifetimes that "
-        "interlock leave holes; loosen those, or give it more room";
+        "What is live at once would fit, but pins, alignments, streams, the leads of overlaps or "
+        "lifetimes that interlock leave holes; loosen those, or give it more room";
   }
   return fmt::format("it cannot fit in {} bytes: it needs at least {} ({}){}. {}.\n", capacity,
                      outcome.lower_bound, human_bytes(outcome.lower_bound), advice.caveat.text(),

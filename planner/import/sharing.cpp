@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
@@ -23,6 +24,7 @@ constexpr auto access_kinds = std::to_array<std::pair<std::string_view, AccessKi
     {"Gemm", AccessKind::product}, {"MatMul", AccessKind::product},
     {"MatMulInteger", AccessKind::product}, {"MatMulNBits", AccessKind::product},
     {"QLinearMatMul", AccessKind::product},
+    {"DequantizeLinear", AccessKind::elementwise}, {"QuantizeLinear", AccessKind::elementwise},
     {"concat", AccessKind::join}, {"_npi_concatenate", AccessKind::join},
     {"SliceChannel", AccessKind::split}, {"split", AccessKind::split},
     {"_npx_slice_channel", AccessKind::split},
@@ -117,12 +119,9 @@ void add_overlaps(const KernelUse& use, OverlapUnit unit, Operator& op) {
   }
 }
 
-bool is_chosen_to_overlap(const Operator& op, const shapes::AccessPattern& pattern,
-                          const LoadOptions& options) {
-  if (names_type(options.overlap_ops, op.type)) return true;
-  return pattern.is_pointwise &&
-         names_type(options.overlap_ops,
-                    *pattern.is_pointwise ? pointwise_convolutions : other_convolutions);
+bool may_write_in_order(AccessKind kind) {
+  return kind == AccessKind::elementwise || kind == AccessKind::product ||
+         kind == AccessKind::dense || kind == AccessKind::window;
 }
 
 }  // namespace
@@ -137,12 +136,13 @@ AccessKind access_kind_of(std::string_view type, std::string_view onnx_type) {
 
 void add_slices_and_overlaps(const KernelUse& use, const LoadOptions& options,
                              std::string_view source, Operator& op) {
-  const bool overlaps = is_chosen_to_overlap(op, use.pattern, options);
-  if (overlaps && use.pattern.kind < AccessKind::elementwise) {
+  const bool overlaps =
+      names_type(options.overlap_ops, op.type) ||
+      (!use.pattern.subtype.empty() && names_type(options.overlap_ops, use.pattern.subtype));
+  if (overlaps && !may_write_in_order(use.pattern.kind)) {
     const std::string problem = fmt::format(
-        "{} names {}, whose layout gives no order of rows in which its output could trail its "
-        "input; name only elementwise operators, matrix products, and TFLite's convolutions and "
-        "pools",
+        "{} names {}, for whose layout memplan knows no order of rows in which the output could "
+        "trail the input; leave it out, or give its lead in a converted graph",
         mention(OptionId::overlap_ops), quote(op.type));
     fail_at({source}, problem, Code::bad_option);
   }
@@ -155,15 +155,19 @@ void note_unknown_overlap_types(std::span<const Operator> operators, const LoadO
                                 std::string_view source) {
   if (options.overlap_ops.empty()) return;
   std::vector<std::string> known{std::string(pointwise_convolutions),
-                                 std::string(other_convolutions)};
+                                 std::string(plain_convolutions)};
   for (const auto& [name, kind] : access_kinds) {
-    if (kind >= AccessKind::elementwise) known.emplace_back(name);
+    if (may_write_in_order(kind)) known.emplace_back(name);
   }
-  for (const Operator& op : operators) known.push_back(op.type);
+  std::set<std::string_view> in_model;
+  for (const Operator& op : operators) in_model.insert(op.type);
+  known.insert(known.end(), in_model.begin(), in_model.end());
   for (const std::string& type : options.overlap_ops) {
     if (names_type(known, type)) continue;
-    const std::string note = fmt::format("no operator has the type {} that {} names", quote(type),
-                                         mention(OptionId::overlap_ops));
+    const std::vector<std::string_view> candidates(in_model.begin(), in_model.end());
+    const std::string note =
+        fmt::format("no operator has the type {} that {} names; {}", quote(type),
+                    mention(OptionId::overlap_ops), suggestion(type, candidates));
     send_note(options, diagnose({source}, note, Code::unused_option));
   }
 }

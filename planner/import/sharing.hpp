@@ -10,9 +10,9 @@
 // The slices and overlaps that load options ask for, derived alike for every format.
 namespace memplan {
 
-/// The convolutions of TFLite whose filter is 1x1, and the rest. Each may be chosen alone.
+/// Subtypes of TFLite's CONV_2D: with a 1x1 filter, and with a larger one over several rows.
 inline constexpr std::string_view pointwise_convolutions = "CONV_2D_1X1";
-inline constexpr std::string_view other_convolutions = "CONV_2D_KXK";
+inline constexpr std::string_view plain_convolutions = "CONV_2D_KXK";
 
 [[nodiscard]] inline bool asks_for_sharing(const LoadOptions& options) {
   return options.slices || !options.overlap_ops.empty();

@@ -79,11 +79,14 @@ void check_gaps(const detail::ProblemData& data) {
       fail(buffer, data.source,
            fmt::format("has a gap from {} to {}, {}", gap.lower, gap.upper, problem));
     };
-    if (gap.lower < buffer.lower || gap.upper < gap.lower || buffer.upper < gap.upper) {
+    if (gap.upper < gap.lower || gap.end < gap.begin) {
+      fail_gap("whose times or window run backward; put the lesser number first");
+    }
+    if (gap.lower < buffer.lower || buffer.upper < gap.upper) {
       fail_gap(fmt::format("which is no part of its life; keep it within {} to {}", buffer.lower,
                            buffer.upper));
     }
-    if (gap.end < gap.begin || buffer.bytes < gap.end) {
+    if (buffer.bytes < gap.end) {
       fail_gap(fmt::format("whose window {}:{} is no part of it; keep that within 0:{}", gap.begin,
                            gap.end, buffer.bytes));
     }

@@ -51,14 +51,12 @@ void check_anchored(const BlockMembers& members, const detail::ProblemData& part
                     Bytes alignment) {
   const Buffer& root = parts.buffers[members.front().buffer];
   if (!frame_of(members, parts.buffers, alignment)) {
-    fail_at(
-        {parts.source, root.line},
-        fmt::format(
-            "the buffers that are anchored to {} cannot all keep their pins and alignments, with "
-            "the plan's of {}; make each distance a multiple of the lesser alignment of its two "
-            "buffers, and pin only one",
-            quote(root.name), alignment),
-        Code::invalid_problem, {root.name});
+    fail_at({parts.source, root.line},
+            fmt::format("memplan cannot align and pin all the buffers that are anchored to {}; "
+                        "make each distance a multiple of the plan's alignment, which is {}, and "
+                        "of the lesser alignment of its two buffers, and pin only one",
+                        quote(root.name), alignment),
+            Code::invalid_problem, {root.name});
   }
   std::vector<Box> boxes;
   std::vector<const Buffer*> owners;

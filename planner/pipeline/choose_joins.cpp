@@ -12,6 +12,9 @@
 namespace memplan {
 namespace {
 
+/// A bound that holds for any arena.
+constexpr Bytes nothing_proved = 0;
+
 constexpr std::size_t most_joins_to_exhaust = 10;
 /// Even two tensors that are written in place can be worth parting, but only this few are tried.
 constexpr std::size_t most_buffers_to_exhaust = 32;
@@ -51,7 +54,7 @@ class JoinChooser {
   JoinChoice choose() && {
     const bool may_search = job_.strategy.searches() && job_.search.may_search();
     try_in_turn(slices_first(), rival_);
-    Bytes bound = 0;
+    Bytes bound = nothing_proved;
     if (may_search && buffers_.joins.size() <= most_joins_to_exhaust &&
         buffers_.parts.buffers.size() <= most_buffers_to_exhaust) {
       bound = try_every_choice();
@@ -63,7 +66,7 @@ class JoinChooser {
     if (may_search && best_->arena() > std::max(goal_, best_->solution.bound.arena))
       finish_packing(*best_);
     if (buffers_.joins.empty()) bound = best_->solution.bound.arena;
-    return {describe(*best_), has_every_choice() ? bound : 0};
+    return {describe(*best_), has_every_choice() ? bound : nothing_proved};
   }
 
  private:
@@ -147,7 +150,7 @@ class JoinChooser {
   Bytes try_every_choice() {
     Bytes bound = max_bytes;
     for (std::uint32_t subset = 1U << buffers_.joins.size(); subset-- > 0;) {
-      if (is_settled() || !may_go_on()) return 0;
+      if (is_settled() || !may_go_on()) return nothing_proved;
       std::vector<Join> wanted;
       for (std::size_t i = 0; i < buffers_.joins.size(); ++i) {
         if ((subset >> i & 1U) != 0) wanted.push_back(buffers_.joins[i]);
@@ -275,7 +278,7 @@ JoinChoice choose_joins(const Schedule& schedule, const Job& job, std::optional<
 
 Bytes prove_bound_of_shapes(const Schedule& schedule, const Job& job, Bytes arena) {
   const std::optional<Graph> graph = with_views_as_slices(schedule.graph);
-  if (!graph || !job.strategy.searches() || !job.search.may_search()) return 0;
+  if (!graph || !job.strategy.searches() || !job.search.may_search()) return nothing_proved;
   const Schedule relaxed(*graph, schedule.order);
   const Apart apart = lower_apart(relaxed, job.assumed);
   JoinableBuffers buffers(relaxed, apart, apart.lowered.problem, job.assumed.alignment);
@@ -283,7 +286,7 @@ Bytes prove_bound_of_shapes(const Schedule& schedule, const Job& job, Bytes aren
       unshared_boxes(buffers.footprints, apart.lowered.problem.buffers(), apart.joins);
 
   const Packer packer(std::move(buffers.parts).into_problem(), job.assumed.alignment);
-  if (packer.pin_collision()) return 0;
+  if (packer.pin_collision()) return nothing_proved;
   SearchOptions search = with_share_of(job.search, share_of_proof, arena);
   search.capacity.reset();
   search.good_enough = 0;

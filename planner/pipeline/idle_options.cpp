@@ -69,7 +69,7 @@ void note_for_graphs(std::span<const Graph> graphs, const PlanOptions& options, 
   }
   if (!any([](const Graph& graph) { return has_any(graph, &Operator::overlaps); })) {
     idle.add({OptionId::overlap_ops},
-             "here, as no such operator has a fixed output of several rows");
+             "here, as it names no operator whose output has several rows and a fixed size");
   }
   if (find_strategy(options.strategy).pack_boxes == nullptr) {
     idle.add({OptionId::slices, OptionId::overlap_ops},

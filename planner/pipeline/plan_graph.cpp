@@ -1,6 +1,7 @@
 #include "pipeline/plan_graph.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/messages.hpp"
 #include "lower/graph_bound.hpp"
@@ -40,6 +41,12 @@ bool is_listed_order(const Graph& graph, const Order& order) {
                                 [&](std::uint32_t op) { return origin_of(graph).node_of(op); });
 }
 
+std::size_t count_slices_and_overlaps(const Graph& graph) {
+  std::size_t count = 0;
+  for (const Operator& op : graph.operators()) count += op.slices.size() + op.overlaps.size();
+  return count;
+}
+
 /// One order of a graph, lowered and bounded, and perhaps packed.
 struct Candidate {
   Candidate(const Graph& flat_graph, const Order& order, const Job& job)
@@ -54,11 +61,15 @@ struct Candidate {
     return {solution.arena.value_or(max_bytes), solution.arena ? 0 : solution.bound.arena};
   }
 
+  /// Whether blocks of other shapes have done better. `lowered` and `solution` are then theirs.
+  [[nodiscard]] bool is_shaped() const { return shaped_peak.has_value(); }
+  [[nodiscard]] bool keeps_pins_apart() const { return is_shaped() || !packer.pin_collision(); }
+
   Schedule schedule;
   Lowered lowered;
   Packer packer;
   Solution solution;
-  /// Only if blocks of other shapes have done better. `lowered` and `solution` are then theirs.
+  bool was_tried = false;
   std::optional<Peak> shaped_peak = {};
   /// As `JoinChoice::bound`.
   Bytes bound_of_choices = 0;
@@ -87,37 +98,35 @@ class GraphPlanner {
   [[nodiscard]] GraphOutcome plan_in_any_order(const Order& given_order) const {
     Candidate given(aliased_, given_order, job_);
     // Shapes may part two pins that collide as rectangles, and may do better than their bound.
-    const bool has_shapes = may_gain_by_shapes(given.schedule, given.lowered, job_.strategy);
-    if (has_shapes) try_packing(given);
-    const bool can_keep_order = !given.packer.pin_collision() || given.shaped_peak;
+    if (may_gain_by_shapes(given.schedule, given.lowered, job_.strategy)) try_packing(given);
     std::optional<Candidate> other = find_better_order(given);
-    if (other) pack(*other);
-    const auto may_match = [&](const Solution& rival) {
-      return can_keep_order &&
-             given.solution.bound.arena <= rival.arena.value_or(rival.bound.arena);
-    };
-    const bool tries_given = !other || (has_shapes ? can_keep_order : may_match(other->solution));
-    if (tries_given && !(has_shapes && can_keep_order)) pack(given);
-
-    Candidate& best = !other || (tries_given && given.rank() <= other->rank()) ? given : *other;
+    if (!other) pack(given);
+    if (other) {
+      pack(*other);
+      const Bytes rival = other->solution.arena.value_or(other->solution.bound.arena);
+      if (given.solution.bound.arena <= rival) try_packing(given);
+    }
+    const bool keeps_order =
+        !other || (given.was_tried && given.keeps_pins_apart() && given.rank() <= other->rank());
+    Candidate& best = keeps_order ? given : *other;
     // The ties' routes were chosen for the given order, so their copies count there.
     const Bytes given_bound =
         tied_.relaxed() ? given.lowered.bound.bytes() + others_state_ : bound_in_order(given);
     GraphOutcome outcome = conclude(best, bound_in_any_order(best));
-    if (can_keep_order) outcome.given_order_bound = given_bound;
+    if (given.keeps_pins_apart()) outcome.given_order_bound = given_bound;
     return outcome;
   }
 
  private:
   void pack(Candidate& candidate) const {
     try_packing(candidate);
-    if (candidate.packer.pin_collision() && !candidate.shaped_peak)
-      throw Error(*candidate.packer.pin_collision());
+    if (!candidate.keeps_pins_apart()) throw Error(*candidate.packer.pin_collision());
   }
 
   /// Rectangles go first, so that no permission makes a plan worse. They win a tie, unless a slice
   /// saves a copy.
   void try_packing(Candidate& candidate) const {
+    if (std::exchange(candidate.was_tried, true)) return;
     Solution& solution = candidate.solution;
     if (!candidate.packer.pin_collision())
       solution = candidate.packer.pack(job_.strategy, job_.search);
@@ -211,7 +220,7 @@ class GraphPlanner {
                          .lower_bound = lower_bound,
                          .order = chosen.schedule.order};
     outcome.planned = planned_graph(chosen.schedule, chosen.lowered.tensors, solution.offsets);
-    if (!chosen.shaped_peak) describe_peak(chosen.lowered, outcome.planned, outcome.peak);
+    if (!chosen.is_shaped()) describe_peak(chosen.lowered, outcome.planned, outcome.peak);
     find_peak_step(outcome.planned, outcome.peak);
     if (solution.arena) {
       add_inner_tensors(flat_, outcome.planned);
@@ -219,7 +228,7 @@ class GraphPlanner {
       relate_to_source(tied_.original(), outcome.planned);
     }
     solution.offsets = {};
-    if (chosen.shaped_peak) solution.bound.arena = std::max(solution.bound.arena, lower_bound);
+    if (chosen.is_shaped()) solution.bound.arena = std::max(solution.bound.arena, lower_bound);
     outcome.solution = std::move(solution);
     return outcome;
   }
@@ -246,6 +255,10 @@ GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
   if (has_slices_or_overlaps(graph) && has_several_streams(graph)) {
     send_note(job.options, {graph.source()},
               "its slices and overlaps are not used, as it runs on several streams");
+  }
+  if (count_slices_and_overlaps(tied.with_state()) < count_slices_and_overlaps(graph)) {
+    send_note(job.options, {graph.source()},
+              "the slices and overlaps of tied tensors are not used");
   }
   const Order given = given_order(graph);
   const GraphPlanner planner(tied, job);

@@ -12,6 +12,7 @@
 #include <unordered_set>
 
 #include "base/arithmetic.hpp"
+#include "base/diagnostics.hpp"
 #include "base/messages.hpp"
 #include "model/graph_data.hpp"
 #include "model/shadow_memory.hpp"
@@ -55,6 +56,10 @@ class GraphVerifier {
     start_run();
     for (const std::uint32_t index : order) run_operator(index);
     finish_run();
+    if (races_ && !findings_.is_clean() && has_slices_or_overlaps(graph_)) {
+      send_note(options_, {graph_.source()},
+                "its slices and overlaps do not count, as it runs on several streams");
+    }
   }
 
  private:

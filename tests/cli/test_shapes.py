@@ -95,7 +95,12 @@ class ShapeTest(ProgramTest):
         self.memplan("run", "moved.json", "--device", "host", status=1)
 
     def test_a_bad_gap_is_refused_with_its_line(self):
-        for gap, words in [("2", "no gap"), ("2-12", "its life"), ("2-4@0:101", "window")]:
+        for gap, words in [
+            ("2;3-4", "no gap"),
+            ("4-2", "backward"),
+            ("2-12", "its life"),
+            ("2-4@0:101", "window"),
+        ]:
             self.write("gaps.csv", GAPS.replace("2-4 ", gap + " "))
             said = self.memplan("plan", "gaps.csv", "--gaps", status=2).stderr
             self.assert_mentions(said, "gaps.csv:2", words)

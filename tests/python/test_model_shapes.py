@@ -82,7 +82,7 @@ class OnnxTest(onnx_example.OnnxExampleTest):
             self.assertEqual(plan.graphs[0].aliases, ())
 
     def test_a_convolution_with_channels_first_is_refused(self):
-        with self.assertRaisesRegex(memplan.BadInputError, "'Conv', whose layout"):
+        with self.assertRaisesRegex(memplan.BadInputError, "'Conv', for whose layout"):
             memplan.plan(self.model, dims={"batch": 1}, overlap_ops=["Conv"])
 
     def test_a_product_trails_its_rows_unless_it_transposes_them(self):
@@ -120,6 +120,15 @@ class TfliteTest(ScratchTest):
             case = Case("CONV_2D", operands, ("Conv2D", {"strideH": 1, "strideW": 1}))
             found = self.permissions(case, [[1, 4, 4, 2]], "overlap", overlap_ops=[name])
             self.assertEqual(bool(found), (taps == 1) == (name == "CONV_2D_1X1"))
+
+    def test_groups_and_single_rows_overlap_only_as_conv_2d(self):
+        for image, filters in [((1, 4, 4, 4), (4, 3, 3, 2)), ((1, 1, 8, 4), (4, 1, 3, 4))]:
+            operands = [real(*image), Weight(real(*filters)), None]
+            case = Case("CONV_2D", operands, ("Conv2D", {"strideH": 1, "strideW": 1}))
+            for name in "CONV_2D_KXK", "CONV_2D":
+                options = {"overlap_ops": [name], "overlap_by": "pixel"}
+                found = self.permissions(case, [image], "overlap", **options)
+                self.assertEqual(bool(found), name == "CONV_2D")
 
     def test_an_input_that_is_broadcast_is_not_overlapped(self):
         case = Case("ADD", [real(1, 4, 3, 2), real(1, 1, 3, 2)])

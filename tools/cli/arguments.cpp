@@ -18,12 +18,7 @@ namespace {
 /// Declares one command's flags, each parsed straight into `Arguments`.
 class CommandBuilder {
  public:
-  CommandBuilder(CLI::App& program, Arguments& arguments, Command command, const char* name,
-                 const char* description, const char* footer)
-      : app_(*program.add_subcommand(name, description)), arguments_(arguments) {
-    app_.footer(footer);
-    app_.callback([&arguments, command] { arguments.command = command; });
-  }
+  CommandBuilder(CLI::App& command, Arguments& arguments) : app_(command), arguments_(arguments) {}
 
   CLI::Option* add_file(const char* name, const char* description) {
     return app_.add_option(name)
@@ -200,56 +195,77 @@ class CommandBuilder {
   Arguments& arguments_;
 };
 
-void add_commands(CLI::App& program, Arguments& arguments) {
-  CommandBuilder plan(program, arguments, Command::plan, "plan",
-                      "Plan a graph or a table of lifetimes, verify it, and print a summary",
-                      plan_footer);
+void declare_plan(CommandBuilder& plan) {
   plan.add_files(
       "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
   plan.add_output("Write .json, .h for C, .csv for a table, .tflite, .html or .svg; repeatable");
   plan.add_all_planning();
   plan.add_fit();
   plan.add_format("text|json|csv");
+}
 
-  CommandBuilder compare(program, arguments, Command::compare, "compare",
-                         "Compare memplan's arena with those of the frameworks' strategies",
-                         compare_footer);
+void declare_compare(CommandBuilder& compare) {
   compare.add_files("INPUT", "Models, graphs or lifetimes");
   compare.add_output("Draw the maps of one input side by side (.html)");
   compare.add_comparison();
   compare.add_all_planning();
   compare.add_format("text|json|csv");
+}
 
-  CommandBuilder verify(program, arguments, Command::verify, "verify",
-                        "Judge a plan, memplan's or another tool's", verify_footer);
+void declare_verify(CommandBuilder& verify) {
   verify.add_files("FILES",
                    "The inputs, then their plan (.json) or a table of id and offset (.csv)");
   verify.add_assumptions();
   verify.add_trace_device();
   verify.add_format("text|json");
+}
 
-  CommandBuilder run(program, arguments, Command::run, "run",
-                     "Allocate the arena and exercise every buffer in it", run_footer);
+void declare_run(CommandBuilder& run) {
   run.add_files("FILE", "A plan, or inputs to plan first");
   run.add_device();
   run.add_all_planning();
   run.add_format("text|json");
+}
 
-  CommandBuilder report(program, arguments, Command::report, "report",
-                        "Draw a plan and explain its peak", report_footer);
+void declare_report(CommandBuilder& report) {
   report.add_files("FILE", "A plan, or inputs to plan first");
   report.add_output("The page (.html) or still picture (.svg) to write")->required();
   report.add_all_planning();
+}
 
-  CommandBuilder convert(program, arguments, Command::convert, "convert",
-                         "Write a model as a graph file to edit, or as lifetimes", convert_footer);
+void declare_convert(CommandBuilder& convert) {
   convert.add_file("MODEL", "An ONNX, TFLite or MXNet model, or a graph file");
   convert.add_output("The graph (.yaml) or table of lifetimes (.csv) to write")->required();
   convert.add_assumptions();
+}
 
-  CommandBuilder devices(program, arguments, Command::devices, "devices",
-                         "List the usable GPUs, or say why there is none", devices_footer);
-  devices.add_format("text|json");
+void declare_devices(CommandBuilder& devices) { devices.add_format("text|json"); }
+
+void add_commands(CLI::App& program, Arguments& arguments) {
+  const auto add = [&](Command command, const char* name, const char* description,
+                       const char* footer, void (*declare)(CommandBuilder&)) {
+    CLI::App& app = *program.add_subcommand(name, description)->footer(footer);
+    // Declaring every command's flags would take as long as planning a small model.
+    app.preparse_callback([&app, &arguments, command, declare](std::size_t /*words_left*/) {
+      arguments.command = command;
+      CommandBuilder builder(app, arguments);
+      declare(builder);
+    });
+  };
+  add(Command::plan, "plan", "Plan a graph or a table of lifetimes, verify it, and print a summary",
+      plan_footer, declare_plan);
+  add(Command::compare, "compare",
+      "Compare memplan's arena with those of the frameworks' strategies", compare_footer,
+      declare_compare);
+  add(Command::verify, "verify", "Judge a plan, memplan's or another tool's", verify_footer,
+      declare_verify);
+  add(Command::run, "run", "Allocate the arena and exercise every buffer in it", run_footer,
+      declare_run);
+  add(Command::report, "report", "Draw a plan and explain its peak", report_footer, declare_report);
+  add(Command::convert, "convert", "Write a model as a graph file to edit, or as lifetimes",
+      convert_footer, declare_convert);
+  add(Command::devices, "devices", "List the usable GPUs, or say why there is none", devices_footer,
+      declare_devices);
 }
 
 /// "; did you mean ...?" for the first of the words that is close to a known one.

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <span>
+#include <string_view>
 
 #include "import/shapes/value.hpp"
 
@@ -36,8 +36,8 @@ struct AccessPattern {
   SymInt first_element = 0;
   /// For a window: down, and across.
   std::array<SlidingWindow, 2> windows = {};
-  /// For a convolution: whether its filter is 1x1.
-  std::optional<bool> is_pointwise = {};
+  /// Another name, beside its type, by which the user may choose it.
+  std::string_view subtype = {};
 };
 
 /// The elements that a slice takes along one axis.

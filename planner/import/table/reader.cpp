@@ -108,6 +108,9 @@ Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options) 
   const std::vector<Column>& columns = table.columns();
   const auto gaps_column =
       static_cast<std::size_t>(std::ranges::find_if(columns, is_gaps_column) - columns.begin());
+  if (options.gaps && std::ranges::count_if(columns, is_gaps_column) > 1) {
+    fail_at({source}, "two columns are titled 'gaps'; remove or rename one");
+  }
   table.for_each_row([&](const BufferTable::Row& row) {
     const std::size_t first_cell = problem.buffers.size() * columns.size();
     const Buffer& buffer = problem.buffers.emplace_back(read_buffer(row));

@@ -27,6 +27,15 @@ shapes::SlidingWindow window_along(const Operator& op, SymInt image, std::int64_
   return {stride, std::max<std::int64_t>(last_start + span - fixed(image), 0) / 2};
 }
 
+/// Libraries have other kernels for groups and for an image of one row, so those get no subtype.
+std::string_view subtype_of_convolution(const Operands& in) {
+  const shapes::Shape& image = in.shape(0, 4);
+  const shapes::Shape& filter = in.shape(1, 4);
+  if (fixed(filter[1]) == 1 && fixed(filter[2]) == 1) return pointwise_convolutions;
+  const bool is_plain = fixed(image[1]) > 1 && fixed(image[3]) == fixed(filter[3]);
+  return is_plain ? plain_convolutions : "";
+}
+
 void add_windows(const Operands& in, AccessPattern& pattern) {
   const Operator& op = in.op;
   const bool is_pool = !is_one_of(op, "CONV_2D DEPTHWISE_CONV_2D");
@@ -35,7 +44,7 @@ void add_windows(const Operands& in, AccessPattern& pattern) {
       is_pool ? op.options.int32(pool_2d_slot::filter_height) : fixed(in.shape(1, 4)[1]);
   const std::int64_t width =
       is_pool ? op.options.int32(pool_2d_slot::filter_width) : fixed(in.shape(1, 4)[2]);
-  if (op.builtin == "CONV_2D") pattern.is_pointwise = height == 1 && width == 1;
+  if (op.builtin == "CONV_2D") pattern.subtype = subtype_of_convolution(in);
 
   const auto dilation = [&](Table::Slot of_depthwise, Table::Slot of_plain) -> std::int64_t {
     return is_pool ? 1 : op.options.int32(is_depthwise ? of_depthwise : of_plain, 1);
