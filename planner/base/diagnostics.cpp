@@ -49,8 +49,8 @@ constexpr auto option_names = std::to_array<std::string_view>(
      "in_place_ops", "trace_device", "alignment",  "aliasing",   "input_policy", "order",
      "strategy",     "capacity",     "effort",     "time_limit", "threads",      "seed",
      "where",        "fit",          "ties",       "dynamic",    "recompute",    "max_extra_cost",
-     "slices",       "overlap_ops",  "overlap_by", "gaps"});
-static_assert(option_names.size() == index_of(OptionId::gaps) + 1);
+     "slices",       "overlap_ops",  "overlap_by", "gaps",       "memories",     "reserved"});
+static_assert(option_names.size() == index_of(OptionId::reserved) + 1);
 
 // A mention is its start, a letter for the option, the value, and its end.
 constexpr char mention_start = '\x02';

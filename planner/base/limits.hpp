@@ -43,6 +43,12 @@ inline constexpr std::size_t max_onnx_work = 16'000'000 * work_per_item;
 /// For going through ONNX loops again until their shapes settle, and copying callers' attributes.
 inline constexpr std::size_t max_repeated_work = 4'000'000 * work_per_item;
 
+inline constexpr std::size_t max_memories = 64;
+/// Of one of several memories. Twice this for each of them is still within `max_bytes`.
+inline constexpr Bytes max_memory_bytes = Bytes{1} << 55U;
+/// Listed pairs, in one problem.
+inline constexpr std::size_t max_conflicts = 20'000'000;
+
 /// Of one operator.
 inline constexpr std::size_t max_overlaps = 16;
 

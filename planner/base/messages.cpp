@@ -123,6 +123,16 @@ std::optional<std::string_view> nearest(std::string_view word,
   return best;
 }
 
+std::vector<std::string_view> words_of(std::string_view text, std::string_view separators) {
+  std::vector<std::string_view> words;
+  for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = text.find_first_of(separators, start);
+    words.push_back(text.substr(start, end - start));
+    start = text.find_first_not_of(separators, end);
+  }
+  return words;
+}
+
 std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
   std::optional<std::string_view> match = nearest(word, known);
   for (const std::string_view candidate : known) {

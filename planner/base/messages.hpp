@@ -17,6 +17,10 @@ namespace memplan {
 
 [[nodiscard]] std::string lower_case(std::string_view text);
 
+/// The runs of other characters than these.
+[[nodiscard]] std::vector<std::string_view> words_of(std::string_view text,
+                                                     std::string_view separators = " \t\r\n");
+
 /// The remedy for an unknown word: "did you mean 'x'?", or else "use one of: a, b, c".
 [[nodiscard]] std::string suggestion(std::string_view word,
                                      std::span<const std::string_view> known);

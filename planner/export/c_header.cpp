@@ -29,7 +29,7 @@ constexpr std::string_view frame = R"(
 #ifndef {0}_H_{1}
 #define {0}_H_{1}
 
-#ifdef {0}_ARENA_BYTES
+#ifdef {0}_GRAPH_COUNT
 #error "Another plan has the prefix {0}. Write this one under another file name."
 #endif
 
@@ -70,9 +70,13 @@ class MacroWriter {
 
   [[nodiscard]] std::string write() && {
     text_ += '\n';
-    define("ARENA_BYTES", byte_count(plan_.arena_bytes));
-    define("ARENA_ALIGNMENT", byte_count(plan_.base_alignment));
+    // Firmware that knows only one arena must not compile with several.
+    if (plan_.memories.size() < 2) {
+      define("ARENA_BYTES", byte_count(plan_.arena_bytes));
+      define("ARENA_ALIGNMENT", byte_count(plan_.base_alignment));
+    }
     define("GRAPH_COUNT", plan_.graphs.size());
+    write_memories();
     write_assumptions();
 
     const std::string plan_prefix = prefix_;
@@ -108,6 +112,20 @@ class MacroWriter {
 
   [[nodiscard]] std::string byte_count(Bytes bytes) const {
     return fmt::format("UINT{}_C({})", is_wide_ ? 64 : 32, bytes);
+  }
+
+  void write_memories() {
+    if (plan_.memories.empty()) return;
+    heading("Each memory has an arena of its own, and a tensor's offset is in that of its memory.");
+    define("MEMORY_COUNT", plan_.memories.size());
+    std::vector<std::string_view> names;
+    for (const PlannedMemory& memory : plan_.memories) names.emplace_back(memory.name);
+    const std::vector<std::string> suffixes = c_suffixes(names);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      define("MEMORY_" + suffixes[i], i);
+      define("ARENA_BYTES_" + suffixes[i], byte_count(plan_.memories[i].arena_bytes));
+      define("ARENA_ALIGNMENT_" + suffixes[i], byte_count(plan_.memories[i].base_alignment));
+    }
   }
 
   void write_assumptions() {
@@ -165,7 +183,21 @@ class MacroWriter {
     heading("Tensors whose size depends on data. Find room for them outside the arena.");
     define("DYNAMIC_COUNT", graph.dynamic.size());
     for (const std::string& name : graph.dynamic) comment(c_literal(name));
+    write_table(graph);
     write_tensors(graph);
+  }
+
+  void write_table(const PlannedGraph& graph) {
+    std::vector<std::string> rows;
+    rows.reserve(graph.tensors.size());
+    for (const Placement& tensor : graph.tensors) {
+      rows.push_back(fmt::format("{{{}, {}, {}}} /* {}: {} */", tensor.memory,
+                                 byte_count(tensor.offset), byte_count(tensor.bytes), rows.size(),
+                                 c_literal(tensor.name)));
+    }
+    heading("Every tensor by its index, as {MEMORY, OFFSET, BYTES}.");
+    define("TENSOR_COUNT", rows.size());
+    define_list("TENSORS", rows);
   }
 
   void write_dims(const Dims& dims, const DimDomain& domain) {
@@ -236,6 +268,13 @@ class MacroWriter {
     heading("For each {STEP, FROM, TO, BYTES}, copy a tied output when that step has ended.");
     define("COPY_COUNT", copies.size());
     define_list("COPIES", copies);
+    if (plan_.memories.empty()) return;
+    std::vector<std::string> memories;
+    for (const Copy& copy : graph.copies) {
+      memories.push_back(fmt::format("{{{}, {}}}", graph.tensors[copy.from].memory,
+                                     graph.tensors[copy.to].memory));
+    }
+    define_list("COPY_MEMORIES", memories);
   }
 
   void write_operands(const PlannedGraph& graph) {
@@ -285,6 +324,7 @@ class MacroWriter {
       heading(describe(tensor, graph));
       define("OFFSET_" + suffixes[i], byte_count(tensor.offset));
       define("BYTES_" + suffixes[i], byte_count(tensor.bytes));
+      define("INDEX_" + suffixes[i], i);
     }
   }
 

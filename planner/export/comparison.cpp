@@ -56,6 +56,10 @@ std::string json_text(std::string_view text) {
   return text.empty() ? "null" : json_string(printable(text));
 }
 
+std::string key_if(std::string_view key, std::optional<Bytes> bytes) {
+  return bytes ? fmt::format(R"(, "{}": {})", key, *bytes) : "";
+}
+
 std::string input_json(const Comparison& comparison, OptionSpeller spell) {
   std::vector<std::string> rows;
   rows.reserve(comparison.trials.size());
@@ -63,19 +67,19 @@ std::string input_json(const Comparison& comparison, OptionSpeller spell) {
     rows.push_back(fmt::format(
         R"(
    {{"strategy": {}, "arena_bytes": {}, "excess_percent": {}, "saving_percent": {},
-    "seconds": {:.6f}, "error": {}}})",
+    "seconds": {:.6f}, "error": {}{}}})",
         json_text(trial.strategy), number(trial.arena, "null"),
         percent(excess_of(trial, comparison), "null"),
         percent(saving_of(trial, comparison), "null"), trial.seconds,
-        json_text(error_text(trial.error, spell))));
+        json_text(error_text(trial.error, spell)), key_if("traffic", trial.traffic)));
   }
   return fmt::format(R"(
-  {{"input": {}, "error": {}, "lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {},
+  {{"input": {}, "error": {}, "lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {}{},
    "strategies": [{}]}})",
                      json_text(comparison.label), json_text(error_text(comparison.error, spell)),
                      comparison.trials.empty() ? "null" : std::to_string(comparison.lower_bound),
                      comparison.caveat.dynamic_tensors, comparison.caveat.ignores_gaps,
-                     join(rows, ","));
+                     key_if("traffic_bound", comparison.traffic_bound), join(rows, ","));
 }
 
 std::string standing_json(const Standing& standing) {
@@ -93,22 +97,24 @@ std::string comparison_text(const Comparison& comparison, OptionSpeller spell) {
   const std::string& baseline = comparison.baseline;
   if (comparison.trials.empty()) return printable(comparison.label) + ": not compared\n";
   std::vector<Trial> trials = comparison.trials;
-  std::ranges::stable_sort(trials, {},
-                           [](const Trial& trial) { return trial.arena.value_or(max_bytes); });
+  std::ranges::stable_sort(trials, {}, figure_of);
+  const Bytes bound = comparison.traffic_bound.value_or(comparison.lower_bound);
 
-  std::string text = fmt::format("{}: lower bound {} ({} bytes){}{}\n", printable(comparison.label),
-                                 human_bytes(comparison.lower_bound), comparison.lower_bound,
-                                 comparison.caveat.text(), against(baseline));
-  text += text_row({"strategy", "arena", "bytes", "excess", "time", "saving"}, baseline);
+  std::string text =
+      fmt::format("{}: lower bound {} ({} bytes){}{}\n", printable(comparison.label),
+                  human_bytes(bound), bound, comparison.caveat.text(), against(baseline));
+  text += text_row({"strategy", comparison.traffic_bound ? "traffic" : "arena", "bytes", "excess",
+                    "time", "saving"},
+                   baseline);
   for (const Trial& trial : trials) {
     if (!trial.arena) {
       text += fmt::format("  {:<18} no plan: {}\n", trial.strategy,
                           printable(error_text(trial.error, spell)));
       continue;
     }
-    text += text_row({trial.strategy, human_bytes(*trial.arena), std::to_string(*trial.arena),
-                      percent_text(excess_of(trial, comparison)), time_text(trial.seconds),
-                      percent_text(saving_of(trial, comparison))},
+    text += text_row({trial.strategy, human_bytes(figure_of(trial)),
+                      std::to_string(figure_of(trial)), percent_text(excess_of(trial, comparison)),
+                      time_text(trial.seconds), percent_text(saving_of(trial, comparison))},
                      baseline);
   }
   return text;
@@ -144,21 +150,29 @@ std::string standings_text(std::span<const Comparison> comparisons) {
 }
 
 std::string comparison_csv(std::span<const Comparison> comparisons, OptionSpeller spell) {
+  const bool has_traffic = std::ranges::any_of(
+      comparisons, [](const Comparison& each) { return each.traffic_bound.has_value(); });
+  const auto ending = [&](const std::string& traffic, const std::string& bound) {
+    return has_traffic ? fmt::format(",{},{}\n", traffic, bound) : "\n";
+  };
   std::string csv =
       "input,strategy,arena_bytes,lower_bound,excess_percent,saving_percent,seconds,error,"
-      "dynamic_tensors,ignores_gaps\n";
+      "dynamic_tensors,ignores_gaps" +
+      ending("traffic", "traffic_bound");
   for (const Comparison& comparison : comparisons) {
     const std::string input = text_cell(comparison.label);
     if (comparison.trials.empty()) {
-      csv += fmt::format("{},,,,,,,{},,\n", input, text_cell(error_text(comparison.error, spell)));
+      csv += fmt::format("{},,,,,,,{},,", input, text_cell(error_text(comparison.error, spell))) +
+             ending("", "");
     }
     for (const Trial& trial : comparison.trials) {
-      csv += fmt::format("{},{},{},{},{},{},{:.6f},{},{},{}\n", input, trial.strategy,
+      csv += fmt::format("{},{},{},{},{},{},{:.6f},{},{},{}", input, trial.strategy,
                          number(trial.arena, ""), comparison.lower_bound,
                          percent(excess_of(trial, comparison), ""),
                          percent(saving_of(trial, comparison), ""), trial.seconds,
                          text_cell(error_text(trial.error, spell)),
                          comparison.caveat.dynamic_tensors, comparison.caveat.ignores_gaps);
+      csv += ending(number(trial.traffic, ""), number(comparison.traffic_bound, ""));
     }
   }
   return csv;

@@ -109,6 +109,11 @@ class GraphWriter {
       write_name(graph_[*tensor.view_of].name);
     }
     if (tensor.view_offset > 0) out_ << "view_offset" << tensor.view_offset;
+    if (!tensor.memories.empty()) {
+      out_ << "memory" << YAML::BeginSeq;
+      for (const std::string& memory : tensor.memories) write_name(memory);
+      out_ << YAML::EndSeq;
+    }
     out_ << YAML::EndMap;
   }
 

@@ -65,12 +65,21 @@ std::string header_row(std::span<const Column> columns, const std::filesystem::p
   return text;
 }
 
+std::string conflicts_text(const Problem& problem, std::size_t row) {
+  std::vector<std::string> names;
+  for (const Conflict& pair : std::ranges::equal_range(
+           problem.conflicts(), static_cast<std::uint32_t>(row), {}, &Conflict::buffer)) {
+    names.push_back(problem.buffers()[pair.other].name);
+  }
+  return join(names, " ");
+}
+
 /// Our own plans keep the table's order, and hashing a million names is slow.
-Bytes planned_offset(const Plan& plan, std::size_t row, const Buffer& buffer) {
+const Placement& placement_of(const Plan& plan, std::size_t row, const Buffer& buffer) {
   const std::vector<Placement>& tensors = plan.graphs().front().tensors;
   const bool is_in_order = row < tensors.size() && tensors[row].name == buffer.name;
   const Placement& placed = is_in_order ? tensors[row] : plan[plan.id_of(buffer.name)];
-  if (placed.bytes >= buffer.bytes) return placed.offset;
+  if (placed.bytes >= buffer.bytes) return placed;
   fail_at({},
           fmt::format("the plan has only {} bytes for {}; give this table's own plan", placed.bytes,
                       quote(buffer.name)),
@@ -106,11 +115,23 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
   const auto& own = detail::ProblemData::of(problem).table;
   const TableLayout& table = own ? *own : standard;
   std::vector<Column> columns = table.columns;
-  const bool has_gaps = !problem.gaps().empty();
-  if (has_gaps && std::ranges::none_of(columns, is_gaps_column))
-    columns.push_back({Field::other, "gaps"});
-  const auto gaps_column =
-      static_cast<std::size_t>(std::ranges::find_if(columns, is_gaps_column) - columns.begin());
+  const auto column_if = [&](bool is_needed, const char* title) -> std::optional<std::size_t> {
+    if (!is_needed) return std::nullopt;
+    if (!find_column(columns, title, problem.source())) columns.push_back({Field::other, title});
+    return find_column(columns, title, problem.source());
+  };
+  // The table's own gaps may have had inclusive ends.
+  const std::optional<std::size_t> gaps_column = column_if(!problem.gaps().empty(), "gaps");
+  const std::optional<std::size_t> conflicts_column =
+      column_if(!own && !problem.conflicts().empty(), "conflicts");
+  const std::optional<std::size_t> memory_column = column_if(!plan.memories().empty(), "memory");
+  const auto other_cell = [&](std::size_t row, std::size_t column, std::string_view given) {
+    if (column == gaps_column) return gaps_text(gaps_of(row, problem.gaps()));
+    if (column == conflicts_column) return csv_cell(conflicts_text(problem, row));
+    if (column == memory_column)
+      return csv_cell(plan.memories()[placement_of(plan, row, buffers[row]).memory].name);
+    return csv_cell(given);
+  };
   if (std::ranges::find(columns, Field::offset, &Column::field) == columns.end()) {
     columns.push_back({Field::offset, "offset"});
   }
@@ -123,16 +144,13 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
     const auto append_cell = [&](std::size_t column) {
       const Field field = columns[column].field;
       if (field == Field::offset) {
-        append_number(planned_offset(plan, row, buffers[row]), text);
+        append_number(placement_of(plan, row, buffers[row]).offset, text);
       } else if (field != Field::other) {
         append_known_cell(field, buffers[row], text);
       } else {
         const bool has_cell = column < table.columns.size() && other != table.other_cells.end() &&
                               other->position == (row * table.columns.size()) + column;
-        const std::string_view cell = has_cell ? (other++)->text : std::string_view();
-        // The table's own text may have had inclusive ends.
-        text += has_gaps && column == gaps_column ? gaps_text(gaps_of(row, problem.gaps()))
-                                                  : csv_cell(cell);
+        text += other_cell(row, column, has_cell ? (other++)->text : std::string_view());
       }
     };
     append_row(columns.size(), append_cell, path, text);

@@ -69,12 +69,33 @@ std::string why_not_found(const Outcome& outcome, const PlanOptions& options,
       hope_of_search(outcome, options, advice));
 }
 
+std::string why_short(const Shortage& shortage, bool is_proved, const Advice& advice) {
+  const std::string memories = join(shortage.memories, " and ");
+  if (!is_proved) {
+    return fmt::format(
+        "no plan was found within these memories, though one may exist: the best takes {} bytes of "
+        "{}, which has {}{}. {}.\n",
+        shortage.bytes, memories, shortage.capacity, advice.caveat.text(),
+        advice.strategy_searches ? "A higher " + mention(OptionId::effort) + " may find one"
+                                 : "The default strategy may find one");
+  }
+  std::string need = fmt::format("what may lie only there needs at least {} bytes, of {}",
+                                 shortage.bytes, shortage.capacity);
+  if (shortage.bytes == 0) need = "no choice of memories packs";
+  if (shortage.bytes > 0 && shortage.bytes <= shortage.capacity)
+    need = fmt::format("a tensor of {} bytes has no room there", shortage.bytes);
+  return fmt::format(
+      "it cannot fit in {}: {}{}. Give it more room, or let more tensors lie elsewhere.\n",
+      memories, need, advice.caveat.text());
+}
+
 }  // namespace
 
 std::string no_fit_text(const Outcome& outcome, const PlanOptions& options, const Advice& advice) {
-  const std::string verdict = outcome.fit == Fit::impossible
-                                  ? why_impossible(outcome, options, advice)
-                                  : why_not_found(outcome, options, advice);
+  const bool is_proved = outcome.fit == Fit::impossible;
+  const auto why = is_proved ? why_impossible : why_not_found;
+  const std::string verdict = outcome.shortage ? why_short(*outcome.shortage, is_proved, advice)
+                                               : why(outcome, options, advice);
   return verdict + remedies_text(advice.remedies) + peak_text(outcome.peak);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/arithmetic.hpp"
+
 namespace memplan {
 namespace {
 
@@ -47,16 +49,21 @@ Standing standing_of(const std::string& strategy, std::span<const Comparison> co
 
 }  // namespace
 
+Bytes figure_of(const Trial& trial) {
+  return trial.traffic.value_or(trial.arena.value_or(max_bytes));
+}
+
 std::optional<double> excess_of(const Trial& trial, const Comparison& comparison) {
   if (!trial.arena) return std::nullopt;
-  const std::optional<double> share = ratio(*trial.arena, comparison.lower_bound);
+  const std::optional<double> share =
+      ratio(figure_of(trial), comparison.traffic_bound.value_or(comparison.lower_bound));
   return share ? std::optional(*share - 1) : std::nullopt;
 }
 
 std::optional<double> saving_of(const Trial& trial, const Comparison& comparison) {
   const Trial* base = find_trial(comparison, comparison.baseline);
   if (!trial.arena || base == nullptr || !base->arena) return std::nullopt;
-  const std::optional<double> share = ratio(*trial.arena, *base->arena);
+  const std::optional<double> share = ratio(figure_of(trial), figure_of(*base));
   return share ? std::optional(1 - *share) : std::nullopt;
 }
 

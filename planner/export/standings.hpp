@@ -9,10 +9,13 @@
 
 namespace memplan {
 
-/// The share by which the arena passes the bound. Empty without an arena, or above a bound of 0.
+/// What trials are ranked by: the arena or, with several memories, the traffic.
+[[nodiscard]] Bytes figure_of(const Trial& trial);
+
+/// The share by which that passes the bound. Empty without an arena, or above a bound of 0.
 [[nodiscard]] std::optional<double> excess_of(const Trial& trial, const Comparison& comparison);
 
-/// The share of the baseline's arena that the trial saves, if both have one.
+/// The share of the baseline's figure that the trial saves, if both have one.
 [[nodiscard]] std::optional<double> saving_of(const Trial& trial, const Comparison& comparison);
 
 /// One strategy over the inputs that it planned. The means are geometric.

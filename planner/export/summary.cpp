@@ -10,6 +10,7 @@
 #include "base/messages.hpp"
 #include "memplan/report.hpp"
 #include "memplan/text.hpp"
+#include "model/addresses.hpp"
 #include "model/plan_data.hpp"
 #include "model/title.hpp"
 
@@ -29,7 +30,8 @@ Bytes no_reuse_bytes(const Plan& plan) {
       const Bytes bytes =
           tensor.alias == AliasKind::view ? 0 : align_up(tensor.bytes, plan.alignment());
       if (tensor.role == Role::state) {
-        state_by_offset[tensor.offset] = std::max(state_by_offset[tensor.offset], bytes);
+        Bytes& most = state_by_offset[address_of(tensor.memory, tensor.offset)];
+        most = std::max(most, bytes);
       } else {
         total += bytes;
       }
@@ -152,6 +154,63 @@ std::string cost_json(const Plan& plan) {
                      paid->extra_cost_percent, paid->extra_cost_bound, name_of(paid->cost_basis));
 }
 
+std::string memory_rows(const Plan& plan, const Traffic& traffic) {
+  std::vector<std::size_t> counts(plan.memories().size());
+  for (const PlannedGraph& graph : plan.graphs()) {
+    for (const Placement& tensor : graph.tensors) ++counts[tensor.memory];
+  }
+  std::string text;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    const PlannedMemory& memory = plan.memories()[i];
+    const std::string limit = memory.capacity ? fmt::format(" of {}", *memory.capacity) : "";
+    text += row(
+        memory.name, memory.arena_bytes,
+        fmt::format("{}{} bytes, for {}", memory.arena_bytes, limit, counted(counts[i], "tensor")));
+  }
+  std::string verdict = traffic.is_optimal ? "optimal" : "no plan has less traffic";
+  if (traffic.bound < traffic.bytes) {
+    verdict =
+        traffic.bound == 0
+            ? "nothing is proved"
+            : "the plan is " + percent(traffic.bytes - traffic.bound, traffic.bound) + " above it";
+  }
+  text += row("traffic", traffic.bytes,
+              fmt::format("{} bytes outside {}, by {}", traffic.bytes, plan.memories().front().name,
+                          plan.strategy()));
+  return text + row("its bound", traffic.bound, verdict + caveat_of(plan).text());
+}
+
+std::string memories_json(const Plan& plan) {
+  const std::optional<Traffic>& traffic = plan.traffic();
+  if (!traffic) return {};
+  std::vector<std::string> memories;
+  for (const PlannedMemory& memory : plan.memories()) {
+    memories.push_back(fmt::format(
+        R"({{"name": {}, "arena_bytes": {}, "alignment": {}, "base_alignment": {}{}}})",
+        json_string(memory.name), memory.arena_bytes, memory.alignment, memory.base_alignment,
+        memory.capacity ? fmt::format(R"(, "capacity": {})", *memory.capacity) : ""));
+  }
+  return fmt::format("\n \"traffic\": {}, \"traffic_bound\": {}, \"memories\": [{}],",
+                     traffic->bytes, traffic->bound, join(memories, ", "));
+}
+
+/// Titles and cells, each with a comma in front.
+std::pair<std::string, std::string> further_columns(const Plan& plan) {
+  if (const std::optional<Recomputation>& paid = plan.recomputation()) {
+    return {",extra_cost_percent,extra_cost_bound",
+            fmt::format(",{},{}", paid->extra_cost_percent, paid->extra_cost_bound)};
+  }
+  const std::optional<Traffic>& traffic = plan.traffic();
+  if (!traffic) return {};
+  std::pair<std::string, std::string> columns{
+      ",traffic,traffic_bound", fmt::format(",{},{}", traffic->bytes, traffic->bound)};
+  for (const PlannedMemory& memory : plan.memories()) {
+    columns.first += fmt::format(",{}_arena_bytes", memory.name);
+    columns.second += fmt::format(",{}", memory.arena_bytes);
+  }
+  return columns;
+}
+
 const Plan& plan_of(const Outcome& outcome) {
   if (!outcome.plan) throw Error("there is no plan to summarise");
   return *outcome.plan;
@@ -169,9 +228,13 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
     text += fmt::format("The largest {} that fits is {}; {}.\n", quote(fitted->name), fitted->value,
                         fitted->limit);
   }
-  text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
   const std::optional<Recomputation>& paid = plan.recomputation();
-  text += paid ? cost_rows(plan, *paid) : arena_rows(plan);
+  if (const std::optional<Traffic>& traffic = plan.traffic()) {
+    text += memory_rows(plan, *traffic);
+  } else {
+    text += row("arena", arena, fmt::format("{} bytes, by {}", arena, plan.strategy()));
+    text += paid ? cost_rows(plan, *paid) : arena_rows(plan);
+  }
   if (const auto before = outcome.given_order_bound) {
     text +=
         row("given order", *before,
@@ -213,9 +276,9 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
       outcome.fitted_dim ? fmt::format(R"( "fit": {},)", outcome.fitted_dim->value) : "",
-      cost_json(plan), no_reuse_bytes(plan), external_bytes(plan), json_number(bound_in_place),
-      json_number(outcome.given_order_bound), caveat.dynamic_tensors, caveat.ignores_gaps,
-      peak.graph, peak.bytes, peak.time,
+      cost_json(plan) + memories_json(plan), no_reuse_bytes(plan), external_bytes(plan),
+      json_number(bound_in_place), json_number(outcome.given_order_bound), caveat.dynamic_tensors,
+      caveat.ignores_gaps, peak.graph, peak.bytes, peak.time,
       peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
       join(largest, ", "));
 }
@@ -223,14 +286,13 @@ std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_p
 std::string summary_csv(const Outcome& outcome) {
   const Plan& plan = plan_of(outcome);
   const Caveat caveat = caveat_of(plan);
-  const std::optional<Recomputation>& paid = plan.recomputation();
+  const auto [titles, cells] = further_columns(plan);
   return fmt::format(
       "strategy,status,arena_bytes,lower_bound,no_reuse_bytes,external_bytes,dynamic_tensors,"
       "ignores_gaps{}\n{},{},{},{},{},{},{},{}{}\n",
-      paid ? ",extra_cost_percent,extra_cost_bound" : "", plan.strategy(), status_of(plan),
-      plan.arena_bytes(), plan.lower_bound(), no_reuse_bytes(plan), external_bytes(plan),
-      caveat.dynamic_tensors, caveat.ignores_gaps,
-      paid ? fmt::format(",{},{}", paid->extra_cost_percent, paid->extra_cost_bound) : "");
+      titles, plan.strategy(), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
+      no_reuse_bytes(plan), external_bytes(plan), caveat.dynamic_tensors, caveat.ignores_gaps,
+      cells);
 }
 
 std::string peak_text(const Peak& peak) {

@@ -21,6 +21,7 @@ planner_parts += {'import': files(
   'sharing.cpp',
   'table/buffer_table.cpp',
   'table/csv.cpp',
+  'table/extra_columns.cpp',
   'table/reader.cpp',
   'tie_patterns.cpp',
 )}

@@ -1,6 +1,7 @@
 planner_parts += {'lower': files(
   'blocks.cpp',
   'bodies.cpp',
+  'claims.cpp',
   'footprints.cpp',
   'graph_bound.cpp',
   'homes.cpp',

@@ -12,14 +12,12 @@
 namespace memplan {
 namespace {
 
+/// No model has a line break in its name.
+constexpr const char* reserving_owner = "\n";
+
 /// Buckets of one file are of one family.
 std::string family_of(const Graph& graph) {
   return graph.source().empty() ? graph.name() : graph.source();
-}
-
-std::pair<std::string, std::string> key_of(const Graph& graph, const Tensor& state) {
-  const bool is_home = detail::GraphData::of(graph).homes.contains(state.name);
-  return {is_home ? "" : graph.state_owner(), state.name};
 }
 
 [[noreturn]] void fail_state(const Graph& graph, const Tensor& state, std::string_view problem) {
@@ -34,7 +32,13 @@ std::string numbered_name(const std::string& name, std::size_t number) {
   return fmt::format("{} (shared {})", name, number);
 }
 
-/// The state tensors of a graph, each with its buffer.
+}  // namespace
+
+StateKey state_key_of(const Graph& graph, const Tensor& state) {
+  const bool is_home = detail::GraphData::of(graph).homes.contains(state.name);
+  return {is_home ? "" : graph.state_owner(), state.name};
+}
+
 std::vector<std::pair<const Tensor*, std::uint32_t>> state_buffers(const Graph& graph,
                                                                    const TensorMap& tensors) {
   std::vector<std::pair<const Tensor*, std::uint32_t>> found;
@@ -46,12 +50,16 @@ std::vector<std::pair<const Tensor*, std::uint32_t>> state_buffers(const Graph& 
   return found;
 }
 
-}  // namespace
-
-SharedState::SharedState(std::span<const Graph> graphs, Bytes alignment, const PackFunction& pack)
-    : alignment_(alignment) {
+SharedState::SharedState(std::span<const Graph> graphs, const Room& room, const PackFunction& pack)
+    : alignment_(room.alignment), is_at_bottom_(room.reserved.empty()) {
   gather(graphs);
-  check_pins(graphs);
+  PinnedRegions reserved;
+  for (const ByteRange range : room.reserved) {
+    const Key key{reserving_owner, name_of_reserved(range)};
+    regions_[key] = {range.end - range.begin, 1, range.begin};
+    reserved.try_emplace(range.end, key, range.begin);
+  }
+  check_pins(graphs, std::move(reserved));
   place(graphs, pack);
 }
 
@@ -66,7 +74,7 @@ void SharedState::gather(std::span<const Graph> graphs) {
     for (const Tensor& tensor : graph.tensors()) {
       is_at_bottom_ = is_at_bottom_ && !tensor.offset && tensor.alignment <= alignment_;
       if (tensor.kind != TensorKind::state) continue;
-      const Key key = key_of(graph, tensor);
+      const Key key = state_key_of(graph, tensor);
       Need& need = needs[key][family_of(graph)];
       if (need.state == nullptr || need.state->bytes < tensor.bytes) need = {&graph, &tensor};
 
@@ -90,8 +98,7 @@ void SharedState::gather(std::span<const Graph> graphs) {
   }
 }
 
-void SharedState::check_pins(std::span<const Graph> graphs) const {
-  PinnedRegions pinned;
+void SharedState::check_pins(std::span<const Graph> graphs, PinnedRegions pinned) const {
   // State goes first, so that every other pin meets all of it.
   for (const TensorKind kind : {TensorKind::state, TensorKind::transient}) {
     for (const Graph& graph : graphs) {
@@ -109,7 +116,7 @@ void SharedState::check_pin(const Graph& graph, const Tensor& tensor, Bytes pin,
             fmt::format("{} is pinned at {}, {}", quote(tensor.name), pin, problem), code,
             {tensor.name});
   };
-  const Key key = key_of(graph, tensor);
+  const Key key = state_key_of(graph, tensor);
   const bool is_state = tensor.kind == TensorKind::state;
   const Bytes alignment = is_state ? regions_.at(key).alignment : alignment_;
   if (pin % alignment != 0) {
@@ -124,8 +131,9 @@ void SharedState::check_pin(const Graph& graph, const Tensor& tensor, Bytes pin,
     const auto& [other, other_pin] = met->second;
     const bool is_itself = is_state && other == key;
     if (other_pin < end && !is_itself) {
-      fail(fmt::format("over the state {} at {}, which every graph must spare; move one pin",
-                       quote(other.second), other_pin),
+      fail(fmt::format("over {}{} at {}, which every graph must spare; move one pin",
+                       other.first == reserving_owner ? "" : "the state ", quote(other.second),
+                       other_pin),
            Code::pin_collision);
     }
   }
@@ -154,6 +162,8 @@ void SharedState::place(std::span<const Graph> graphs, const PackFunction& pack)
   for (auto& [key, region] : regions_) {
     region.offset = *offset++;
     total_ += region.bytes;
+    is_all_pinned_ = is_all_pinned_ && (region.pin || region.bytes == 0);
+    if (region.pin) pinned_end_ = std::max(pinned_end_, region.offset + region.bytes);
     base_alignment_ = std::max(base_alignment_, region.alignment);
   }
 }
@@ -194,7 +204,7 @@ void SharedState::add_as_pins(Time end, detail::ProblemData& problem) const {
 void SharedState::place_state(const Schedule& schedule, const Lowered& lowered,
                               std::span<Bytes> offsets) const {
   for (const auto& [state, buffer] : state_buffers(schedule.graph, lowered.tensors)) {
-    offsets[buffer] = regions_.at(key_of(schedule.graph, *state)).offset;
+    offsets[buffer] = regions_.at(state_key_of(schedule.graph, *state)).offset;
   }
 }
 

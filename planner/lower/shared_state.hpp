@@ -7,18 +7,28 @@
 #include <utility>
 
 #include "lower/lower.hpp"
+#include "model/memories.hpp"
 
 namespace memplan {
 
-/// One region for each state tensor of several graphs that share an arena, which all of them spare.
-/// The regions do not depend on the order of the graphs.
+/// The model that owns it, or empty for a graph file's state; and its name.
+using StateKey = std::pair<std::string, std::string>;
+
+[[nodiscard]] StateKey state_key_of(const Graph& graph, const Tensor& state);
+
+/// The state tensors of a graph, each with its buffer.
+[[nodiscard]] std::vector<std::pair<const Tensor*, std::uint32_t>> state_buffers(
+    const Graph& graph, const TensorMap& tensors);
+
+/// One region for each reserved range, and for each state tensor of several graphs that share an
+/// arena, which all of them spare. The regions do not depend on the order of the graphs.
 class SharedState {
  public:
   /// Returns an offset for each buffer.
   using PackFunction = std::function<std::vector<Bytes>(const Problem&)>;
 
   /// Throws `Error` if two graphs disagree about state that they share, or a pin hits it.
-  SharedState(std::span<const Graph> graphs, Bytes alignment, const PackFunction& pack);
+  SharedState(std::span<const Graph> graphs, const Room& room, const PackFunction& pack);
 
   /// One graph's problem, with the regions in place of its own state. Its buffers keep their
   /// indices.
@@ -28,9 +38,11 @@ class SharedState {
                    std::span<Bytes> offsets) const;
 
   /// Whether no plan could do better with the regions elsewhere.
-  [[nodiscard]] bool is_best_placed() const { return is_at_bottom_ || regions_.empty(); }
+  [[nodiscard]] bool is_best_placed() const { return is_at_bottom_ || is_all_pinned_; }
   /// What the regions take beyond this graph's own state.
   [[nodiscard]] Bytes bytes_beyond(const Graph& graph) const;
+  /// Where the highest pinned region ends.
+  [[nodiscard]] Bytes pinned_end() const { return pinned_end_; }
   [[nodiscard]] Bytes base_alignment() const { return base_alignment_; }
 
  private:
@@ -41,13 +53,12 @@ class SharedState {
     Bytes offset = 0;
   };
 
-  /// The model that owns it, or empty for a graph file's state; and its name.
-  using Key = std::pair<std::string, std::string>;
+  using Key = StateKey;
   /// The pinned regions that take room, by where they end, each with its pin.
   using PinnedRegions = std::map<Bytes, std::pair<Key, Bytes>>;
 
   void gather(std::span<const Graph> graphs);
-  void check_pins(std::span<const Graph> graphs) const;
+  void check_pins(std::span<const Graph> graphs, PinnedRegions pinned) const;
   void check_pin(const Graph& graph, const Tensor& tensor, Bytes pin, PinnedRegions& pinned) const;
   void place(std::span<const Graph> graphs, const PackFunction& pack);
   void add_as_pins(Time end, detail::ProblemData& problem) const;
@@ -58,6 +69,8 @@ class SharedState {
   Bytes base_alignment_ = 1;
   /// With no pin or special alignment anywhere, state loses nothing by lying at the bottom.
   bool is_at_bottom_ = true;
+  bool is_all_pinned_ = true;
+  Bytes pinned_end_ = 0;
 };
 
 }  // namespace memplan

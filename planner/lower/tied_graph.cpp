@@ -101,7 +101,11 @@ class StateWriter {
 
   void move_into(TensorId home, TensorId id) {
     Tensor& tensor = data_.tensors[index_of(id)];
-    tensor = {.name = tensor.name, .bytes = tensor.bytes, .view_of = home, .line = tensor.line};
+    tensor = {.name = tensor.name,
+              .bytes = tensor.bytes,
+              .view_of = home,
+              .line = tensor.line,
+              .memories = tensor.memories};
   }
 
   /// A home has no writer, so nothing else would make those who use a view of the output wait.
@@ -118,8 +122,10 @@ class StateWriter {
   }
 
   void add_copy(const TieRoute& route, TensorId output, TensorId home) {
-    const TensorId copy =
-        add_tensor({.name = copy_name(route), .bytes = graph_[output].bytes, .view_of = home});
+    const TensorId copy = add_tensor({.name = copy_name(route),
+                                      .bytes = graph_[output].bytes,
+                                      .view_of = home,
+                                      .memories = graph_[output].memories});
     const TensorId storage = storages_.storage(output);
     Operator& op = data_.operators[route.op];
     const bool makes_it = contains(op.outputs, output) || contains(op.outputs, storage);

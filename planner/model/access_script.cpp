@@ -113,6 +113,31 @@ void walk_times(const PlannedGraph& graph, InputPolicy inputs, Script& script) {
   }
 }
 
+/// Two buffers overlap only if one holds the other's first byte, so each is checked against just
+/// the start of each one that it conflicts with.
+void walk_conflicts(const PlannedGraph& graph, Script& script) {
+  constexpr Bytes most_bytes_of_start = 8;
+  std::vector<Conflict> both_ways = graph.conflicts;
+  for (const auto& [buffer, other] : graph.conflicts) both_ways.push_back({other, buffer});
+  std::ranges::sort(both_ways);
+  for (auto pair = both_ways.begin(); pair != both_ways.end();) {
+    const std::uint32_t buffer = pair->buffer;
+    const Placement& own = graph.tensors[buffer];
+    const auto add = [&](Access access, std::uint32_t tensor, Bytes bytes) {
+      const Bytes offset = graph.tensors[tensor].offset;
+      if (own.bytes == 0 || bytes == 0) return;
+      script.actions.push_back(
+          {access, Moment::time, tensor, own.lower, offset, offset + bytes, tensor});
+    };
+    add(Access::write, buffer, own.bytes);
+    for (; pair != both_ways.end() && pair->buffer == buffer; ++pair) {
+      add(Access::write, pair->other,
+          std::min(graph.tensors[pair->other].bytes, most_bytes_of_start));
+    }
+    add(Access::check, buffer, own.bytes);
+  }
+}
+
 }  // namespace
 
 Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
@@ -122,6 +147,7 @@ Script make_script(const PlannedGraph& graph, InputPolicy inputs) {
       std::ranges::all_of(graph.tensors, [](const Placement& tensor) { return tensor.upper == 0; });
   if (graph.steps.empty() && !has_only_inputs) {
     walk_times(graph, inputs, script);
+    walk_conflicts(graph, script);
   } else {
     script.actions = walk_steps(graph, script.storage, inputs);
   }

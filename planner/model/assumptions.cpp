@@ -23,7 +23,7 @@ Assumptions assumptions_for(std::span<const Graph> graphs, const PlanOptions& op
   return {.alignment = checked_alignment(options.alignment.value_or(safest.alignment)),
           .aliasing = options.aliasing.value_or(safest.aliasing),
           .input_policy = options.input_policy.value_or(safest.input_policy),
-          .shares_arena = graphs.size() > 1};
+          .shares_arena = graphs.size() > 1 || !options.reserved.empty()};
 }
 
 Bytes checked_alignment(Bytes alignment) {

@@ -11,7 +11,7 @@ struct Assumptions {
   Bytes alignment = 1;
   Aliasing aliasing = Aliasing::all;
   InputPolicy input_policy = InputPolicy::keep;
-  /// With other graphs, whose state this one knows nothing of.
+  /// With other graphs' state or with reserved ranges, of which this graph knows nothing.
   bool shares_arena = false;
 
   /// The inputs of a body belong to the graph around it.

@@ -71,6 +71,7 @@ class BodyChecker {
       fail(fmt::format("{} has {}, which is state, pinned or aligned; move it to the outer graph",
                        owner, quote(tensor.name)));
     }
+    if (names_memories(body.graph)) fail(owner + " names memories; remove them");
     if (has_slices_or_overlaps(body.graph)) fail(owner + " has slices or overlaps; remove them");
     check_listed_order(body.graph, owner);
     check_captures(body.graph, outer, caller, owner);

@@ -24,6 +24,8 @@ struct Box {
   }
   [[nodiscard]] Box lifted(Bytes by) const { return {lower, upper, begin + by, end + by}; }
 
+  friend bool operator==(const Box&, const Box&) = default;
+
   /// What it needs of an arena in which every offset is a multiple of `alignment`: that much for
   /// each such multiple that it holds.
   [[nodiscard]] Bytes load(Bytes alignment) const;

@@ -47,11 +47,7 @@ std::string gaps_text(std::span<const Gap> gaps) {
 
 std::vector<Gap> parse_gaps(std::string_view text, std::uint32_t buffer) {
   std::vector<Gap> gaps;
-  while (!(text = trimmed(text)).empty()) {
-    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n"));
-    gaps.push_back(parse_gap(word, buffer));
-    text.remove_prefix(word.size());
-  }
+  for (const std::string_view word : words_of(text)) gaps.push_back(parse_gap(word, buffer));
   return gaps;
 }
 

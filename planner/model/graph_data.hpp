@@ -104,6 +104,11 @@ void check_body_rules(const Graph& graph);
 }
 [[nodiscard]] bool has_slices_or_overlaps(const Graph& graph);
 
+[[nodiscard]] inline bool names_memories(const Graph& graph) {
+  return std::ranges::any_of(graph.tensors(),
+                             [](const Tensor& tensor) { return !tensor.memories.empty(); });
+}
+
 /// The slice's output, and then its input.
 [[nodiscard]] inline std::pair<TensorId, TensorId> ends_of(const Slice& slice, const Operator& op) {
   const bool is_join = std::ranges::find(op.outputs, slice.whole) != op.outputs.end();

@@ -1,5 +1,6 @@
 # The runtime needs these too.
 plan_sources = files(
+  'addresses.cpp',
   'boxes.cpp',
   'gap_text.cpp',
   'plan.cpp',
@@ -22,6 +23,7 @@ planner_parts += {'model': files(
   'graph_rules.cpp',
   'import_notes.cpp',
   'load_record.cpp',
+  'memories.cpp',
   'parse_options.cpp',
   'plan_builder.cpp',
   'problem.cpp',
@@ -31,4 +33,5 @@ planner_parts += {'model': files(
   'single_runs.cpp',
   'tie_rules.cpp',
   'title.cpp',
+  'traffic.cpp',
 )}

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "base/choices.hpp"
@@ -14,6 +15,29 @@ Bytes parse_alignment(std::string_view text) {
   const Bytes alignment = parse_bytes(text);
   if (std::has_single_bit(alignment)) return alignment;
   throw Error(fmt::format("{} is not a power of two; use one such as 16 or 256", alignment));
+}
+
+/// NAME[=CAPACITY][@ALIGNMENT]
+Memory parse_memory(std::string_view text) {
+  const std::size_t at = text.find('@');
+  const std::string_view sized = text.substr(0, at);
+  const std::size_t equals = sized.find('=');
+  Memory memory{std::string(trimmed(sized.substr(0, equals)))};
+  if (equals != std::string_view::npos) memory.capacity = parse_bytes(sized.substr(equals + 1));
+  if (at != std::string_view::npos) memory.alignment = parse_alignment(text.substr(at + 1));
+  return memory;
+}
+
+/// [MEMORY:]OFFSET:SIZE
+ReservedRange parse_range(std::string_view text) {
+  const std::vector<std::string_view> parts = words_of(text, ":");
+  if (parts.size() < 2 || parts.size() > 3 ||
+      std::ranges::count(text, ':') + 1 != std::ssize(parts)) {
+    throw Error(quote(text) +
+                " is no range; write OFFSET:SIZE or MEMORY:OFFSET:SIZE, as in sram:0:4KiB");
+  }
+  return {std::string(parts.size() == 3 ? trimmed(parts.front()) : ""),
+          parse_bytes(parts[parts.size() - 2]), parse_bytes(parts.back())};
 }
 
 [[noreturn]] void fail_foreign(OptionId option, std::string_view type) {
@@ -57,6 +81,12 @@ void set_planning_option(PlanOptions& options, OptionId option, std::string_view
       break;
     case OptionId::max_extra_cost:
       options.max_extra_cost = parse_percent(text);
+      break;
+    case OptionId::memories:
+      options.memories.push_back(parse_memory(text));
+      break;
+    case OptionId::reserved:
+      options.reserved.push_back(parse_range(text));
       break;
     default:
       fail_foreign(option, "PlanOptions");

@@ -37,6 +37,8 @@ Plan detail::PlanData::with_only(PlannedGraph graph, StoredGraph as_stored) cons
                 .aliasing = aliasing,
                 .input_policy = input_policy,
                 .recomputation = recomputation,
+                .memories = memories,
+                .traffic = traffic,
                 .states_base_alignment = states_base_alignment,
                 .status = status};
   data.graphs.push_back(std::move(graph));
@@ -113,7 +115,12 @@ const std::optional<Recomputation>& Plan::recomputation() const noexcept {
   return shared_->data.recomputation;
 }
 
+std::span<const PlannedMemory> Plan::memories() const noexcept { return shared_->data.memories; }
+const std::optional<Traffic>& Plan::traffic() const noexcept { return shared_->data.traffic; }
+std::span<const ReservedRange> Plan::reserved() const noexcept { return shared_->data.reserved; }
+
 bool Plan::is_optimal() const noexcept {
+  if (!memories().empty()) return traffic().value_or(Traffic()).is_optimal;
   const std::optional<Recomputation>& paid = recomputation();
   if (paid && paid->capacity) return paid->extra_cost_percent <= paid->extra_cost_bound;
   return arena_bytes() == lower_bound();

@@ -11,6 +11,7 @@
 #include "model/assumptions.hpp"
 #include "model/boxes.hpp"
 #include "model/graph_data.hpp"
+#include "model/memories.hpp"
 #include "model/plan_data.hpp"
 
 namespace memplan {
@@ -79,6 +80,18 @@ void add_gaps(const Problem& problem, PlannedGraph& planned) {
   }
 }
 
+void set_memories(std::map<std::string, std::uint32_t> memories, std::size_t count,
+                  PlannedGraph& planned) {
+  for (Placement& tensor : planned.tensors) {
+    if (const auto entry = memories.extract(tensor.name)) tensor.memory = entry.mapped();
+    if (tensor.memory < std::max<std::size_t>(count, 1)) continue;
+    throw Error(fmt::format("{} is in memory {}, but the settings have {}", quote(tensor.name),
+                            tensor.memory, count));
+  }
+  if (!memories.empty())
+    throw Error(quote(memories.begin()->first) + " has a memory but no offset; place it");
+}
+
 PlannedGraph without_tensors(const Graph& graph) {
   PlannedGraph planned{.name = graph.name(),
                        .dims = graph.dims(),
@@ -117,6 +130,10 @@ void PlanBuilder::place(std::string name, Bytes offset, std::optional<Bytes> byt
   part(graph).entries.push_back({std::move(name), offset, bytes});
 }
 
+void PlanBuilder::set_memory(std::string name, std::uint32_t memory, std::size_t graph) {
+  part(graph).memories[std::move(name)] = memory;
+}
+
 void PlanBuilder::set_order(std::vector<std::uint32_t> order, std::size_t graph) {
   part(graph).order = std::move(order);
 }
@@ -144,10 +161,12 @@ Plan PlanBuilder::build(const PlanSettings& settings) const {
       highest_end = std::max(highest_end, placed.offset + placed.bytes);
     }
     if (graphs == nullptr) add_gaps(std::get<Problem>(input_), planned);
+    set_memories(parts_[i].memories, settings.memories.size(), planned);
     plan.loaded_with.gaps = !planned.gaps.empty();
     plan.base_alignment = std::max(plan.base_alignment, known.base_alignment);
   }
   plan.arena_bytes = settings.arena_bytes.value_or(align_up(highest_end, plan.alignment));
+  if (!settings.memories.empty()) size_memories(settings.memories, plan);
   if (plan.arena_bytes > max_bytes) {
     throw Error(fmt::format("the arena passes the limit of {}; check its size", max_bytes_text));
   }

@@ -37,6 +37,10 @@ struct detail::PlanData {
   /// Its table has gaps, which the lower bound takes no account of.
   bool ignores_gaps = false;
   std::optional<Recomputation> recomputation;
+  /// No arena passes `max_memory_bytes`.
+  std::vector<PlannedMemory> memories;
+  std::optional<Traffic> traffic;
+  std::vector<ReservedRange> reserved;
 
   // What a stored plan says of itself, for `verify`. Another tool's may say none of it.
   bool states_base_alignment = true;

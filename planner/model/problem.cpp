@@ -127,6 +127,29 @@ void check_anchors(const detail::ProblemData& data) {
   }
 }
 
+void check_conflicts(const detail::ProblemData& data) {
+  if (data.conflicts.size() > max_conflicts) {
+    fail_at({data.source},
+            fmt::format("the problem passes the limit of {} conflicts; give lifetimes instead",
+                        max_conflicts),
+            Code::invalid_problem);
+  }
+  for (const auto& [buffer, other] : data.conflicts) {
+    const Buffer& own = buffer_at(buffer, data);
+    if (&own == &buffer_at(other, data))
+      fail(own, data.source, "conflicts with itself; leave that pair out");
+  }
+}
+
+void require_one_for_each_buffer(std::size_t count, std::string_view noun,
+                                 const detail::ProblemData& data) {
+  if (count == data.buffers.size()) return;
+  fail_at({data.source},
+          fmt::format("the list of {} has {} entries; give one for each of the {} buffers", noun,
+                      count, data.buffers.size()),
+          Code::invalid_problem);
+}
+
 std::shared_ptr<const detail::ProblemData> checked(detail::ProblemData data) {
   for (std::size_t i = 0; i < data.buffers.size(); ++i) {
     if (data.buffers[i].name.empty()) data.buffers[i].name = std::to_string(i);
@@ -136,6 +159,9 @@ std::shared_ptr<const detail::ProblemData> checked(detail::ProblemData data) {
                     [](const Gap& gap) { return std::tuple(gap.buffer, gap.lower, gap.upper); });
   check_gaps(data);
   check_anchors(data);
+  std::ranges::sort(data.conflicts);
+  data.conflicts.erase(std::ranges::unique(data.conflicts).begin(), data.conflicts.end());
+  check_conflicts(data);
   return std::make_shared<detail::ProblemData>(std::move(data));
 }
 
@@ -155,6 +181,7 @@ const std::string& Problem::source() const noexcept { return data_->source; }
 std::span<const Buffer> Problem::buffers() const noexcept { return data_->buffers; }
 std::span<const Gap> Problem::gaps() const noexcept { return data_->gaps; }
 std::span<const Anchor> Problem::anchors() const noexcept { return data_->anchors; }
+std::span<const Conflict> Problem::conflicts() const noexcept { return data_->conflicts; }
 
 Problem Problem::with_gaps(std::vector<Gap> gaps) const {
   detail::ProblemData data = *data_;
@@ -167,6 +194,49 @@ Problem Problem::with_anchors(std::vector<Anchor> anchors) const {
   detail::ProblemData data = *data_;
   data.anchors = std::move(anchors);
   return std::move(data).into_problem();
+}
+
+Problem Problem::with_conflicts(std::vector<Conflict> conflicts) const {
+  detail::ProblemData data = *data_;
+  data.conflicts = std::move(conflicts);
+  return std::move(data).into_problem();
+}
+
+Problem Problem::with_traffic(std::vector<Bytes> traffic) const {
+  require_one_for_each_buffer(traffic.size(), "traffic", *data_);
+  detail::ProblemData data = *data_;
+  data.traffic = std::move(traffic);
+  return std::move(data).into_problem();
+}
+
+Problem Problem::with_memories(std::vector<std::vector<std::string>> memories) const {
+  require_one_for_each_buffer(memories.size(), "memories", *data_);
+  detail::ProblemData data = *data_;
+  data.memories = std::move(memories);
+  return std::move(data).into_problem();
+}
+
+Boxes boxes_of(const detail::ProblemData& problem, std::size_t buffer) {
+  if (!problem.boxes.empty()) return problem.boxes[buffer];
+  const Buffer& own = problem.buffers[buffer];
+  return cut_at_gaps({own.lower, own.upper, 0, own.bytes}, gaps_of(buffer, problem.gaps));
+}
+
+Problem with_only_buffers(const Problem& problem, std::span<const std::uint32_t> kept) {
+  const detail::ProblemData& whole = detail::ProblemData::of(problem);
+  detail::ProblemData part{.name = whole.name, .source = whole.source};
+  std::vector<std::optional<std::uint32_t>> new_index(whole.buffers.size());
+  for (const std::uint32_t buffer : kept) {
+    new_index[buffer] = static_cast<std::uint32_t>(part.buffers.size());
+    copy_gaps(buffer, whole.gaps, part.buffers.size(), part.gaps);
+    part.buffers.push_back(whole.buffers[buffer]);
+    if (!whole.boxes.empty()) part.boxes.push_back(whole.boxes[buffer]);
+  }
+  for (const auto& [buffer, base, distance] : whole.anchors) {
+    if (const auto index = new_index[buffer])
+      part.anchors.push_back({*index, new_index[base].value_or(*index), distance});
+  }
+  return std::move(part).into_problem();
 }
 
 }  // namespace memplan

@@ -7,6 +7,7 @@
 #include "base/document_node.hpp"
 #include "base/json.hpp"
 #include "base/name_index.hpp"
+#include "model/addresses.hpp"
 #include "model/gap_text.hpp"
 #include "model/plan_data.hpp"
 #include "model/plan_json.hpp"
@@ -292,6 +293,79 @@ void read_sizes(const std::vector<Node>& tensors, PlannedGraph& graph) {
   }
 }
 
+void read_conflicts(const std::vector<Node>& tensors, PlannedGraph& graph) {
+  std::optional<NameIndex> names;
+  for (std::uint32_t i = 0; i < tensors.size(); ++i) {
+    const auto listed = Record(tensors[i]).find("conflicts");
+    if (!listed) continue;
+    if (!names) {
+      names.emplace(tensors.size());
+      for (std::size_t each = 0; each < tensors.size(); ++each)
+        names->add(graph.tensors[each].name, each);
+    }
+    const auto add = [&](std::string_view name) {
+      const std::optional<std::uint32_t> other = names->find(name);
+      if (!other)
+        listed->fail(fmt::format("the plan has no tensor {}; plan the table again", quote(name)));
+      if (other != i) graph.conflicts.push_back({i, other.value_or(i)});
+    };
+    if (listed->kind() == NodeKind::list) {
+      std::ranges::for_each(listed->items(), add, &Node::text);
+    } else {
+      std::ranges::for_each(words_of(listed->text()), add);
+    }
+  }
+  std::ranges::sort(graph.conflicts);
+}
+
+void read_tensors_memories(const std::vector<Node>& tensors,
+                           std::span<const PlannedMemory> memories, PlannedGraph& graph) {
+  for (std::size_t i = 0; i < tensors.size(); ++i) {
+    const Record tensor(tensors[i]);
+    if (memories.size() < 2 && !tensor.has_key("memory")) continue;
+    const Node name = tensor["memory"];
+    const std::optional<std::size_t> index = find_memory(memories, name.text());
+    if (!index)
+      name.fail(
+          fmt::format("the plan has no memory {}; list it under 'memories'", quote(name.text())));
+    graph.tensors[i].memory = static_cast<std::uint32_t>(index.value_or(0));
+  }
+}
+
+void read_reserved(const Record& record, const std::string& memory, detail::PlanData& plan) {
+  for (const Node& item : record.items("reserved")) {
+    const Record range(item);
+    plan.reserved.push_back({memory, range["offset"].count(), range["bytes"].count()});
+  }
+}
+
+void read_memories(const Record& record, detail::PlanData& plan) {
+  for (const Node& item : record.items("memories")) {
+    const Record given(item);
+    PlannedMemory memory{std::string(given["name"].text()), given["arena_bytes"].count(),
+                         plan.alignment};
+    if (const auto alignment = given.find("alignment"))
+      memory.alignment = read_alignment(*alignment);
+    const auto base = given.find("base_alignment");
+    memory.base_alignment =
+        base ? read_alignment(*base) : std::max(memory.alignment, plan.base_alignment);
+    if (const auto capacity = given.find("capacity")) memory.capacity = capacity->count();
+    if (memory.name.empty() || find_memory<PlannedMemory>(plan.memories, memory.name)) {
+      item.fail("each memory needs a name of its own; plan again");
+    }
+    if (plan.memories.size() == max_memories || memory.arena_bytes > max_memory_bytes) {
+      item.fail(fmt::format("this passes the limit of {} memories of {} each", max_memories,
+                            human_bytes(max_memory_bytes)));
+    }
+    read_reserved(given, memory.name, plan);
+    plan.memories.push_back(std::move(memory));
+  }
+  const auto traffic = record.find("traffic");
+  if (!traffic || plan.memories.empty()) return;
+  const auto bound = record.find("traffic_bound");
+  plan.traffic = {traffic->count(), bound ? bound->count() : 0, plan.status == "optimal"};
+}
+
 void read_ties(const Record& record, PlannedGraph& graph) {
   const auto tensor = [&](const Node& node) {
     return read_index(node, graph.tensors.size(), "tensor");
@@ -307,7 +381,8 @@ void read_ties(const Record& record, PlannedGraph& graph) {
   }
 }
 
-PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& stored) {
+PlannedGraph read_graph(const Node& node, std::uint64_t version,
+                        std::span<const PlannedMemory> memories, StoredGraph& stored) {
   const Record record(node);
   PlannedGraph graph{.name = record.text("name"),
                      .fingerprint = record.text("fingerprint"),
@@ -324,7 +399,10 @@ PlannedGraph read_graph(const Node& node, std::uint64_t version, StoredGraph& st
   read_waits(record.items("waits"), version, graph, stored);
   if (version > 1) {
     graph.domain = read_domain(node, graph.dims);
-    read_sizes(record["tensors"].items(), graph);
+    const std::vector<Node> tensors = record["tensors"].items();
+    read_sizes(tensors, graph);
+    read_conflicts(tensors, graph);
+    read_tensors_memories(tensors, memories, graph);
     read_ties(record, graph);
   }
   return graph;
@@ -357,10 +435,17 @@ Plan read_plan(const Document& document) {
   plan.base_alignment = base_alignment ? read_alignment(*base_alignment) : plan.alignment;
   plan.states_base_alignment = base_alignment.has_value();
   if (record.find("status")) plan.status = record.text("status");
-  if (const auto options = record.find("options")) read_options(Record(*options), plan);
-  if (record["version"].count() > 1) plan.recomputation = read_costs(record);
+  if (const auto options = record.find("options")) {
+    read_options(Record(*options), plan);
+    read_reserved(Record(*options), "", plan);
+  }
+  if (record["version"].count() > 1) {
+    plan.recomputation = read_costs(record);
+    read_memories(record, plan);
+  }
   for (const Node& graph : record["graphs"].items()) {
-    plan.graphs.push_back(read_graph(graph, record["version"].count(), plan.stored.emplace_back()));
+    plan.graphs.push_back(
+        read_graph(graph, record["version"].count(), plan.memories, plan.stored.emplace_back()));
   }
   if (plan.graphs.empty()) record["graphs"].fail("the list is empty; plan the graph again");
   return Plan(std::move(plan));

@@ -24,29 +24,6 @@ Buffer enclosing_buffer(const BlockMembers& members, std::span<const Buffer> par
   return block;
 }
 
-/// Each block starts with the buffer that has no base.
-std::vector<BlockMembers> follow_anchors(const Problem& problem) {
-  std::vector<Anchor> by_base(problem.anchors().begin(), problem.anchors().end());
-  std::ranges::stable_sort(by_base, {}, &Anchor::base);
-  std::vector<bool> has_base(problem.buffers().size());
-  for (const Anchor& anchor : by_base) has_base[anchor.buffer] = true;
-
-  std::vector<BlockMembers> blocks;
-  for (std::uint32_t root = 0; root < has_base.size(); ++root) {
-    if (has_base[root]) continue;
-    BlockMembers& members = blocks.emplace_back(1, BlockMember{root});
-    for (std::size_t next = 0; next < members.size(); ++next) {
-      const BlockMember base = members[next];
-      for (const Anchor& anchor :
-           std::ranges::equal_range(by_base, base.buffer, {}, &Anchor::base)) {
-        members.push_back(
-            {anchor.buffer, base.position + static_cast<std::int64_t>(anchor.distance)});
-      }
-    }
-  }
-  return blocks;
-}
-
 void check_anchored(const BlockMembers& members, const detail::ProblemData& parts,
                     Bytes alignment) {
   const Buffer& root = parts.buffers[members.front().buffer];
@@ -78,6 +55,28 @@ void check_anchored(const BlockMembers& members, const detail::ProblemData& part
 }
 
 }  // namespace
+
+std::vector<BlockMembers> follow_anchors(const Problem& problem) {
+  std::vector<Anchor> by_base(problem.anchors().begin(), problem.anchors().end());
+  std::ranges::stable_sort(by_base, {}, &Anchor::base);
+  std::vector<bool> has_base(problem.buffers().size());
+  for (const Anchor& anchor : by_base) has_base[anchor.buffer] = true;
+
+  std::vector<BlockMembers> blocks;
+  for (std::uint32_t root = 0; root < has_base.size(); ++root) {
+    if (has_base[root]) continue;
+    BlockMembers& members = blocks.emplace_back(1, BlockMember{root});
+    for (std::size_t next = 0; next < members.size(); ++next) {
+      const BlockMember base = members[next];
+      for (const Anchor& anchor :
+           std::ranges::equal_range(by_base, base.buffer, {}, &Anchor::base)) {
+        members.push_back(
+            {anchor.buffer, base.position + static_cast<std::int64_t>(anchor.distance)});
+      }
+    }
+  }
+  return blocks;
+}
 
 std::optional<BlockFrame> frame_of(std::span<const BlockMember> members,
                                    std::span<const Buffer> buffers, Bytes alignment) {
@@ -138,10 +137,9 @@ BlockProblem problem_of_blocks(const detail::ProblemData& parts,
 
 BlockProblem blocks_of(const Problem& problem, Bytes alignment) {
   detail::ProblemData parts = detail::ProblemData::of(problem);
-  for (const Buffer& buffer : parts.buffers) {
-    const std::span<const Gap> gaps = gaps_of(parts.boxes.size(), parts.gaps);
-    parts.boxes.push_back(cut_at_gaps({buffer.lower, buffer.upper, 0, buffer.bytes}, gaps));
-  }
+  parts.boxes.resize(parts.buffers.size());
+  for (std::size_t i = 0; i < parts.boxes.size(); ++i)
+    parts.boxes[i] = boxes_of(detail::ProblemData::of(problem), i);
   const std::vector<BlockMembers> blocks = follow_anchors(problem);
   for (const BlockMembers& members : blocks) {
     if (members.size() > 1) check_anchored(members, parts, alignment);

@@ -23,6 +23,9 @@ struct BlockMember {
 };
 using BlockMembers = std::vector<BlockMember>;
 
+/// Every buffer is in one block, which starts with the one that has no base, at position 0.
+[[nodiscard]] std::vector<BlockMembers> follow_anchors(const Problem& problem);
+
 /// The bytes that a block spans. They start low enough for one alignment to serve every member.
 struct BlockFrame {
   /// The position of its first byte.

@@ -17,7 +17,7 @@ constexpr int deepest_message = 512;
 
 auto fields(Tensor& of) {
   return std::tie(of.name, of.bytes, of.kind, of.alignment, of.offset, of.view_of, of.view_offset,
-                  of.line, of.is_view_optional);
+                  of.line, of.is_view_optional, of.memories);
 }
 auto fields(InPlace& of) { return std::tie(of.output, of.input); }
 auto fields(Slice& of) { return std::tie(of.whole, of.part, of.offset); }

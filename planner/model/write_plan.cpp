@@ -10,6 +10,7 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/numbers.hpp"
+#include "model/addresses.hpp"
 #include "model/boxes.hpp"
 #include "model/gap_text.hpp"
 #include "model/plan_data.hpp"
@@ -29,9 +30,12 @@ std::uint64_t version_for(const Plan& plan) {
   const auto needs_second = [](const PlannedGraph& graph) {
     return !graph.domain.empty() || !graph.tied.empty() || !graph.copies.empty() ||
            !graph.bounded.empty() || !find_reruns(graph.order).empty() || !graph.gaps.empty() ||
-           has_slices_or_overlaps(graph);
+           !graph.conflicts.empty() || has_slices_or_overlaps(graph);
   };
-  return plan.recomputation() || std::ranges::any_of(plan.graphs(), needs_second) ? 2 : 1;
+  return plan.recomputation() || !plan.memories().empty() ||
+                 std::ranges::any_of(plan.graphs(), needs_second)
+             ? 2
+             : 1;
 }
 
 /// Streams the JSON, a line to a tensor: a tree of a million tensors would take 700 MiB.
@@ -50,6 +54,8 @@ class PlanWriter {
     put(R"(, "alignment": )", plan.alignment(), R"(, "base_alignment": )", plan.base_alignment(),
         ",\n");
     if (const auto& paid = plan.recomputation()) write_costs(*paid);
+    memories_ = plan.memories();
+    if (!memories_.empty()) write_memories(plan);
     write_options(plan);
     write_lines(R"( "graphs")", plan.graphs(), "  ",
                 [&](const auto& graph) { write_graph(graph); });
@@ -154,6 +160,30 @@ class PlanWriter {
     put(",\n");
   }
 
+  void write_reserved(const Plan& plan, std::size_t memory) {
+    std::string_view separator = R"(, "reserved": [)";
+    for (const ReservedRange& range : plan.reserved()) {
+      if (find_memory(memories_, range.memory).value_or(0) != memory) continue;
+      put(std::exchange(separator, ", "), R"({"offset": )", range.offset, R"(, "bytes": )",
+          range.bytes, "}");
+    }
+    if (separator == ", ") put("]");
+  }
+
+  void write_memories(const Plan& plan) {
+    if (const std::optional<Traffic>& traffic = plan.traffic()) {
+      put(R"( "traffic": )", traffic->bytes, R"(, "traffic_bound": )", traffic->bound, ",\n");
+    }
+    write_lines(R"( "memories")", memories_, "  ", [&](const PlannedMemory& memory) {
+      put(R"({"name": )", Quoted{memory.name}, R"(, "arena_bytes": )", memory.arena_bytes);
+      put(R"(, "alignment": )", memory.alignment, R"(, "base_alignment": )", memory.base_alignment);
+      if (memory.capacity) put(R"(, "capacity": )", *memory.capacity);
+      write_reserved(plan, static_cast<std::size_t>(&memory - memories_.data()));
+      put("}");
+    });
+    put(",\n");
+  }
+
   void write_options(const Plan& plan) {
     put(R"( "options": {"alias": )", Quoted{spelling(plan.aliasing())});
     put(R"(, "inputs": )", Quoted{spelling(plan.input_policy())}, R"(, "order": )",
@@ -169,6 +199,7 @@ class PlanWriter {
       put(R"(, "overlap_ops": )", loaded.overlap_ops, R"(, "overlap_by": )",
           Quoted{spelling(loaded.overlap_by)});
     }
+    if (memories_.empty()) write_reserved(plan, 0);
     if (loaded.gaps) put(R"(, "gaps": "used")");
     if (detail::PlanData::of(plan).ignores_gaps) put(R"(, "gaps": "ignored")");
     if (const auto& paid = plan.recomputation()) {
@@ -228,6 +259,7 @@ class PlanWriter {
   void write_tensor(const PlannedGraph& graph, const Placement& tensor) {
     put(R"({"name": )", Quoted{tensor.name}, R"(, "bytes": )", tensor.bytes, R"(, "offset": )",
         tensor.offset);
+    if (!memories_.empty()) put(R"(, "memory": )", Quoted{memories_[tensor.memory].name});
     const auto index = static_cast<std::size_t>(&tensor - graph.tensors.data());
     if (index < graph.sizes.size() && !graph.sizes[index].empty()) {
       put(R"(, "size": )", Quoted{graph.sizes[index]});
@@ -250,7 +282,24 @@ class PlanWriter {
     if (alias.kind == AliasKind::overlap) put(R"(, "lead": )", alias.lead);
   }
 
+  /// As in a table, unless a name has a space in it.
+  void write_conflicts(const PlannedGraph& graph, std::uint32_t tensor) {
+    std::vector<std::string> names;
+    for (const Conflict& pair :
+         std::ranges::equal_range(graph.conflicts, tensor, {}, &Conflict::buffer)) {
+      names.push_back(graph.tensors[pair.other].name);
+    }
+    if (names.empty()) return;
+    const std::string text = join(names, " ");
+    if (std::ranges::equal(words_of(text), names)) {
+      put(R"(, "conflicts": )", Quoted{text});
+    } else {
+      put(R"(, "conflicts": )", names);
+    }
+  }
+
   void write_shape(const PlannedGraph& graph, std::uint32_t tensor) {
+    write_conflicts(graph, tensor);
     if (const std::span<const Gap> gaps = gaps_of(tensor, graph.gaps); !gaps.empty()) {
       put(R"(, "gaps": )", Quoted{gaps_text(gaps)});
     }
@@ -276,6 +325,7 @@ class PlanWriter {
   OutputFile* file_;
   std::string pending_;
   std::uint64_t version_ = 1;
+  std::span<const PlannedMemory> memories_;
 };
 
 /// JSON under one of these names would be taken for something else.

@@ -111,7 +111,7 @@ Advice advise(std::span<const Graph> graphs, const PlanOptions& options,
     for (const std::string& name : origin_of(graph).dynamic) dynamic.emplace(graph.name(), name);
   }
   advice.caveat.dynamic_tensors = dynamic.size();
-  if (advice.highest_pin.end <= options.capacity) {
+  if (advice.highest_pin.end <= options.capacity.value_or(max_bytes)) {
     advice.remedies = find_remedies(graphs, options, settled);
   }
   return advice;

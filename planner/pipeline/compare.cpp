@@ -9,6 +9,7 @@
 #include "base/messages.hpp"
 #include "base/numbers.hpp"
 #include "model/assumptions.hpp"
+#include "model/memories.hpp"
 #include "pack/strategies.hpp"
 
 namespace memplan {
@@ -35,10 +36,18 @@ Error over_capacity(Bytes arena) {
   return Error(diagnose({}, why, Code::does_not_fit));
 }
 
+Error over_capacity(const Shortage& shortage) {
+  return Error(
+      diagnose({}, "it does not fit in " + join(shortage.memories, " and "), Code::does_not_fit));
+}
+
 }  // namespace
 
 std::vector<std::string> compared_strategies(const CompareOptions& options) {
-  std::vector<std::string> named = options.strategies.value_or(strategy_names());
+  std::vector<std::string> named = options.strategies.value_or(
+      // Every rule chooses memories by size, so one of them stands for all.
+      options.planning.memories.empty() ? strategy_names()
+                                        : std::vector<std::string>{"auto", "largest-first"});
   if (!options.baseline.empty()) named.push_back(options.baseline);
   std::vector<std::string> chosen;
   for (const std::string& typed : named) {
@@ -53,6 +62,7 @@ Comparison compare(const Input& input, const CompareOptions& options) {
   // A bad option is the caller's fault, not a failed trial.
   static_cast<void>(checked_alignment(planning.alignment.value_or(1)));
   static_cast<void>(search_options_of(planning));
+  check_memory_options(planning);
   if (planning.recompute && !planning.max_extra_cost) {
     fail_at({},
             fmt::format("a comparison is of arenas, so with {} it needs {}",
@@ -74,7 +84,13 @@ Comparison compare(const Input& input, const CompareOptions& options) {
       comparison.lower_bound = std::max(comparison.lower_bound, outcome.lower_bound);
       if (outcome.plan) comparison.caveat = caveat_of(*outcome.plan);
       if (options.keeps_plans) trial.plan = outcome.plan;
-      if (!capacity || outcome.best_arena <= *capacity) {
+      if (const auto traffic = outcome.plan ? outcome.plan->traffic() : std::nullopt) {
+        trial.traffic = traffic->bytes;
+        comparison.traffic_bound = std::max(comparison.traffic_bound.value_or(0), traffic->bound);
+      }
+      if (outcome.shortage) {
+        trial.error = over_capacity(*outcome.shortage);
+      } else if (!capacity || outcome.best_arena <= *capacity) {
         trial.arena = outcome.best_arena;
       } else {
         trial.error = over_capacity(outcome.best_arena);

@@ -15,7 +15,8 @@ namespace {
 std::optional<Bytes> bound_in_place(const Input& input, const PlanOptions& options) {
   const auto* graphs = std::get_if<std::vector<Graph>>(&input);
   if (graphs == nullptr || graphs->size() != 1) return std::nullopt;
-  if (options.aliasing || options.order != OrderPolicy::given || options.recompute)
+  if (options.aliasing || options.order != OrderPolicy::given || options.recompute ||
+      !options.memories.empty() || !options.reserved.empty())
     return std::nullopt;
   // Overlaps cost more than their load shows, so the figure would promise too much.
   const auto has_overlap = [](const Operator& op) { return !op.overlaps.empty(); };

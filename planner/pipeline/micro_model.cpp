@@ -47,6 +47,10 @@ void refuse_options(const LoadOptions& load, const PlanOptions& planning) {
   refuse_if(planning.aliasing == Aliasing::all, mention(OptionId::aliasing, "all"), not_in_place);
   refuse_if(planning.order != OrderPolicy::given, mention(OptionId::order, "min-peak"),
             "runs the operators in the file's order");
+  refuse_if(!planning.memories.empty(), mention(OptionId::memories),
+            "has one arena for its tensors");
+  refuse_if(!planning.reserved.empty(), mention(OptionId::reserved),
+            "may put a scratch buffer in any free range");
   refuse_if(planning.recompute, mention(OptionId::recompute), "runs each operator once");
   refuse_if(planning.input_policy == InputPolicy::keep, mention(OptionId::input_policy, "keep"),
             "may put a scratch buffer over an input after its last read");

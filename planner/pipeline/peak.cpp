@@ -12,11 +12,10 @@ void list_residents(const Problem& problem, Peak& peak, NameOf name_of) {
   for (std::size_t i = 0; i < problem.buffers().size(); ++i) {
     const Buffer& buffer = problem.buffers()[i];
     if (peak.time < buffer.lower || buffer.upper <= peak.time) continue;
-    Bytes bytes = buffer.bytes;
-    for (const Gap& gap : gaps_of(i, problem.gaps())) {
-      if (gap.lower <= peak.time && peak.time < gap.upper) bytes = gap.end - gap.begin;
+    for (const Box& box : boxes_of(detail::ProblemData::of(problem), i)) {
+      if (box.lower <= peak.time && peak.time < box.upper)
+        peak.residents.push_back({name_of(i), box.end - box.begin});
     }
-    if (bytes > 0) peak.residents.push_back({name_of(i), bytes});
   }
   std::ranges::stable_sort(peak.residents, std::greater<>(), &Peak::Resident::bytes);
 }

@@ -11,39 +11,13 @@
 #include "model/fingerprint.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
-#include "model/problem_data.hpp"
-#include "pipeline/peak.hpp"
-#include "pipeline/plan_graph.hpp"
+#include "pipeline/conclude.hpp"
+#include "pipeline/plan_memories.hpp"
 #include "pipeline/plan_recomputed.hpp"
 #include "pipeline/tie_notes.hpp"
 
 namespace memplan {
 namespace {
-
-Fit judge_fit(const Outcome& outcome, std::optional<Bytes> capacity) {
-  if (!capacity) return Fit::found;
-  if (outcome.lower_bound > *capacity) return Fit::impossible;
-  return outcome.best_arena <= *capacity ? Fit::found : Fit::not_found;
-}
-
-/// Gives an outcome that fits its verified plan. `data` needs only its graphs and assumptions.
-template <class Input>
-Outcome conclude(Outcome outcome, const Input& input, detail::PlanData data,
-                 const PlanOptions& options) {
-  outcome.fit = judge_fit(outcome, options.capacity);
-  if (outcome.fit == Fit::impossible) outcome.best_arena = 0;
-  if (outcome.fit != Fit::found) return outcome;
-
-  data.strategy = options.strategy;
-  data.arena_bytes = outcome.best_arena;
-  data.lower_bound = outcome.lower_bound;
-  const std::vector<Violation> violations =
-      verify(input, outcome.plan.emplace(Plan(std::move(data))));
-  if (violations.empty()) return outcome;
-  throw Error(reworded(violations.front(), "memplan made an unsafe plan and has withheld it: ",
-                       ". This is a bug in memplan; please report it with the input"),
-              ErrorKind::wrong_plan);
-}
 
 /// The hungriest goes first if it may: the others need only fit under it, which saves them most of
 /// their search.
@@ -74,32 +48,17 @@ void add_costs(Recomputation own, std::optional<Recomputation>& of_all) {
       own.capacity ? std::max(of_all->extra_cost_bound, own.extra_cost_bound) : 0;
 }
 
-SharedState share_state(std::span<const Graph> graphs, Bytes alignment) {
-  return {graphs, alignment, [&](const Problem& problem) {
-            return Packer(problem, alignment).pack(find_strategy("largest-first"), {}).offsets;
-          }};
-}
-
-Outcome plan_job(std::span<const Graph> graphs, Job job) {
+Outcome plan_in_one_arena(std::span<const TiedGraph> tied, Job job, detail::PlanData& data) {
   const PlanOptions& options = job.options;
-  const Assumptions& assumed = job.assumed;
-  const Homes homes = find_homes(graphs);
-  std::vector<TiedGraph> tied;
   std::vector<Graph> with_state;
-  for (const Graph& graph : graphs) {
-    with_state.push_back(tied.emplace_back(graph, homes, assumed, options.order).with_state());
-  }
-  if (graphs.size() > 1) job.state = share_state(with_state, assumed.alignment);
+  for (const TiedGraph& graph : tied) with_state.push_back(graph.with_state());
+  job.state =
+      share_state(with_state, rooms_of({}, options.reserved, job.assumed.alignment).front());
+  if (job.state) data.base_alignment = job.state->base_alignment();
 
-  Outcome outcome;
-  detail::PlanData data{.alignment = assumed.alignment,
-                        .base_alignment = job.state ? job.state->base_alignment() : 1,
-                        .aliasing = assumed.aliasing,
-                        .input_policy = assumed.input_policy,
-                        .order = options.order,
-                        .graphs = std::vector<PlannedGraph>(graphs.size())};
+  Outcome outcome{.lower_bound = job.state ? job.state->pinned_end() : 0};
   bool is_first = true;
-  for (const std::size_t index : packing_order(with_state, assumed, job.strategy)) {
+  for (const std::size_t index : packing_order(with_state, job.assumed, job.strategy)) {
     auto [solution, planned, peak, lower_bound, given_bound, order, paid] =
         options.recompute ? plan_recomputed(tied[index], job) : plan_graph(tied[index], job);
     if (paid) add_costs(*std::move(paid), data.recomputation);
@@ -116,9 +75,24 @@ Outcome plan_job(std::span<const Graph> graphs, Job job) {
     data.base_alignment = std::max(data.base_alignment, solution.base_alignment);
     data.graphs[index] = std::move(planned);
   }
+  outcome.fit = judge_fit(outcome, options.capacity);
+  return outcome;
+}
+
+Outcome plan_job(std::span<const Graph> graphs, const Job& job) {
+  const Homes homes = find_homes(graphs);
+  std::vector<TiedGraph> tied;
+  for (const Graph& graph : graphs) tied.emplace_back(graph, homes, job.assumed, job.options.order);
+  detail::PlanData data{.alignment = job.assumed.alignment,
+                        .aliasing = job.assumed.aliasing,
+                        .input_policy = job.assumed.input_policy,
+                        .order = job.options.order,
+                        .graphs = std::vector<PlannedGraph>(graphs.size())};
+  Outcome outcome = job.options.memories.empty() ? plan_in_one_arena(tied, job, data)
+                                                 : plan_in_memories(tied, job, data);
   record_load_options(graphs, data);
-  for (const Diagnostic& note : notes_on_ties(graphs, data.graphs)) send_note(options, note);
-  return conclude(std::move(outcome), graphs, std::move(data), options);
+  for (const Diagnostic& note : notes_on_ties(graphs, data.graphs)) send_note(job.options, note);
+  return conclude(std::move(outcome), graphs, std::move(data), job.options);
 }
 
 }  // namespace
@@ -135,6 +109,7 @@ Outcome plan(const Graph& graph, const PlanOptions& options) {
 
 Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
   if (graphs.empty()) throw Error("there is no graph to plan; give at least one");
+  check_memory_options(options);
   check_recompute_options(options);
   const Job job{options, assumptions_for(graphs, options), find_strategy(options.strategy),
                 search_options_of(options)};
@@ -154,42 +129,6 @@ Outcome plan(std::span<const Graph> graphs, const PlanOptions& options) {
 Outcome plan_input(const Input& input, const PlanOptions& options) {
   if (const auto* problem = std::get_if<Problem>(&input)) return pack(*problem, options);
   return plan(std::get<std::vector<Graph>>(input), options);
-}
-
-Outcome pack(const Problem& problem, const PlanOptions& options) {
-  const Bytes alignment = checked_alignment(options.alignment.value_or(1));
-  const Strategy& strategy = find_strategy(options.strategy);
-  const SearchOptions search = search_options_of(options);
-  // The packer's tables are large, so they go before the plan is made.
-  auto [solution, peak] = [&] {
-    std::optional<BlockProblem> blocks;
-    if (!problem.gaps().empty() || !problem.anchors().empty())
-      blocks.emplace(blocks_of(problem, alignment));
-    const Packer packer(blocks ? blocks->problem : problem, alignment);
-    Solution packed = packer.pack(strategy, search);
-    if (blocks && packed.arena) packed.offsets = blocks->offsets_from(packed.offsets);
-    return std::pair(std::move(packed), packer.peak());
-  }();
-  describe_peak(problem, peak);
-
-  detail::PlanData data{.alignment = alignment,
-                        .base_alignment = solution.base_alignment,
-                        .aliasing = Aliasing::none,
-                        .ignores_gaps = detail::ProblemData::of(problem).ignores_gaps};
-  PlannedGraph& planned = data.graphs.emplace_back(problem.name(), fingerprint(problem));
-  planned.gaps.assign(problem.gaps().begin(), problem.gaps().end());
-  data.loaded_with.gaps = !planned.gaps.empty();
-  planned.tensors.reserve(solution.offsets.size());
-  for (std::size_t i = 0; i < solution.offsets.size(); ++i) {
-    const Buffer& buffer = problem.buffers()[i];
-    planned.tensors.push_back(
-        {buffer.name, buffer.bytes, solution.offsets[i], buffer.lower, buffer.upper});
-  }
-  Outcome outcome{.lower_bound = solution.bound.arena,
-                  .best_arena = solution.arena.value_or(max_bytes),
-                  .peak = std::move(peak),
-                  .packing_bound = solution.bound.arena};
-  return conclude(std::move(outcome), problem, std::move(data), options);
 }
 
 }  // namespace memplan

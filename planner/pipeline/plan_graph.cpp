@@ -222,11 +222,7 @@ class GraphPlanner {
     outcome.planned = planned_graph(chosen.schedule, chosen.lowered.tensors, solution.offsets);
     if (!chosen.is_shaped()) describe_peak(chosen.lowered, outcome.planned, outcome.peak);
     find_peak_step(outcome.planned, outcome.peak);
-    if (solution.arena) {
-      add_inner_tensors(flat_, outcome.planned);
-      tied_.restore(outcome.planned);
-      relate_to_source(tied_.original(), outcome.planned);
-    }
+    if (solution.arena) relate_to_original(flat_, tied_, outcome.planned);
     solution.offsets = {};
     if (chosen.is_shaped()) solution.bound.arena = std::max(solution.bound.arena, lower_bound);
     outcome.solution = std::move(solution);
@@ -246,7 +242,20 @@ class GraphPlanner {
 
 }  // namespace
 
-GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
+std::optional<SharedState> share_state(std::span<const Graph> graphs, const Room& room) {
+  if (graphs.size() == 1 && room.reserved.empty()) return std::nullopt;
+  return SharedState(graphs, room, [&](const Problem& problem) {
+    return Packer(problem, room.alignment).pack(find_strategy("largest-first"), {}).offsets;
+  });
+}
+
+void relate_to_original(const FlatGraph& flat, const TiedGraph& tied, PlannedGraph& planned) {
+  add_inner_tensors(flat, planned);
+  tied.restore(planned);
+  relate_to_source(tied.original(), planned);
+}
+
+Order given_order_with_notes(const TiedGraph& tied, const Job& job) {
   const Graph& graph = tied.original();
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(job.options, *note);
   if (job.assumed.aliasing == Aliasing::all) {
@@ -260,15 +269,27 @@ GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
     send_note(job.options, {graph.source()},
               "the slices and overlaps of tied tensors are not used");
   }
-  const Order given = given_order(graph);
-  const GraphPlanner planner(tied, job);
-  if (job.options.order == OrderPolicy::min_peak) return planner.plan_in_any_order(given);
-  if (!is_listed_order(graph, given)) {
+  if (job.options.memories.empty() && names_memories(graph)) {
     send_note(job.options, {graph.source()},
-              "the operators are not listed in a runnable order, so they were sorted; run "
-              "them in the plan's order");
+              "its tensors' memories are not used without " + mention(OptionId::memories));
   }
-  return planner.plan_in_order(given);
+  Order given = given_order(graph);
+  if (job.options.order != OrderPolicy::given || is_listed_order(graph, given)) return given;
+  send_note(job.options, {graph.source()},
+            "the operators are not listed in a runnable order, so they were sorted; run "
+            "them in the plan's order");
+  return given;
+}
+
+GraphOutcome plan_graph_in_order(const TiedGraph& tied, const Order& order, const Job& job) {
+  return GraphPlanner(tied, job).plan_in_order(order);
+}
+
+GraphOutcome plan_graph(const TiedGraph& tied, const Job& job) {
+  const Order given = given_order_with_notes(tied, job);
+  const GraphPlanner planner(tied, job);
+  return job.options.order == OrderPolicy::min_peak ? planner.plan_in_any_order(given)
+                                                    : planner.plan_in_order(given);
 }
 
 }  // namespace memplan

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "lower/bodies.hpp"
 #include "lower/shared_state.hpp"
 #include "lower/tied_graph.hpp"
 #include "pack/packer.hpp"
@@ -15,7 +16,7 @@ struct Job {
   Assumptions assumed;
   const Strategy& strategy;
   SearchOptions search;
-  /// Only for several graphs.
+  /// Only for several graphs, or with reserved ranges.
   std::optional<SharedState> state;
 };
 
@@ -33,6 +34,20 @@ struct GraphOutcome {
   Order order = {};
   std::optional<Recomputation> recomputation = {};
 };
+
+/// What a job's `state` is for these graphs in this room.
+[[nodiscard]] std::optional<SharedState> share_state(std::span<const Graph> graphs,
+                                                     const Room& room);
+
+/// Also sends the notes that planning the graph calls for.
+[[nodiscard]] Order given_order_with_notes(const TiedGraph& tied, const Job& job);
+
+/// Makes a finished plan of the flat graph speak of the graph that the user gave.
+void relate_to_original(const FlatGraph& flat, const TiedGraph& tied, PlannedGraph& planned);
+
+/// As `plan_graph`, but it takes this order, bounds only that, and sends no notes.
+[[nodiscard]] GraphOutcome plan_graph_in_order(const TiedGraph& tied, const Order& order,
+                                               const Job& job);
 
 /// Schedules, lowers and packs one of a job's graphs.
 [[nodiscard]] GraphOutcome plan_graph(const TiedGraph& tied, const Job& job);

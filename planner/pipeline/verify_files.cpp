@@ -36,7 +36,9 @@ Verdict judge_embedded(const GivenInput& input, const VerifyOptions& options) {
     const MicroModel model(file, load,
                            {.alignment = options.alignment,
                             .aliasing = aliasing,
-                            .input_policy = options.input_policy});
+                            .input_policy = options.input_policy,
+                            .memories = options.memories,
+                            .reserved = options.reserved});
     return judge(std::vector{model.embedded_graph()}, model.embedded_plan(), {});
   };
   if (options.aliasing) return judge_with(*options.aliasing);
@@ -65,7 +67,7 @@ Verdict judge_offsets(const GivenInput& given, const InputFile& offsets,
   if (problem == nullptr) {
     fail_at({offsets.path.string()}, "a CSV is a plan of lifetimes only; give a .json plan");
   }
-  return judge(input, read_offset_csv(offsets, *problem), options);
+  return judge(input, read_offset_csv(offsets, *problem, options.memories), options);
 }
 
 Verdict judge_plan(const GivenInput& given, const Plan& plan, const VerifyOptions& options) {

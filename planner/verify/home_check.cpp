@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/messages.hpp"
+#include "model/addresses.hpp"
 
 namespace memplan {
 namespace {
@@ -68,7 +69,8 @@ class HomeChecker {
     if (tensor.offset == place.begin) return;
     report(Code::wrong_offset, graph, {tensor.name},
            fmt::format("{} lies at {}, but the home of its tie, {}, is at {}", quote(name),
-                       tensor.offset, quote(home), place.begin));
+                       address_text(plan_, tensor.offset), quote(home),
+                       address_text(plan_, place.begin)));
   }
 
   /// An executor that has only the plan learns from this what stays put.

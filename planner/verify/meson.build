@@ -4,6 +4,7 @@ planner_parts += {'verify': files(
   'findings.cpp',
   'home_check.cpp',
   'simulate_run.cpp',
+  'memory_check.cpp',
   'order_check.cpp',
   'own_lifetimes.cpp',
   'placements.cpp',

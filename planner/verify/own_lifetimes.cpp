@@ -4,6 +4,7 @@
 
 #include "base/messages.hpp"
 #include "model/access_script.hpp"
+#include "model/addresses.hpp"
 #include "model/shadow_memory.hpp"
 
 namespace memplan {
@@ -27,10 +28,11 @@ void check_own_lifetimes(const Plan& plan, Findings& findings) {
     std::vector<std::string> concerned{tensor.name};
     if (foreign->owner < tensors.size())
       concerned.insert(concerned.begin(), tensors[foreign->owner].name);
-    findings.add(Code::false_claim, std::move(concerned),
-                 fmt::format("by the plan's own lifetimes and aliases, {} byte {} of {}, which is "
-                             "live until {}; correct 'lower' and 'upper', or leave them out",
-                             cause, foreign->address, quote(tensor.name), action.time));
+    findings.add(
+        Code::false_claim, std::move(concerned),
+        fmt::format("by the plan's own lifetimes and aliases, {} byte {} of {}, which is "
+                    "live until {}; correct 'lower' and 'upper', or leave them out",
+                    cause, address_text(plan, foreign->address), quote(tensor.name), action.time));
     if (findings.is_full()) return;
   }
 }

@@ -8,6 +8,7 @@
 #include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "base/name_index.hpp"
+#include "model/addresses.hpp"
 #include "model/costs.hpp"
 #include "model/fingerprint.hpp"
 #include "model/plan_data.hpp"
@@ -23,7 +24,8 @@ void check_header(const Plan& plan, Findings& findings) {
   }
   const std::optional<Recomputation>& paid = plan.recomputation();
   const std::optional<std::string>& status = detail::PlanData::of(plan).status;
-  if (status && *status != (plan.is_optimal() ? "optimal" : "feasible")) {
+  if (status && plan.memories().empty() &&
+      *status != (plan.is_optimal() ? "optimal" : "feasible")) {
     findings.add(
         Code::false_claim, {},
         fmt::format(
@@ -48,45 +50,70 @@ void check_header(const Plan& plan, Findings& findings) {
   }
 }
 
-void check_alignment(const Placement& tensor, Bytes alignment, const Plan& plan,
-                     Findings& findings) {
-  if (alignment <= 1) return;
-  if (tensor.offset % alignment != 0) {
-    findings.add(Code::misaligned, {tensor.name},
-                 fmt::format("{} is misaligned: its offset {} is not a multiple of {}",
-                             quote(tensor.name), tensor.offset, alignment));
-  } else if (detail::PlanData::of(plan).states_base_alignment &&
-             std::countr_zero(alignment) > std::countr_zero(plan.base_alignment())) {
-    findings.add(Code::misaligned, {tensor.name},
-                 fmt::format("{} may be misaligned: it needs {}, but 'base_alignment' is {}",
-                             quote(tensor.name), alignment, plan.base_alignment()));
+/// Checks tensors against the arenas that they lie in.
+class PlacementChecker {
+ public:
+  PlacementChecker(const Plan& plan, const VerifyOptions& options, Findings& findings)
+      : plan_(plan),
+        arenas_(arenas_of(plan)),
+        has_memories_(!plan.memories().empty()),
+        findings_(findings) {
+    if (!has_memories_)
+      arenas_[0].alignment = std::max(plan.alignment(), options.alignment.value_or(1));
   }
-}
 
-void check_placement(const Demand& demand, const Placement& tensor, const Plan& plan,
-                     Bytes common_alignment, Findings& findings) {
-  if (tensor.bytes != demand.bytes) {
-    findings.add(Code::wrong_size, {tensor.name},
-                 fmt::format("{} takes {} bytes, but the plan gives it {}", quote(demand.name),
-                             demand.bytes, tensor.bytes));
+  void check(const Demand& demand, const Placement& tensor) {
+    const PlannedMemory& arena = arenas_[has_memories_ ? memory_at(tensor.offset) : 0];
+    const Bytes offset = has_memories_ ? offset_at(tensor.offset) : tensor.offset;
+    const auto report = [&](Code code, const std::string& problem) {
+      findings_.add(code, {tensor.name}, quote(tensor.name) + " " + problem);
+    };
+    if (tensor.bytes != demand.bytes) {
+      report(Code::wrong_size,
+             fmt::format("takes {} bytes, but the plan gives it {}", demand.bytes, tensor.bytes));
+    }
+    if (offset + demand.bytes > arena.arena_bytes) {
+      report(Code::outside_arena, fmt::format("ends at byte {}, outside the arena of {}",
+                                              offset + demand.bytes, arena.arena_bytes));
+    }
+    if (demand.pin && offset != *demand.pin) {
+      report(Code::wrong_offset,
+             fmt::format("is pinned at {}, but the plan puts it at {}", *demand.pin, offset));
+    }
+    if (!demand.memories.empty() && !is_among(arena, demand.memories)) {
+      report(Code::wrong_offset, fmt::format("may not lie in the memory {}", quote(arena.name)));
+    }
+    if (!demand.alignment || demand.bytes == 0) return;
+    check_alignment(tensor.name, offset, arena.alignment, arena);
+    if (arena.alignment % *demand.alignment != 0)
+      check_alignment(tensor.name, offset, *demand.alignment, arena);
   }
-  if (tensor.offset + demand.bytes > plan.arena_bytes()) {
-    findings.add(Code::outside_arena, {tensor.name},
-                 fmt::format("{} ends at byte {}, outside the arena of {}", quote(demand.name),
-                             tensor.offset + demand.bytes, plan.arena_bytes()));
+
+ private:
+  static bool is_among(const PlannedMemory& arena, std::span<const std::string> names) {
+    return arena.name.empty() || std::ranges::count(names, lower_case(arena.name), lower_case) > 0;
   }
-  if (demand.pin && tensor.offset != *demand.pin) {
-    findings.add(Code::wrong_offset, {tensor.name},
-                 fmt::format("{} is pinned at {}, but the plan puts it at {}", quote(demand.name),
-                             *demand.pin, tensor.offset));
-  }
-  if (demand.alignment && demand.bytes > 0) {
-    check_alignment(tensor, common_alignment, plan, findings);
-    if (common_alignment % *demand.alignment != 0) {
-      check_alignment(tensor, *demand.alignment, plan, findings);
+
+  void check_alignment(const std::string& name, Bytes offset, Bytes alignment,
+                       const PlannedMemory& arena) {
+    if (alignment <= 1) return;
+    if (offset % alignment != 0) {
+      findings_.add(Code::misaligned, {name},
+                    fmt::format("{} is misaligned: its offset {} is not a multiple of {}",
+                                quote(name), offset, alignment));
+    } else if (detail::PlanData::of(plan_).states_base_alignment &&
+               std::countr_zero(alignment) > std::countr_zero(arena.base_alignment)) {
+      findings_.add(Code::misaligned, {name},
+                    fmt::format("{} may be misaligned: it needs {}, but 'base_alignment' is {}",
+                                quote(name), alignment, arena.base_alignment));
     }
   }
-}
+
+  const Plan& plan_;
+  std::vector<PlannedMemory> arenas_;
+  bool has_memories_;
+  Findings& findings_;
+};
 
 /// The placement of each demand, or null.
 std::vector<const Placement*> match_by_name(std::span<const Demand> demands,
@@ -141,7 +168,7 @@ std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> deman
   if (is_stale(plan.graphs().front(), fingerprint)) findings.set_stale();
   check_header(plan, findings);
 
-  const Bytes alignment = std::max(plan.alignment(), options.alignment.value_or(1));
+  PlacementChecker checker(plan, options, findings);
   const auto matches = match_by_name(demands, plan.graphs().front().tensors, findings);
   std::vector<std::string_view> missing;
   std::vector<Bytes> offsets;
@@ -151,7 +178,7 @@ std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> deman
       missing.push_back(demands[i].name);
       continue;
     }
-    check_placement(demands[i], *matches[i], plan, alignment, findings);
+    checker.check(demands[i], *matches[i]);
     offsets.push_back(matches[i]->offset);
   }
   findings.add_for_all(Code::missing_tensor, missing, "has no place in the plan");

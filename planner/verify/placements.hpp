@@ -17,6 +17,8 @@ struct Demand {
   /// Empty for a view, which lies wherever its base puts it.
   std::optional<Bytes> alignment;
   std::optional<Bytes> pin;
+  /// Those that it may lie in, or none for all.
+  std::span<const std::string> memories = {};
 };
 
 /// Whether the plan's fingerprint shows that it was made for other sizes or another structure.
@@ -27,7 +29,7 @@ void report_strangers(std::span<const std::string_view> names, Findings& finding
 
 /// Checks what does not depend on time: that the plan was made for this input, and holds exactly
 /// the demanded tensors, each whole, aligned, at its pin and inside the arena.
-/// Returns their offsets, or nothing if one is missing.
+/// The plan has addresses. Returns those, or nothing if one is missing.
 [[nodiscard]] std::optional<std::vector<Bytes>> check_placements(std::span<const Demand> demands,
                                                                  std::string_view fingerprint,
                                                                  const Plan& plan,

@@ -14,6 +14,7 @@
 #include "base/arithmetic.hpp"
 #include "base/diagnostics.hpp"
 #include "base/messages.hpp"
+#include "model/addresses.hpp"
 #include "model/graph_data.hpp"
 #include "model/shadow_memory.hpp"
 #include "verify/order_check.hpp"
@@ -88,7 +89,10 @@ class GraphVerifier {
     for (std::size_t i = 0; i < roots_.size(); ++i) {
       if (!in_arena(i)) continue;
       const Tensor& tensor = graph_.tensors()[i];
-      demands.push_back({.name = tensor.name, .bytes = tensor.bytes, .pin = tensor.offset});
+      demands.push_back({.name = tensor.name,
+                         .bytes = tensor.bytes,
+                         .pin = tensor.offset,
+                         .memories = tensor.memories});
       if (!tensor.view_of || tensor.is_view_optional) demands.back().alignment = tensor.alignment;
       demanded.push_back(i);
     }
@@ -128,7 +132,8 @@ class GraphVerifier {
       findings_.add(Code::wrong_offset, {tensor.name, std::string(base.name)},
                     fmt::format("{} is a view of {} and belongs at {}, but the plan puts it at {}",
                                 quote(tensor.name), quote(base.name),
-                                base.begin + tensor.view_offset, values_[i].begin));
+                                address_text(plan_, base.begin + tensor.view_offset),
+                                address_text(plan_, values_[i].begin)));
       is_sound = false;
     }
     return is_sound;
@@ -344,9 +349,10 @@ class GraphVerifier {
     const std::string writer = culprit.writer == nullptr
                                    ? "the caller"
                                    : fmt::format("operator {}", quote(culprit.writer->name));
-    findings_.add(Code::overlap, {std::string(culprit.name), std::string(value.name)},
-                  fmt::format("{} writes {} at byte {}, over {}, which {}", writer,
-                              quote(culprit.name), foreign->address, quote(value.name), why()));
+    findings_.add(
+        Code::overlap, {std::string(culprit.name), std::string(value.name)},
+        fmt::format("{} writes {} at byte {}, over {}, which {}", writer, quote(culprit.name),
+                    address_text(plan_, foreign->address), quote(value.name), why()));
   }
 
   const Graph& graph_;

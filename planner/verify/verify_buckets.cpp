@@ -5,10 +5,13 @@
 #include <unordered_set>
 
 #include "base/messages.hpp"
+#include "model/addresses.hpp"
 #include "model/fingerprint.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
+#include "model/traffic.hpp"
 #include "verify/home_check.hpp"
+#include "verify/memory_check.hpp"
 #include "verify/placements.hpp"
 #include "verify/verify_graph.hpp"
 
@@ -45,7 +48,8 @@ std::map<StateKey, Region> find_regions(std::span<const Graph> graphs, const Pla
       if (offset == region.begin) continue;
       findings.add(Code::wrong_offset, {state.name},
                    fmt::format("{}: the state {} lies at {}, but at {} in an earlier graph",
-                               label(plan, i), quote(state.name), offset, region.begin));
+                               label(plan, i), quote(state.name), address_text(plan, offset),
+                               address_text(plan, region.begin)));
     }
   }
   return regions;
@@ -76,19 +80,33 @@ void check_regions_are_spared(const Graph& graph, const Plan& plan, std::size_t 
   }
 }
 
-}  // namespace
+/// A plan without steps does not say enough.
+void check_traffic_of_steps(const Plan& plan, Findings& findings) {
+  if (!plan.traffic()) return;
+  Bytes bytes = 0;
+  for (const PlannedGraph& graph : plan.graphs()) {
+    if (graph.steps.size() != graph.order.size()) return;
+    for (const TensorUse& use : uses_of(graph)) {
+      const Placement& tensor = graph.tensors[use.tensor];
+      if (tensor.memory > 0) bytes = add_traffic(bytes, tensor.bytes);
+    }
+  }
+  check_traffic(plan, bytes, findings);
+}
 
-std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
+std::vector<Violation> verify_one_graph(const Graph& graph, const Plan& plan,
+                                        const VerifyOptions& options) {
   std::vector<Violation> violations = verify_one_run(graph, plan, options);
   if (!violations.empty()) return violations;
   Findings findings;
   check_homes({&graph, 1}, plan, findings);
+  check_traffic_of_steps(plan, findings);
   return findings.take();
 }
 
-std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
-                              const VerifyOptions& options) {
-  if (graphs.size() == 1) return verify(graphs.front(), plan, options);
+std::vector<Violation> verify_graphs(std::span<const Graph> graphs, const Plan& plan,
+                                     const VerifyOptions& options) {
+  if (graphs.size() == 1) return verify_one_graph(graphs.front(), plan, options);
   if (graphs.size() != plan.graphs().size()) {
     return {{fmt::format("the plan holds {}, not {}", counted(plan.graphs().size(), "graph"),
                          graphs.size()),
@@ -115,7 +133,21 @@ std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
   for (std::size_t i = 0; i < graphs.size() && !regions.empty(); ++i) {
     check_regions_are_spared(graphs[i], plan, i, regions, findings);
   }
+  if (findings.is_clean()) check_traffic_of_steps(plan, findings);
   return findings.take();
+}
+
+}  // namespace
+
+std::vector<Violation> verify(const Graph& graph, const Plan& plan, const VerifyOptions& options) {
+  return verify(std::span(&graph, 1), plan, options);
+}
+
+std::vector<Violation> verify(std::span<const Graph> graphs, const Plan& plan,
+                              const VerifyOptions& options) {
+  return verify_by_address(plan, options, [&](const Plan& addressed) {
+    return verify_graphs(graphs, addressed, options);
+  });
 }
 
 std::vector<Violation> verify_input(const Input& input, const Plan& plan,

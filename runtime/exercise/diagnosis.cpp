@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/messages.hpp"
+#include "model/addresses.hpp"
 
 namespace memplan {
 namespace {
@@ -160,21 +161,23 @@ void fail_with_race(const PlannedGraph& graph, const Script& script, pattern::Da
                       describe(graph, script, check.tensor), when(graph, check), damage.offset));
 }
 
-void fail_with_damage(const PlannedGraph& graph, const Script& script, pattern::Damage damage) {
+void fail_with_damage(const Plan& plan, const PlannedGraph& graph, const Script& script,
+                      pattern::Damage damage) {
   const Action& check = script.actions.at(damage.check);
   const std::string victim = describe(graph, script, check.tensor);
+  const std::string byte =
+      address_text(plan, damage.offset) + (plan.memories().empty() ? " of the arena" : "");
   const Action* const write = latest_write(script, damage);
   if (write == nullptr ||
       (write->source == script.storage[check.source] && write->version == check.version)) {
-    throw Error(fmt::format("{} is damaged at byte {} of the arena {}, though nothing in the plan "
+    throw Error(fmt::format("{} is damaged at byte {} {}, though nothing in the plan "
                             "overwrote it; test the device's memory",
-                            victim, damage.offset, when(graph, check)),
+                            victim, byte, when(graph, check)),
                 ErrorKind::device);
   }
-  fail_in(graph,
-          fmt::format("{} is still needed {}, but {} overwrote it {}, at byte {} of the arena",
-                      victim, when(graph, check), describe(graph, script, write->tensor),
-                      when(graph, *write), damage.offset));
+  fail_in(graph, fmt::format("{} is still needed {}, but {} overwrote it {}, at byte {}", victim,
+                             when(graph, check), describe(graph, script, write->tensor),
+                             when(graph, *write), byte));
 }
 
 }  // namespace memplan

@@ -35,7 +35,7 @@ void require_updates_in_order(const PlannedGraph& graph, const Script& script,
                                  pattern::Damage damage);
 
 /// Throws the error that says who did the damage. Checks are numbered by their place in `actions`.
-[[noreturn]] void fail_with_damage(const PlannedGraph& graph, const Script& script,
-                                   pattern::Damage damage);
+[[noreturn]] void fail_with_damage(const Plan& plan, const PlannedGraph& graph,
+                                   const Script& script, pattern::Damage damage);
 
 }  // namespace memplan

@@ -14,6 +14,7 @@
 #include "exercise/painter.hpp"
 #include "exercise/pattern.hpp"
 #include "model/access_script.hpp"
+#include "model/addresses.hpp"
 #include "model/plan_bounds.hpp"
 
 namespace memplan {
@@ -24,11 +25,6 @@ namespace {
 pattern::Word key_of(std::uint64_t storage) {
   constexpr pattern::Word in_every_byte = 0x0101010101010101U;
   return mix_bits(storage / 256) ^ (storage % 256 * in_every_byte);
-}
-
-std::unique_ptr<Painter> make_painter(Arena& arena) {
-  if (const auto index = arena.device().cuda_index()) return make_gpu_painter(arena, *index);
-  return make_host_painter(arena);
 }
 
 bool has_several_streams(const PlannedGraph& graph) {
@@ -74,7 +70,7 @@ class Runner {
  private:
   void run_in_turn(const PlannedGraph& graph, const Script& script) {
     for (std::size_t next = 0; next < script.actions.size(); ++next) paint(graph, script, next);
-    if (const auto damage = painter_->finish()) fail_with_damage(graph, script, *damage);
+    if (const auto damage = painter_->finish()) fail_with_damage(plan_, graph, script, *damage);
   }
 
   void run_on_streams(const PlannedGraph& graph, const Script& script) {
@@ -127,17 +123,22 @@ class Runner {
 }  // namespace
 
 ExerciseReport exercise(const Plan& plan, Arena& arena) {
-  if (arena.size() != plan.arena_bytes()) {
-    throw Error(fmt::format("the arena has {} bytes but the plan has {}; make it from this plan",
-                            arena.size(), plan.arena_bytes()));
-  }
-  if (reinterpret_cast<std::uintptr_t>(arena.data()) % pattern::word_bytes != 0) {
-    throw Error("the patterns are written in words; align the arena's memory to 8 bytes");
+  const std::vector<PlannedMemory> arenas = arenas_of(plan);
+  for (std::size_t i = 0; i < arenas.size(); ++i) {
+    const Bytes size = i < arena.memory_count() ? arena.size(i) : 0;
+    if (size != arenas[i].arena_bytes || arena.memory_count() != arenas.size()) {
+      throw Error(fmt::format("the arena has {} bytes but the plan has {}; make it from this plan",
+                              size, arenas[i].arena_bytes));
+    }
+    if (reinterpret_cast<std::uintptr_t>(arena.data(i)) % pattern::word_bytes != 0) {
+      throw Error("the patterns are written in words; align the arena's memory to 8 bytes");
+    }
   }
   require_tensors_inside_arena(plan);
 
-  Runner runner(plan, arena);
-  for (const PlannedGraph& graph : plan.graphs()) runner.run(graph);
+  const Plan addressed = with_addresses(plan);
+  Runner runner(addressed, arena);
+  for (const PlannedGraph& graph : addressed.graphs()) runner.run(graph);
   return runner.report();
 }
 

@@ -17,7 +17,7 @@ constexpr cuda::Stream default_stream = nullptr;
 /// Outside `on_streams`, the default stream orders the kernels and the final copy.
 class GpuPainter final : public Painter {
  public:
-  GpuPainter(Arena& arena, int index) : context_(index), arena_(arena.data()) {}
+  GpuPainter(std::byte* arena, int index) : context_(index), arena_(arena) {}
 
   /// A run that failed half way leaves kernels queued, and they need the module and the arena.
   ~GpuPainter() override {
@@ -98,7 +98,7 @@ class GpuPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_gpu_painter(Arena& arena, int index) {
+std::unique_ptr<Painter> make_gpu_painter(std::byte* arena, int index) {
   return std::make_unique<GpuPainter>(arena, index);
 }
 

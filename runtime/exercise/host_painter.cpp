@@ -32,7 +32,7 @@ std::uint64_t first_wrong_byte(const Word* arena, Patch patch) {
 
 class HostPainter final : public Painter {
  public:
-  explicit HostPainter(Arena& arena) : arena_(reinterpret_cast<Word*>(arena.data())) {}
+  explicit HostPainter(std::byte* arena) : arena_(reinterpret_cast<Word*>(arena)) {}
 
   void fill(Patch patch) override {
     if (damage_) return;
@@ -59,7 +59,7 @@ class HostPainter final : public Painter {
 
 }  // namespace
 
-std::unique_ptr<Painter> make_host_painter(Arena& arena) {
+std::unique_ptr<Painter> make_host_painter(std::byte* arena) {
   return std::make_unique<HostPainter>(arena);
 }
 

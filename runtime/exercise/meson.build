@@ -86,6 +86,7 @@ exercise_library = static_library(
     'host_painter.cpp',
     'interleavings.cpp',
     'kept_state.cpp',
+    'memories_painter.cpp',
     'kernel_module.cpp',
   ),
   kernel_image,

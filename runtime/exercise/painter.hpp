@@ -39,9 +39,12 @@ class Painter {
   [[nodiscard]] virtual std::optional<pattern::Damage> finish() = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Painter> make_host_painter(Arena& arena);
+[[nodiscard]] std::unique_ptr<Painter> make_host_painter(std::byte* arena);
 
 /// The GPU's context is this thread's current one for as long as the painter lives.
-[[nodiscard]] std::unique_ptr<Painter> make_gpu_painter(Arena& arena, int index);
+[[nodiscard]] std::unique_ptr<Painter> make_gpu_painter(std::byte* arena, int index);
+
+/// With several memories, it takes patches by their addresses.
+[[nodiscard]] std::unique_ptr<Painter> make_painter(const Arena& arena);
 
 }  // namespace memplan

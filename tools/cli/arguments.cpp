@@ -38,6 +38,7 @@ class CommandBuilder {
   /// For a command that plans its inputs.
   void add_all_planning() {
     add_assumptions();
+    add_memories();
     add_trace_device();
     add_search();
   }
@@ -73,6 +74,14 @@ class CommandBuilder {
                  "Use in-place operators and views [models: views]");
     add_planning(OptionId::input_policy, "keep|reuse",
                  "Inputs survive, or are overwritten [keep; TFLite reuse]");
+  }
+
+  void add_memories() {
+    add_planning(OptionId::memories, "NAME[=BYTES][@ALIGN]",
+                 "A memory and its capacity; repeat it, from the fastest on")
+        ->take_all();
+    add_planning(OptionId::reserved, "[MEMORY:]OFFSET:SIZE", "Keep a range of an arena free")
+        ->take_all();
   }
 
   void add_search() {
@@ -216,6 +225,7 @@ void declare_verify(CommandBuilder& verify) {
   verify.add_files("FILES",
                    "The inputs, then their plan (.json) or a table of id and offset (.csv)");
   verify.add_assumptions();
+  verify.add_memories();
   verify.add_trace_device();
   verify.add_format("text|json");
 }

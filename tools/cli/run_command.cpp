@@ -16,7 +16,8 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
   if (arguments.device == "auto") {
     print_note(fmt::format("chose {} because {}", choice.device.name(), choice.reason));
   }
-  Arena arena(plan, choice.device);
+  const std::size_t arena_count = std::max<std::size_t>(plan.memories().size(), 1);
+  Arena arena(plan, std::vector<MemoryBinding>(arena_count, {choice.device}));
   const ExerciseReport report = exercise(plan, arena);
   const Caveat caveat{.dynamic_tensors = caveat_of(plan).dynamic_tensors};
   if (arguments.format == TextFormat::json) {
@@ -24,14 +25,15 @@ void run_plan(const Plan& plan, const DeviceChoice& choice, const Arguments& arg
         R"({{"device": {}, "arena_bytes": {}, "steps": {}, "tensors": {}, "bytes_written": {}, )"
         R"("bytes_checked": {}, "interleavings": {}, "state_tensors": {}, "dynamic_tensors": {}}})"
         "\n",
-        json_string(choice.device.name()), arena.size(), report.steps, report.tensors,
+        json_string(choice.device.name()), plan.arena_bytes(), report.steps, report.tensors,
         report.bytes_written, report.bytes_checked, report.interleavings, report.state_tensors,
         caveat.dynamic_tensors));
     return;
   }
   print_result(fmt::format(
-      "Ran {} in one arena of {} on {}{}.\nAll {} kept their contents: {} written, {} checked.\n",
-      counted(report.steps, "step"), human_bytes(arena.size()), choice.device.name(), caveat.text(),
+      "Ran {} in {} of {} on {}{}.\nAll {} kept their contents: {} written, {} checked.\n",
+      counted(report.steps, "step"), arena_count == 1 ? "one arena" : counted(arena_count, "arena"),
+      human_bytes(plan.arena_bytes()), choice.device.name(), caveat.text(),
       counted(report.tensors, "tensor"), human_bytes(report.bytes_written),
       human_bytes(report.bytes_checked)));
   if (report.interleavings > 1) {

@@ -17,7 +17,9 @@ Verdict judge(const Arguments& arguments) {
   const VerifyOptions options{.alignment = flags.alignment,
                               .aliasing = flags.aliasing,
                               .input_policy = flags.input_policy,
-                              .on_diagnostic = print_library_note};
+                              .on_diagnostic = print_library_note,
+                              .memories = flags.memories,
+                              .reserved = flags.reserved};
   if (is_embedded(arguments)) return verify_files(arguments.inputs, EmbeddedPlan(), options);
 
   InputFiles inputs = arguments.inputs;
@@ -55,6 +57,17 @@ std::string conditions_of(const Verdict& verdict, const Arguments& arguments) {
   return flags;
 }
 
+std::string arenas_text(const Plan& plan) {
+  const auto size_text = [](Bytes bytes) {
+    return fmt::format("{} bytes ({})", bytes, human_bytes(bytes));
+  };
+  if (plan.memories().empty()) return "an arena of " + size_text(plan.arena_bytes());
+  std::vector<std::string> arenas;
+  for (const PlannedMemory& memory : plan.memories())
+    arenas.push_back(size_text(memory.arena_bytes) + " in " + printable(memory.name));
+  return fmt::to_string(fmt::join(arenas, ", "));
+}
+
 std::string details_json(const Violation& violation) {
   std::vector<std::string> tensors;
   tensors.reserve(violation.tensors.size());
@@ -84,7 +97,6 @@ ExitStatus verify_command(const Arguments& arguments) {
   const Verdict verdict = judge(arguments);
   const bool is_safe = verdict.violations.empty();
   const std::string plan_name = arguments.inputs.files.back().path.string();
-  const Bytes arena = verdict.plan.arena_bytes();
   const Caveat caveat{.dynamic_tensors = caveat_of(verdict.plan).dynamic_tensors};
 
   for (const Violation& violation : verdict.violations) {
@@ -93,8 +105,8 @@ ExitStatus verify_command(const Arguments& arguments) {
   if (arguments.format == TextFormat::json) {
     print_result(verdict_json(verdict, caveat));
   } else if (is_safe) {
-    print_result(fmt::format("{} is safe{}: an arena of {} bytes ({}){}\n", printable(plan_name),
-                             conditions_of(verdict, arguments), arena, human_bytes(arena),
+    print_result(fmt::format("{} is safe{}: {}{}\n", printable(plan_name),
+                             conditions_of(verdict, arguments), arenas_text(verdict.plan),
                              caveat.text()));
   }
   return is_safe ? ExitStatus::done : ExitStatus::wrong_plan;

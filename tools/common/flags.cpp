@@ -36,6 +36,8 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::overlap_ops, "--overlap-ops"},
     {OptionId::overlap_by, "--overlap-by"},
     {OptionId::gaps, "--gaps"},
+    {OptionId::memories, "--memory"},
+    {OptionId::reserved, "--reserve"},
 });
 
 std::string shell_word(std::string_view text) {

@@ -24,7 +24,7 @@ constexpr std::uint64_t graph_format_version = 1;
 constexpr auto graph_keys = std::to_array<std::string_view>(
     {"name", "version", "dims", "inputs", "outputs", "tensors", "ops", "ties", "cost_basis"});
 constexpr auto tensor_keys = std::to_array<std::string_view>(
-    {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset"});
+    {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset", "memory"});
 constexpr auto operator_keys = std::to_array<std::string_view>(
     {"name", "type", "in", "out", "updates", "inplace", "after", "workspace", "stream", "cost",
      "recompute", "slices", "overlap"});
@@ -126,6 +126,7 @@ Tensor read_tensor(std::string_view name, const Node& node, const Directory<Tens
     node.fail("a view takes no 'align'; put it on its base");
   }
   if (const auto offset = record.find("view_offset")) tensor.view_offset = offset->bytes();
+  for (const Node& memory : record.items("memory")) tensor.memories.emplace_back(memory.text());
   return tensor;
 }
 

@@ -51,10 +51,15 @@ std::vector<std::string> cells_of(std::string_view line, char separator) {
 std::vector<std::string_view> missing_titles(const std::vector<std::string>& cells,
                                              std::span<const Field> required) {
   std::vector<std::string_view> missing;
+  const auto has = [&](Field field) { return std::ranges::count(cells, field, field_titled) > 0; };
+  const auto is_conflicts = [](const std::string& cell) {
+    return lower_case(trimmed(cell)) == "conflicts";
+  };
+  const bool needs_no_times =
+      std::ranges::any_of(cells, is_conflicts) && !has(Field::lower) && !has(Field::upper);
   for (const Field field : required) {
-    if (std::ranges::find(cells, field, field_titled) == cells.end()) {
-      missing.push_back(title_of(field));
-    }
+    const bool is_time = field == Field::lower || field == Field::upper;
+    if (!has(field) && !(is_time && needs_no_times)) missing.push_back(title_of(field));
   }
   return missing;
 }

@@ -49,7 +49,8 @@ class BufferTable {
     const CsvRow& row_;
   };
 
-  /// Throws `Error` unless a header near the top has all the `required` fields.
+  /// Throws `Error` unless a header near the top has all the `required` fields. With a column of
+  /// conflicts, it need have no times.
   BufferTable(const InputFile& file, std::span<const Field> required);
 
   [[nodiscard]] const std::string& source() const { return source_; }

@@ -8,7 +8,10 @@
 #include "base/files.hpp"
 #include "base/name_index.hpp"
 #include "base/numbers.hpp"
+#include "import/table/extra_columns.hpp"
+#include "model/addresses.hpp"
 #include "model/gap_text.hpp"
+#include "model/memories.hpp"
 #include "model/plan_data.hpp"
 #include "model/problem_data.hpp"
 
@@ -22,19 +25,24 @@ void note_columns(const BufferTable& table, const LoadOptions& options) {
   }
   for (const Column& column : table.columns()) {
     if (column.field != Field::other || column.title.empty()) continue;
-    if (is_gaps_column(column) && options.gaps) continue;
-    const std::string remedy = is_gaps_column(column) ? " without " + mention(OptionId::gaps) : "";
+    const std::string title = lower_case(trimmed(column.title));
+    // Whoever reads these says if they are not used.
+    if (title == "conflicts" || title == "memory" || title == "traffic" ||
+        (title == "gaps" && options.gaps))
+      continue;
+    const std::string remedy = title == "gaps" ? " without " + mention(OptionId::gaps) : "";
     send_note(options, {table.source()},
               fmt::format("the column {} is not used{}", quote(column.title), remedy));
   }
 }
 
-Buffer read_buffer(const BufferTable::Row& row) {
-  Buffer buffer{.name = row.id(),
-                .lower = row.time(Field::lower),
-                .upper = row.time(Field::upper),
-                .bytes = row.bytes(Field::size),
-                .line = row.line()};
+Buffer read_buffer(const BufferTable::Row& row, bool has_conflicts) {
+  Buffer buffer{.name = row.id(), .line = row.line()};
+  if (!has_conflicts || row.has(Field::lower) || row.has(Field::upper)) {
+    buffer.lower = row.time(Field::lower);
+    buffer.upper = row.time(Field::upper);
+  }
+  buffer.bytes = row.bytes(Field::size);
   if (row.has(Field::alignment)) buffer.alignment = row.bytes(Field::alignment);
   if (row.has(Field::offset)) buffer.offset = row.bytes(Field::offset);
   return buffer;
@@ -68,6 +76,13 @@ void read_gaps(const BufferTable& table, std::string_view cell, const Buffer& bu
   }
 }
 
+std::uint32_t memory_named(std::string_view name, std::span<const Memory> memories,
+                           const Place& place) {
+  if (const auto index = find_memory(memories, name)) return static_cast<std::uint32_t>(*index);
+  fail_at(place, fmt::format("the row's 'memory' is {}; name the one of {} that it lies in",
+                             quote(name), mention(OptionId::memories)));
+}
+
 }  // namespace
 
 void refuse_graph_options(std::string_view source, const LoadOptions& options) {
@@ -91,7 +106,18 @@ void refuse_graph_options(std::string_view source, const LoadOptions& options) {
           Code::unused_option);
 }
 
-bool is_gaps_column(const Column& column) { return lower_case(trimmed(column.title)) == "gaps"; }
+std::optional<std::size_t> find_column(std::span<const Column> columns, std::string_view title,
+                                       std::string_view source) {
+  std::optional<std::size_t> found;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (lower_case(trimmed(columns[i].title)) != title) continue;
+    if (found)
+      fail_at({source},
+              fmt::format("two columns are titled {}; remove or rename one", quote(title)));
+    found = i;
+  }
+  return found;
+}
 
 BufferTable open_lifetime_csv(const InputFile& file) {
   return {file, std::array{Field::id, Field::lower, Field::upper, Field::size}};
@@ -106,14 +132,13 @@ Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options) 
   problem.buffers.reserve(table.most_rows());
   std::vector<OtherCell> other_cells;
   const std::vector<Column>& columns = table.columns();
-  const auto gaps_column =
-      static_cast<std::size_t>(std::ranges::find_if(columns, is_gaps_column) - columns.begin());
-  if (options.gaps && std::ranges::count_if(columns, is_gaps_column) > 1) {
-    fail_at({source}, "two columns are titled 'gaps'; remove or rename one");
-  }
+  const std::optional<std::size_t> gaps_column = find_column(columns, "gaps", source);
+  const bool has_conflicts = find_column(columns, "conflicts", source).has_value();
+  bool has_lifetimes = true;
   table.for_each_row([&](const BufferTable::Row& row) {
     const std::size_t first_cell = problem.buffers.size() * columns.size();
-    const Buffer& buffer = problem.buffers.emplace_back(read_buffer(row));
+    const Buffer& buffer = problem.buffers.emplace_back(read_buffer(row, has_conflicts));
+    has_lifetimes = has_lifetimes && (!has_conflicts || row.has(Field::lower));
     for (std::size_t i = 0; i < std::min(columns.size(), row.cell_count()); ++i) {
       if (columns[i].field != Field::other || row.cell(i).empty()) continue;
       other_cells.push_back({first_cell + i, std::string(row.cell(i))});
@@ -123,10 +148,13 @@ Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options) 
   });
   refuse_totals_row(problem.buffers, source);
   problem.table = std::make_shared<const TableLayout>(TableLayout{columns, std::move(other_cells)});
+  read_conflicts(has_lifetimes, options, problem);
+  read_memory_columns(problem);
   return std::move(problem).into_problem();
 }
 
-Plan read_offset_csv(const InputFile& file, const Problem& problem) {
+Plan read_offset_csv(const InputFile& file, const Problem& problem,
+                     std::span<const Memory> memories) {
   const std::span<const Buffer> buffers = problem.buffers();
   NameIndex names(buffers.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) names.add(buffers[i].name, i);
@@ -135,8 +163,13 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem) {
   PlannedGraph& planned = plan.graphs.emplace_back();
   std::vector<Placement>& tensors = planned.tensors;
   const BufferTable table(file, std::array{Field::id, Field::offset});
+  const std::optional<std::size_t> memory_column =
+      find_column(table.columns(), "memory", table.source());
   table.for_each_row([&](const BufferTable::Row& row) {
     Placement tensor{.name = row.id(), .offset = row.bytes(Field::offset)};
+    if (memories.size() > 1)
+      tensor.memory = memory_named(memory_column ? row.cell(*memory_column) : "", memories,
+                                   {table.source(), row.line()});
     if (const auto known = names.find(tensor.name)) {
       const Buffer& buffer = buffers[*known];
       tensor.bytes = buffer.bytes;
@@ -148,6 +181,7 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem) {
     plan.arena_bytes = std::max(plan.arena_bytes, tensor.offset + tensor.bytes);
     tensors.push_back(std::move(tensor));
   });
+  if (!memories.empty()) size_memories(memories, plan);
   return Plan(std::move(plan));
 }
 

@@ -25,13 +25,17 @@ struct TableLayout {
 /// Throws `Error` for a load option that only a graph can heed.
 void refuse_graph_options(std::string_view source, const LoadOptions& options);
 
-[[nodiscard]] bool is_gaps_column(const Column& column);
+/// One that is no standard field, by its title in lower case. Throws `Error` if there are two.
+[[nodiscard]] std::optional<std::size_t> find_column(std::span<const Column> columns,
+                                                     std::string_view title,
+                                                     std::string_view source);
 
 [[nodiscard]] BufferTable open_lifetime_csv(const InputFile& file);
 [[nodiscard]] Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options);
 
 /// Reads any tool's table of `id` and `offset` as a plan for `problem`, to be verified. Its arena
 /// ends with its highest buffer.
-[[nodiscard]] Plan read_offset_csv(const InputFile& file, const Problem& problem);
+[[nodiscard]] Plan read_offset_csv(const InputFile& file, const Problem& problem,
+                                   std::span<const Memory> memories = {});
 
 }  // namespace memplan

@@ -13,7 +13,7 @@
 namespace memplan {
 
 struct CompareOptions {
-  /// The default is all of `strategy_names()`.
+  /// The default is all of `strategy_names()` or, with memories, "auto" and "largest-first".
   std::optional<std::vector<std::string>> strategies = {};
   /// The strategy that savings are measured against, if any. It is always run.
   std::string baseline = {};
@@ -37,6 +37,8 @@ struct Trial {
   double seconds = 0;
   /// It is kept even if it missed the capacity.
   std::optional<Plan> plan = {};
+  /// With several memories: that outside the first. The trials are then ranked by this.
+  std::optional<Bytes> traffic = {};
 };
 
 struct Comparison {
@@ -48,6 +50,8 @@ struct Comparison {
   Bytes lower_bound = 0;
   Caveat caveat = {};
   std::vector<Trial> trials = {};
+  /// With several memories.
+  std::optional<Bytes> traffic_bound = {};
 };
 
 /// The strategies that `compare` runs, each once. Throws `Error` for an unknown one.

@@ -87,6 +87,8 @@ enum class OptionId : std::uint8_t {
   overlap_ops,
   overlap_by,
   gaps,
+  memories,
+  reserved,
 };
 
 /// Each gives the enumerator's name, which is also how C and Python spell it.

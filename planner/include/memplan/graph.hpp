@@ -39,6 +39,8 @@ struct Tensor {
   /// The view is permitted, not required: its operator copies unless the plan lays it on its base.
   /// It must then cover its whole storage, which is transient and which no operator updates.
   bool is_view_optional = false;
+  /// The names of the memories that it may lie in, if a plan has several. None allows all.
+  std::vector<std::string> memories = {};
 };
 
 /// Permits an output to take an input's place. It is used only where that is safe.

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "memplan/basics.hpp"
+#include "memplan/memory.hpp"
 #include "memplan/problem.hpp"
 #include "memplan/ranges.hpp"
 
@@ -52,6 +53,8 @@ struct Placement {
   std::uint32_t alias_of = 0;
   /// For an `overlap`: how far below the other tensor it has to start.
   Bytes lead = 0;
+  /// An index into the plan's `memories`, if it has any. The offset is in that one's arena.
+  std::uint32_t memory = 0;
 };
 
 /// One way in which a tensor shares another's bytes. Both are indices into the graph's `tensors`.
@@ -130,6 +133,7 @@ struct PlannedGraph {
   std::vector<Alias> other_aliases = {};
   /// Those of a problem.
   std::vector<Gap> gaps = {};
+  std::vector<Conflict> conflicts = {};
 };
 
 /// What a plan pays for running operators again. Costs are in percent of running each one once and,
@@ -166,14 +170,21 @@ class Plan {
   Plan(const Plan&) = default;
   Plan& operator=(const Plan&) = default;
 
+  /// With several memories, the sum of their arenas.
   [[nodiscard]] MEMPLAN_API Bytes arena_bytes() const noexcept;
   /// No plan that the options allowed has a smaller arena, whatever its aliases or, with
   /// `OrderPolicy::min_peak`, its order or, with `recompute`, its reruns.
   [[nodiscard]] MEMPLAN_API Bytes lower_bound() const noexcept;
   /// The arena equals its bound or, for a plan that recomputes to fit a capacity, the cost does.
+  /// With memories, it is as `Traffic::is_optimal`.
   [[nodiscard]] MEMPLAN_API bool is_optimal() const noexcept;
   /// Present if `PlanOptions::recompute` was set, even where no operator had to run again.
   [[nodiscard]] MEMPLAN_API const std::optional<Recomputation>& recomputation() const noexcept;
+  /// From the fastest on. It is empty unless `PlanOptions::memories` was set.
+  [[nodiscard]] MEMPLAN_API std::span<const PlannedMemory> memories() const noexcept;
+  /// Present with memories, unless another tool's plan does not say.
+  [[nodiscard]] MEMPLAN_API const std::optional<Traffic>& traffic() const noexcept;
+  [[nodiscard]] MEMPLAN_API std::span<const ReservedRange> reserved() const noexcept;
   /// Divides the arena's size and every offset except a view's.
   [[nodiscard]] MEMPLAN_API Bytes alignment() const noexcept;
   /// The arena must start at a multiple of this power of two.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct PlanSettings {
   /// The defaults are those of `plan`.
   std::optional<Aliasing> aliasing = {};
   std::optional<InputPolicy> input_policy = {};
+  /// Each arena ends with its highest tensor, and `arena_bytes` is then not used.
+  std::vector<Memory> memories = {};
 };
 
 /// Makes a `Plan` from another planner's offsets. Its safety is not checked: give it to `verify`.
@@ -38,6 +41,8 @@ class PlanBuilder {
   /// input's unless it is given, as it must be for a workspace that holds a body.
   MEMPLAN_API void place(std::string name, Bytes offset, std::optional<Bytes> bytes = {},
                          std::size_t graph = 0);
+  /// Puts a tensor that was placed in one of `PlanSettings::memories`. The default is the first.
+  MEMPLAN_API void set_memory(std::string name, std::uint32_t memory, std::size_t graph = 0);
   /// As `PlannedGraph::order`. The default is the order in which the operators are listed.
   MEMPLAN_API void set_order(std::vector<std::uint32_t> order, std::size_t graph = 0);
 
@@ -53,6 +58,7 @@ class PlanBuilder {
   struct Part {
     std::vector<Entry> entries;
     std::optional<std::vector<std::uint32_t>> order;
+    std::map<std::string, std::uint32_t> memories;
   };
 
   Part& part(std::size_t graph);

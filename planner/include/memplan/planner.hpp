@@ -103,14 +103,18 @@ struct PlanOptions {
   bool recompute = false;
   /// In percent of the cost of running each operator once.
   std::optional<double> max_extra_cost = {};
+  /// From the fastest on. The aim is then the least traffic outside the first, then outside the
+  /// first two and so on, and then the least arena in the last. It excludes `capacity`.
+  std::vector<Memory> memories = {};
+  std::vector<ReservedRange> reserved = {};
 };
 
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// Each reads a value as people type it, such as "4 MiB", "min-peak", "10s" or "true", in any case.
-/// A list, which is `external`, `in_place_ops`, `overlap_ops`, `where` or `ties`, gains one item.
-/// Throws `Error` for a bad value, or for an option that is not one of these fields. `dims` and
-/// `shapes` have `set_dim` and `parse_shapes`.
+/// A list, which is `external`, `in_place_ops`, `overlap_ops`, `where`, `ties`, `memories` or
+/// `reserved`, gains one item. Throws `Error` for a bad value, or for an option that is not one of
+/// these fields. `dims` and `shapes` have `set_dim` and `parse_shapes`.
 MEMPLAN_API void set_option(LoadOptions& options, OptionId option, std::string_view text);
 MEMPLAN_API void set_option(PlanOptions& options, OptionId option, std::string_view text);
 
@@ -147,6 +151,16 @@ struct FittedDim {
   std::string limit;
 };
 
+/// Memories that are too small for what has to lie in them.
+struct Shortage {
+  std::vector<std::string> memories;
+  /// Of all those together.
+  Bytes capacity = 0;
+  /// What they need at least or, if that is not proved, what the best plan took. It is 0 if only
+  /// trying every choice showed that nothing fits.
+  Bytes bytes = 0;
+};
+
 struct Outcome {
   Fit fit = Fit::not_found;
   /// Present exactly when `fit` is `found`, and then verified.
@@ -162,6 +176,8 @@ struct Outcome {
   /// `lower_bound`.
   Bytes packing_bound = 0;
   std::optional<FittedDim> fitted_dim = {};
+  /// With `PlanOptions::memories`: why there is no plan.
+  std::optional<Shortage> shortage = {};
 };
 
 /// Works out the lifetimes and aliases of a graph's tensors, and packs them.
@@ -198,6 +214,9 @@ struct VerifyOptions {
   std::optional<InputPolicy> input_policy;
   NoteHandler on_note;
   DiagnosticHandler on_diagnostic = {};
+  std::vector<Memory> memories = {};
+  /// These add to the plan's own.
+  std::vector<ReservedRange> reserved = {};
 };
 
 /// Its message names the tensors and the operator involved.

@@ -46,6 +46,15 @@ struct Anchor {
   Bytes distance = 0;
 };
 
+/// Two buffers that may not overlap, whatever their lifetimes. Both are indices into the problem's
+/// buffers, or into a planned graph's tensors.
+struct Conflict {
+  std::uint32_t buffer = 0;
+  std::uint32_t other = 0;
+
+  friend auto operator<=>(const Conflict&, const Conflict&) = default;
+};
+
 namespace detail {
 struct ProblemData;
 }
@@ -68,6 +77,8 @@ class Problem {
   /// By buffer, and then by time.
   [[nodiscard]] MEMPLAN_API std::span<const Gap> gaps() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Anchor> anchors() const noexcept;
+  /// Sorted.
+  [[nodiscard]] MEMPLAN_API std::span<const Conflict> conflicts() const noexcept;
 
   /// The same problem with these gaps in place of its own. Throws `Error` for one that passes its
   /// buffer's life or bytes, or that overlaps another.
@@ -75,6 +86,17 @@ class Problem {
   /// The same with these anchors. Throws `Error` if a buffer has two bases, or they form a loop.
   /// `pack` throws if anchored buffers would overlap while both are live.
   [[nodiscard]] MEMPLAN_API Problem with_anchors(std::vector<Anchor> anchors) const;
+  /// The same with these conflicts. One side's word is enough. They add to the lifetimes, so leave
+  /// `lower` and `upper` at 0 if there are none.
+  [[nodiscard]] MEMPLAN_API Problem with_conflicts(std::vector<Conflict> conflicts) const;
+
+  // These two count only in a plan for several memories. Each has an entry for each buffer.
+
+  /// The bytes that are read from and written to it. The default is its size.
+  [[nodiscard]] MEMPLAN_API Problem with_traffic(std::vector<Bytes> traffic) const;
+  /// The names of the memories that it may lie in. None allows all.
+  [[nodiscard]] MEMPLAN_API Problem
+  with_memories(std::vector<std::vector<std::string>> memories) const;
 
  private:
   friend struct detail::ProblemData;

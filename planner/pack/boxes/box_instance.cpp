@@ -7,9 +7,8 @@
 #include "pack/occupancy.hpp"
 
 namespace memplan {
-namespace {
 
-/// Each piece in turn lifts the offset, until all of them leave it alone.
+// Each piece in turn lifts the offset, until all of them leave it alone.
 Bytes lowest_fit_of(std::span<const BoxInstance::Piece> pieces, Bytes alignment, Occupancy& taken) {
   Bytes offset = 0;
   for (std::size_t next = 0, settled = 0; settled < pieces.size();
@@ -22,8 +21,6 @@ Bytes lowest_fit_of(std::span<const BoxInstance::Piece> pieces, Bytes alignment,
   }
   return offset;
 }
-
-}  // namespace
 
 BoxInstance::BoxInstance(const Problem& problem, Instance rectangles)
     : problem_(problem),

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/boxes.hpp"
-#include "pack/instance.hpp"
+#include "pack/occupancy.hpp"
 
 namespace memplan {
 
@@ -60,5 +60,9 @@ class BoxInstance {
   Time peak_time_ = 0;
   Bytes lower_bound_ = 0;
 };
+
+/// The lowest aligned offset at which all the pieces are free.
+[[nodiscard]] Bytes lowest_fit_of(std::span<const BoxInstance::Piece> pieces, Bytes alignment,
+                                  Occupancy& taken);
 
 }  // namespace memplan

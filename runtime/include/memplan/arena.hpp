@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,14 +12,24 @@
 
 namespace memplan {
 
-/// One allocation that holds every tensor of a plan. Its bytes start undefined.
+/// Where one of a plan's memories lies.
+struct MemoryBinding {
+  Device device = Device::host();
+  /// The caller's memory, which must outlive the arena. Without it, the device's shared pool gives
+  /// the bytes.
+  std::optional<std::span<std::byte>> bytes = {};
+};
+
+/// One allocation that holds every tensor of a plan, or one for each of its memories. Its bytes
+/// start undefined.
 ///
 /// Addresses never change, even when the `Arena` is moved; one that was moved from may only be
 /// assigned to or destroyed. It may outlive its plan, and one plan may have any number of arenas.
 /// On a GPU the addresses belong to the device's primary context, which the CUDA runtime uses too.
 ///
 /// The constructors throw `ErrorKind::wrong_plan` if a tensor lies outside the plan's arena, and
-/// `ErrorKind::device` if the device is missing or lacks the memory.
+/// `ErrorKind::device` if the device is missing or lacks the memory. The first three throw
+/// `ErrorKind::bad_input` for a plan with several memories.
 class Arena {
  public:
   /// From the device's shared pool, for use on any stream. On a GPU, destroying it frees the
@@ -32,26 +43,42 @@ class Arena {
   /// holds the plan's `arena_bytes` and starts at a multiple of its `base_alignment`.
   MEMPLAN_API Arena(const Plan& plan, Device device, std::span<std::byte> memory);
 
+  /// With a binding for each of the plan's memories, or just one if it has none.
+  MEMPLAN_API Arena(const Plan& plan, const std::vector<MemoryBinding>& memories);
+
   MEMPLAN_API Arena(Arena&& other) noexcept;
   MEMPLAN_API Arena& operator=(Arena&& other) noexcept;
   MEMPLAN_API ~Arena();
 
   /// Where a tensor starts. `id` must come from this arena's plan: it is not checked.
   [[nodiscard]] void* pointer(PlacementId id) const noexcept {
-    return data_ + offsets_[static_cast<std::size_t>(id)];
+    return pointers_[static_cast<std::size_t>(id)];
   }
 
-  /// A multiple of the plan's `base_alignment`. An empty arena from a pool has null.
-  [[nodiscard]] std::byte* data() const noexcept { return data_; }
-  [[nodiscard]] Bytes size() const noexcept { return size_; }
-  [[nodiscard]] Device device() const noexcept { return device_; }
+  /// A multiple of the plan's `base_alignment`. An empty arena from a pool has null. With several
+  /// memories, these three are of the first.
+  [[nodiscard]] std::byte* data() const noexcept { return data(0); }
+  [[nodiscard]] Bytes size() const noexcept { return size(0); }
+  [[nodiscard]] Device device() const noexcept { return device(0); }
+
+  /// It is 1 for a plan that names no memories. The index that the others take is not checked.
+  [[nodiscard]] std::size_t memory_count() const noexcept { return parts_.size(); }
+  [[nodiscard]] std::byte* data(std::size_t memory) const noexcept { return parts_[memory].data; }
+  [[nodiscard]] Bytes size(std::size_t memory) const noexcept { return parts_[memory].size; }
+  [[nodiscard]] Device device(std::size_t memory) const noexcept { return parts_[memory].device; }
 
  private:
-  Device device_;
-  Bytes size_;
-  std::vector<Bytes> offsets_;
-  Block block_;
-  std::byte* data_;
+  struct Part {
+    Device device;
+    Bytes size;
+    std::byte* data;
+    Block block;
+  };
+
+  void find_pointers(const Plan& plan);
+
+  std::vector<Part> parts_;
+  std::vector<std::byte*> pointers_;
 };
 
 }  // namespace memplan
