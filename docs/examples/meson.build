@@ -40,6 +40,23 @@ test(
   suite: 'examples',
 )
 
+banked_plan = custom_target(
+  input: meson.project_source_root() / 'graphs/block.yaml',
+  output: 'banked.h',
+  command: [memplan, 'plan', '@INPUT@', '--memory=sram=8MiB', '--memory=dram', '-o', '@OUTPUT@'],
+)
+test(
+  'firmware-sections',
+  executable(
+    'firmware-sections',
+    'firmware_sections.c',
+    banked_plan,
+    link_args: '-Wl,-T,' + meson.current_source_dir() / 'firmware_sections.ld',
+    override_options: as_c99,
+  ),
+  suite: 'examples',
+)
+
 subdir('executor')
 
 # tests/packaging runs these against an installed copy.

@@ -41,8 +41,9 @@ constexpr auto code_names = std::to_array<std::string_view>({"other",
                                                              "invalid_point",
                                                              "unproved_range",
                                                              "not_covered",
-                                                             "wrong_rerun"});
-static_assert(code_names.size() == index_of(Code::wrong_rerun) + 1);
+                                                             "wrong_rerun",
+                                                             "wrong_memory"});
+static_assert(code_names.size() == index_of(Code::wrong_memory) + 1);
 
 constexpr auto option_names = std::to_array<std::string_view>(
     {"input",        "output",       "dims",       "shapes",     "signature",    "external",

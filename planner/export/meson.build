@@ -8,6 +8,7 @@ planner_parts += {'export': files(
   'lifetime_csv.cpp',
   'no_fit.cpp',
   'export_plan.cpp',
+  'report/arena_views.cpp',
   'report/chart.cpp',
   'report/html.cpp',
   'report/shapes.cpp',

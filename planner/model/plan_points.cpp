@@ -116,6 +116,7 @@ Plan plan_at(const Plan& plan, const Dims& dims) {
   narrowed.lower_bound = 0;
   narrowed.status.reset();
   narrowed.recomputation.reset();
+  narrowed.traffic.reset();
   for (std::size_t i = 0; i < whole.graphs.size(); ++i) {
     const Point point = point_in(whole.graphs[i], dims);
     if (!point.why_not.empty()) continue;

@@ -120,7 +120,8 @@ class GraphPlanner {
  private:
   void pack(Candidate& candidate) const {
     try_packing(candidate);
-    if (!candidate.keeps_pins_apart()) throw Error(*candidate.packer.pin_collision());
+    const std::optional<Error>& collision = candidate.packer.pin_collision();
+    if (collision && !candidate.keeps_pins_apart()) throw Error(*collision);
   }
 
   /// Rectangles go first, so that no permission makes a plan worse. They win a tie, unless a slice

@@ -81,7 +81,7 @@ class PlacementChecker {
              fmt::format("is pinned at {}, but the plan puts it at {}", *demand.pin, offset));
     }
     if (!demand.memories.empty() && !is_among(arena, demand.memories)) {
-      report(Code::wrong_offset, fmt::format("may not lie in the memory {}", quote(arena.name)));
+      report(Code::wrong_memory, fmt::format("may not lie in the memory {}", quote(arena.name)));
     }
     if (!demand.alignment || demand.bytes == 0) return;
     check_alignment(tensor.name, offset, arena.alignment, arena);

@@ -9,6 +9,7 @@ test(
       'calls_test.cpp',
       'in_memory_test.cpp',
       'out_of_memory_test.cpp',
+      'memories_test.cpp',
       'ranges_test.cpp',
       'recompute_test.cpp',
       'shapes_test.cpp',

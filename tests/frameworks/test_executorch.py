@@ -3,14 +3,21 @@
 import copy
 import functools
 import itertools
+import math
 import unittest
 
 import torch
 from executorch.backends.xnnpack.partition.xnnpack_partitioner import XnnpackPartitioner
-from executorch.exir import ExecutorchBackendConfig, to_edge, to_edge_transform_and_lower
+from executorch.exir import ExecutorchBackendConfig, schema, to_edge, to_edge_transform_and_lower
+from executorch.exir.banked_memory_planning import (
+    Bank,
+    BankedGreedy,
+    BankPlacementError,
+    TargetMemoryMap,
+)
 from executorch.exir.memory_planning import MemoryPlanningAlgorithmSuite, Verifier, greedy
 from executorch.exir.passes import MemoryPlanningPass
-from executorch.exir.tensor import TensorSpec
+from executorch.exir.tensor import TensorSpec, get_scalar_type
 from executorch.runtime import Runtime
 from models import MODELS, Function, example, mobile_net
 from torch import _higher_order_ops as control_flow
@@ -230,6 +237,85 @@ class ExportTest(unittest.TestCase):
 
     def test_example(self):
         self.assertGreater(sum(example("executorch_export")["sizes"]), 0)
+
+
+def slow_traffic(program):
+    """The bytes of the emitted kernels' operands that lie outside the first memory."""
+    plan = program.executorch_program.execution_plan[0]
+
+    def slow_bytes(index):
+        value = plan.values[index].val
+        if isinstance(value, schema.TensorList):
+            return sum(map(slow_bytes, value.items))
+        if not isinstance(value, schema.Tensor) or value.allocation_info is None:
+            return 0
+        size = math.prod(value.sizes) * get_scalar_type(value.scalar_type).itemsize
+        return size if value.allocation_info.memory_id != 1 else 0
+
+    calls = [each.instr_args for each in plan.chains[0].instructions]
+    # A call lists its result twice.
+    operands = [set(call.args) for call in calls if isinstance(call, schema.KernelCall)]
+    return sum(map(slow_bytes, itertools.chain(plan.inputs, *operands)))
+
+
+def two_banks(fast_bytes, slow_bytes=2**30):
+    return TargetMemoryMap([Bank("tcm", fast_bytes, 1), Bank("main memory", slow_bytes, 3, 64)])
+
+
+def banked(target):
+    return functools.partial(plan_memory, target=target)
+
+
+class BankTest(unittest.TestCase):
+    def setUp(self):
+        torch.manual_seed(0)
+
+    def test_models_have_no_more_slow_traffic_than_with_banked_greedy(self):
+        shares = []
+        for (name, make), part in itertools.product(MODELS.items(), (2, 4)):
+            model, args = make()
+            edge = edge_of(model, args)
+            alone = lower(edge, [plan_memory])
+            target = two_banks(sum(sizes_of(alone)) // part)
+            theirs, ours = lower(edge, [BankedGreedy(target)]), lower(edge, [banked(target)])
+            torch.testing.assert_close(run(ours, args), run(alone, args), rtol=0, atol=0)
+            self.assertLessEqual(sizes_of(ours)[1], target.banks[0].size)
+            print(f"{name}, 1/{part}: {slow_traffic(theirs):,} against {slow_traffic(ours):,}")
+            shares.append(slow_traffic(ours) / slow_traffic(theirs))
+        self.assertLessEqual(max(shares), 1)
+        self.assertLessEqual(min(shares), 0.75)
+
+    def test_it_works_in_a_suite_beside_banked_greedy(self):
+        model, args = mobile_net()
+        for target in two_banks(2**16), two_banks(2**24):
+            program = lower(edge_of(model, args), [BankedGreedy(target), banked(target)])
+            torch.testing.assert_close(run(program, args), [model(*args)], rtol=1e-4, atol=1e-4)
+
+    def test_preset_ids_stay_whether_the_map_has_them_or_not(self):
+        model, args = mobile_net()
+        target = TargetMemoryMap([Bank("fast", 2**20, 3), Bank("slow", 2**20, 1)])
+        program = lower(edge_of(model, args), [banked(target)], make_pass=ThreeMemories)
+        self.assertEqual([size > 0 for size in sizes_of(program)], [False, *[True] * 4])
+        torch.testing.assert_close(run(program, args), [model(*args)], rtol=1e-4, atol=1e-4)
+
+    def test_a_body_leaves_a_bank_that_another_body_fills(self):
+        def two_conds(x, y):
+            a = torch.cond(x.sum() > 0, torch.sin, torch.cos, (x,))
+            return a - torch.cond(y.sum() > 0, torch.exp, torch.tanh, (y,))
+
+        x, y = torch.rand(4, 16), torch.rand(4, 16)
+        program = lower(edge_of(Function(two_conds), (x, y)), [banked(two_banks(256))])
+        calls = list(itertools.product([x, -x], [y, -y]))
+        torch.testing.assert_close(run(program, *calls), [two_conds(*args) for args in calls])
+        self.assertLessEqual(sizes_of(program)[1], 256)
+
+    def test_banks_that_are_too_small_are_refused(self):
+        module, specs = torch.fx.symbolic_trace(lambda: 0), [spec_of(64, 0, 1) for _ in range(3)]
+        self.assertEqual(
+            banked(two_banks(64, 128))(16, specs, module, None).bufsizes, [0, 64, 0, 128]
+        )
+        with self.assertRaisesRegex(BankPlacementError, "cannot fit(.|\n)*main memory"):
+            banked(two_banks(64, 128))(16, specs, module, None, extra_padding=64)
 
 
 def spec_of(size, first, last, **fields):

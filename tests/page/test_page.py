@@ -5,6 +5,7 @@ import unittest
 
 from browser import start_browser, webdriver
 from harness import REPOSITORY, ProgramTest
+from test_memories import TWO_MEMORIES
 from test_shapes import JOINED, TRAILING
 
 BLOCK = REPOSITORY / "graphs" / "block.yaml"
@@ -97,6 +98,18 @@ class PageTest(ProgramTest):
         self.assertEqual(self.colour_at(2.9, bottom + 200), self.theme_colour("slice"))
         self.assertIn("a slice of both", self.hover(2.9, bottom + 200))
 
+    def test_each_memory_has_a_map_of_its_own(self):
+        self.open_report("chain.yaml", *TWO_MEMORIES, "--reserve", "sram:0:256")
+        captions = self.browser.find_elements("css selector", "figcaption")
+        self.assertEqual(len(captions), 2)
+        self.assertIn("sram: 768 B of 1.00 KiB", captions[0].text)
+        self.assertIn("2.00 KiB of traffic outside sram", self.find("#summary").text)
+        self.assertEqual(self.colour_at(1.5, 30), self.theme_colour("grid"))
+        self.assertNotIn("hidden", self.hover(0.5, 300))
+        self.find("#search").send_keys("hidden", webdriver.Keys.ENTER)
+        self.assertEqual(self.find("#matches").text, "1 match")
+        self.assertEqual(self.evaluate("return panels.map((each) => each.matches.length)"), [0, 1])
+
     def open_block(self):
         """Returns an offset inside each tensor."""
         self.memplan("plan", BLOCK, "-o", "plan.json")
@@ -124,7 +137,7 @@ class PageTest(ProgramTest):
         self.assertEqual(self.find("#matches").text, "1 match")
         self.assertEqual(self.colour_at(0.9, inside["conv:workspace"]), self.theme_colour("match"))
         self.find("#search").send_keys(webdriver.Keys.ENTER)
-        self.assertEqual(self.evaluate("return viewport.offset.length"), 5 * 1048576)
+        self.assertEqual(self.evaluate("return panels[0].offset.length"), 5 * 1048576)
 
     def test_the_wheel_and_the_buttons_zoom(self):
         self.open_block()

@@ -39,6 +39,8 @@ std::vector<Stored> stored_plans() {
           {"../v2/recomputed.plan.json", {"../v2/recomputed.yaml"}},
           {"../v2/shaped.plan.json", {"../v2/shaped.yaml"}},
           {"../v2/gaps.plan.json", {"../v2/gaps.csv"}},
+          {"../v2/banked.plan.json", {"../v2/banked.yaml"}},
+          {"../v2/conflicts.plan.json", {"../v2/conflicts.csv"}},
           {"../v2/overlapping.plan.json", {"layers.tflite"}},
           {"../v2/named_shape.plan.json", {"layers-symbol.json"}}};
 }
@@ -55,7 +57,7 @@ TEST_CASE("stored plans still match their stored inputs, and run") {
     InputFiles files;
     for (const std::string& name : stored.inputs) files.files.emplace_back(version_1 / name);
     CHECK(verify_files(files, plan).violations.empty());
-    Arena arena(plan, Device::host());
+    Arena arena(plan, std::vector<MemoryBinding>(std::max<std::size_t>(plan.memories().size(), 1)));
     CHECK(exercise(plan, arena).bytes_checked > 0);
   }
 }

@@ -20,11 +20,18 @@ Device device_of(const memplan_arena_options& options) {
   return Device::host();
 }
 
-Arena bind_arena(const Plan& plan, const memplan_arena_options& options) {
+MemoryBinding binding_of(const memplan_arena_options& options) {
   const Device device = device_of(options);
-  if (options.memory == nullptr && options.memory_bytes == 0) return {plan, device};
+  if (options.memory == nullptr && options.memory_bytes == 0) return {device};
   std::byte& start = required(static_cast<std::byte*>(options.memory), "memory");
-  return {plan, device, std::span(&start, options.memory_bytes)};
+  return {device, std::span(&start, options.memory_bytes)};
+}
+
+Arena bind_arena(const Plan& plan, const MemoryBinding& binding) {
+  if (plan.memories().size() > 1) {
+    refuse("plan", "has several memories; use memplan_arena_create_memories");
+  }
+  return {plan, std::vector{binding}};
 }
 
 }  // namespace
@@ -34,8 +41,20 @@ memplan_status memplan_arena_create(const memplan_plan* plan, const memplan_aren
   return guarded(error, [&] {
     memplan_arena*& result = cleared(arena, "arena");
     const memplan_plan& bound = required(plan, "plan");
-    result =
-        new memplan_arena{bind_arena(bound.value, read_options(options)), bound.placement_count};
+    const MemoryBinding binding = binding_of(read_options(options));
+    result = new memplan_arena{bind_arena(bound.value, binding), bound.placement_count};
+  });
+}
+
+memplan_status memplan_arena_create_memories(const memplan_plan* plan,
+                                             const memplan_arena_options* memories,
+                                             uint64_t memory_count, memplan_arena** arena,
+                                             memplan_error** error) {
+  return guarded(error, [&] {
+    memplan_arena*& result = cleared(arena, "arena");
+    const memplan_plan& bound = required(plan, "plan");
+    const auto bindings = parts_of(memories, memory_count, "memories", binding_of);
+    result = new memplan_arena{Arena(bound.value, bindings), bound.placement_count};
   });
 }
 
@@ -44,6 +63,14 @@ void memplan_arena_destroy(memplan_arena* arena) { delete arena; }
 memplan_status memplan_arena_get_base(const memplan_arena* arena, void** base,
                                       memplan_error** error) {
   return guarded(error, [&] { required(base, "base") = required(arena, "arena").value.data(); });
+}
+
+memplan_status memplan_arena_get_memory_base(const memplan_arena* arena, uint64_t memory,
+                                             void** base, memplan_error** error) {
+  return guarded(error, [&] {
+    check_below(memory, required(arena, "arena").value.memory_count(), "memory");
+    required(base, "base") = arena->value.data(memory);
+  });
 }
 
 memplan_status memplan_arena_get_pointer(const memplan_arena* arena, memplan_placement_id id,

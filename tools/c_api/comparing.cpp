@@ -75,8 +75,10 @@ memplan_status memplan_comparison_get_info(const memplan_comparison* comparison,
                                            memplan_comparison_info* info, memplan_error** error) {
   return guarded(error, [&] {
     const Comparison& value = required(comparison, "comparison").value;
-    write_struct({.lower_bound = value.lower_bound, .trial_count = value.trials.size()}, info,
-                 "info");
+    write_struct({.lower_bound = value.lower_bound,
+                  .trial_count = value.trials.size(),
+                  .traffic_bound = value.traffic_bound.value_or(0)},
+                 info, "info");
   });
 }
 

@@ -64,5 +64,7 @@ struct memplan_plan {
 
   memplan::Plan value;
   std::vector<GraphArrays> graphs;
+  std::vector<memplan_planned_memory> memories;
+  std::vector<memplan_reserved_range> reserved;
   memplan_placement_id placement_count = 0;
 };

@@ -25,7 +25,8 @@ Tensor tensor_of(const memplan_tensor& given) {
           .view_of = if_given(given.has_view_of, TensorId{given.view_of}, "view_of"),
           .view_offset = given.view_offset,
           .line = static_cast<std::uint32_t>(given.line),
-          .is_view_optional = given.is_view_optional != 0};
+          .is_view_optional = given.is_view_optional != 0,
+          .memories = texts_of(given.memories, given.memory_count, "memories")};
 }
 
 Operator operator_of(const memplan_operator& given) {
@@ -69,6 +70,14 @@ Buffer buffer_of(const memplan_buffer& given) {
           .line = given.line};
 }
 
+Bytes traffic_of(const memplan_buffer& given) {
+  return if_given(given.has_traffic, given.traffic, "traffic").value_or(given.bytes);
+}
+
+std::vector<std::string> memory_names_of(const memplan_buffer& given) {
+  return texts_of(given.memories, given.memory_count, "memories");
+}
+
 Graph graph_of(const memplan_graph_parts& parts) {
   GraphBuilder builder(text(parts.name), text(parts.source));
   for (Tensor& tensor : parts_of(parts.tensors, parts.tensor_count, "tensors", tensor_of)) {
@@ -95,9 +104,23 @@ Graph graph_of(const memplan_graph_parts& parts) {
   return builder.build();
 }
 
+/// With what the buffers say of several memories, if they say anything.
+Problem problem_of_buffers(const memplan_problem_parts& parts) {
+  const auto column = [&](auto convert) {
+    return parts_of(parts.buffers, parts.buffer_count, "buffers", convert);
+  };
+  Problem problem(column(buffer_of), text(parts.name), text(parts.source));
+  std::vector<Bytes> traffic = column(traffic_of);
+  if (!std::ranges::equal(traffic, problem.buffers(), {}, {}, &Buffer::bytes)) {
+    problem = problem.with_traffic(std::move(traffic));
+  }
+  std::vector<std::vector<std::string>> memories = column(memory_names_of);
+  if (std::ranges::all_of(memories, &std::vector<std::string>::empty)) return problem;
+  return problem.with_memories(std::move(memories));
+}
+
 Problem problem_of(const memplan_problem_parts& parts) {
-  Problem problem(parts_of(parts.buffers, parts.buffer_count, "buffers", buffer_of),
-                  text(parts.name), text(parts.source));
+  Problem problem = problem_of_buffers(parts);
   std::vector<Gap> gaps;
   for (const auto [buffer, lower, upper, begin, end] : array(parts.gaps, parts.gap_count, "gaps")) {
     check_below(buffer, parts.buffer_count, "buffer");
@@ -107,6 +130,11 @@ Problem problem_of(const memplan_problem_parts& parts) {
   for (const auto [buffer, base, distance] : array(parts.anchors, parts.anchor_count, "anchors")) {
     anchors.push_back({buffer, base, distance});
   }
+  std::vector<Conflict> conflicts;
+  for (const auto [buffer, other] : array(parts.conflicts, parts.conflict_count, "conflicts")) {
+    conflicts.push_back({buffer, other});
+  }
+  if (!conflicts.empty()) problem = problem.with_conflicts(std::move(conflicts));
   if (!gaps.empty()) problem = problem.with_gaps(std::move(gaps));
   return anchors.empty() ? problem : problem.with_anchors(std::move(anchors));
 }

@@ -28,7 +28,25 @@ unsigned threads_of(std::int64_t given) {
   return given == 0 ? PlanOptions().threads : static_cast<unsigned>(given);
 }
 
+std::vector<ReservedRange> reserved_of(const memplan_reserved_range* first, std::uint64_t count) {
+  std::vector<ReservedRange> ranges;
+  for (const memplan_reserved_range& range : array(first, count, "reserved")) {
+    ranges.push_back({text(range.memory), range.offset, range.bytes});
+  }
+  return ranges;
+}
+
 }  // namespace
+
+std::vector<Memory> memories_of(const memplan_memory* first, std::uint64_t count) {
+  std::vector<Memory> memories;
+  for (const memplan_memory& memory : array(first, count, "memories")) {
+    memories.push_back({.name = text(memory.name),
+                        .capacity = if_given(memory.has_capacity, memory.capacity, "capacity"),
+                        .alignment = alignment_of(memory.alignment)});
+  }
+  return memories;
+}
 
 std::vector<Graph> graphs_of(memplan_graph* const* first, std::uint64_t count) {
   std::vector<Graph> graphs;
@@ -104,6 +122,8 @@ PlanOptions plan_options_of(const memplan_plan_options* options) {
   converted.recompute = given.recompute != 0;
   converted.max_extra_cost =
       if_given(given.has_max_extra_cost, given.max_extra_cost, "max_extra_cost");
+  converted.memories = memories_of(given.memories, given.memory_count);
+  converted.reserved = reserved_of(given.reserved, given.reserved_count);
   if (given.on_progress != nullptr) {
     converted.on_progress = [given](const Progress& progress) {
       return given.on_progress(given.user_data, progress.best_arena, progress.lower_bound) != 0;
@@ -117,7 +137,9 @@ VerifyOptions verify_options_of(const memplan_verify_options* options) {
   return {.alignment = alignment_of(given.alignment),
           .aliasing = aliasing_of(given.aliasing),
           .input_policy = input_policy_of(given.input_policy),
-          .on_note = note_handler(given.on_note, given.user_data)};
+          .on_note = note_handler(given.on_note, given.user_data),
+          .memories = memories_of(given.memories, given.memory_count),
+          .reserved = reserved_of(given.reserved, given.reserved_count)};
 }
 
 }  // namespace memplan::c_api

@@ -11,6 +11,7 @@
 namespace memplan::c_api {
 
 [[nodiscard]] std::vector<Graph> graphs_of(memplan_graph* const* first, std::uint64_t count);
+[[nodiscard]] std::vector<Memory> memories_of(const memplan_memory* first, std::uint64_t count);
 [[nodiscard]] std::optional<Aliasing> aliasing_of(std::uint32_t constant);
 [[nodiscard]] std::optional<InputPolicy> input_policy_of(std::uint32_t constant);
 

@@ -59,6 +59,14 @@ memplan_plan::memplan_plan(const Plan& plan) : value(plan) {
     }
     placement_count += graph.tensors.size();
   }
+  for (const PlannedMemory& memory : value.memories()) {
+    memories.push_back({memory.name.c_str(), memory.arena_bytes, memory.alignment,
+                        memory.base_alignment, memory.capacity.value_or(0),
+                        memory.capacity ? 1U : 0U});
+  }
+  for (const ReservedRange& range : value.reserved()) {
+    reserved.push_back({range.memory.c_str(), range.offset, range.bytes});
+  }
 }
 
 memplan_status memplan_plan_load(const char* path, memplan_plan** plan, memplan_error** error) {
@@ -97,6 +105,7 @@ memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info
   return guarded(error, [&] {
     const Plan& value = required(plan, "plan").value;
     const std::optional<Recomputation>& paid = value.recomputation();
+    const Traffic traffic = value.traffic().value_or(Traffic());
     write_struct({.arena_bytes = value.arena_bytes(),
                   .lower_bound = value.lower_bound(),
                   .alignment = value.alignment(),
@@ -108,7 +117,13 @@ memplan_status memplan_plan_get_info(const memplan_plan* plan, memplan_plan_info
                   .extra_cost_percent = paid ? paid->extra_cost_percent : 0,
                   .extra_cost_bound = paid ? paid->extra_cost_bound : 0,
                   .cost_basis = paid ? name_of(paid->cost_basis).data() : "",
-                  .is_optimal = value.is_optimal() ? 1U : 0U},
+                  .is_optimal = value.is_optimal() ? 1U : 0U,
+                  .memories = plan->memories.data(),
+                  .memory_count = plan->memories.size(),
+                  .traffic = traffic.bytes,
+                  .traffic_bound = traffic.bound,
+                  .reserved = plan->reserved.data(),
+                  .reserved_count = plan->reserved.size()},
                  info, "info");
   });
 }
@@ -188,7 +203,8 @@ memplan_status memplan_plan_get_placement(const memplan_plan* plan, memplan_plac
                   .size = planned.sizes.empty() ? "" : planned.sizes[id - first].c_str(),
                   .home = tied == planned.tied.end() ? "" : tied->home.c_str(),
                   .is_bounded = std::ranges::binary_search(planned.bounded, id - first) ? 1U : 0U,
-                  .lead = tensor.lead},
+                  .lead = tensor.lead,
+                  .memory = tensor.memory},
                  info, "info");
   });
 }

@@ -29,6 +29,10 @@ Plan plan_of(const memplan_plan_parts& parts) {
     const memplan_placement given = read_element(parts.placements, i, "placements");
     builder.place(text(given.name), given.offset, if_given(given.has_bytes, given.bytes, "bytes"),
                   given.graph);
+    check_below(given.memory, std::max<std::uint64_t>(parts.memory_count, 1), "memory");
+    if (given.memory != 0) {
+      builder.set_memory(text(given.name), static_cast<std::uint32_t>(given.memory), given.graph);
+    }
   }
   if (parts.order_count != 0 && parts.order_count != parts.graph_count) {
     refuse("order_count", "is not graph_count; give an order for each graph, or none");
@@ -43,7 +47,8 @@ Plan plan_of(const memplan_plan_parts& parts) {
        .arena_bytes = if_given(parts.has_arena_bytes, parts.arena_bytes, "arena_bytes"),
        .alignment = std::max<Bytes>(parts.alignment, 1),
        .aliasing = aliasing_of(parts.aliasing),
-       .input_policy = input_policy_of(parts.input_policy)});
+       .input_policy = input_policy_of(parts.input_policy),
+       .memories = memories_of(parts.memories, parts.memory_count)});
 }
 
 }  // namespace

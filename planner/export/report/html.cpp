@@ -4,6 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/messages.hpp"
+#include "export/report/arena_views.hpp"
 #include "export/report/chart.hpp"
 #include "export/report/page/page.hpp"
 #include "model/spellings.hpp"
@@ -101,17 +102,38 @@ std::string costs_json(const std::optional<Recomputation>& paid) {
                      paid->bytes_without, list_json(paid->bound_curve, point_json));
 }
 
-std::string labelled_json(const LabelledPlan& labelled) {
-  const Plan& plan = labelled.plan;
+std::string range_json(const ReservedRange& range) {
+  return fmt::format(R"({{"bottom":{},"top":{}}})", range.offset, range.offset + range.bytes);
+}
+
+std::string memory_json(const ArenaView& view) {
+  if (!view.memory) return "null";
+  return fmt::format(R"({{"isFirst":{},"name":{},"usage":{},"traffic":{}}})",
+                     view.memory->name == view.plan.memories().front().name,
+                     name_json(view.memory->name), name_json(usage_text(*view.memory)),
+                     name_json(traffic_text(view.plan)));
+}
+
+std::string view_json(const ArenaView& view, std::string_view label) {
+  const Plan& plan = view.plan;
   const std::vector<Chart> charts = charts_of(plan);
   auto chart = charts.begin();
   const std::string graphs = list_json(
       plan.graphs(), [&](const PlannedGraph& graph) { return graph_json(graph, *chart++); });
-  return fmt::format(
-      R"({{"label":{},"arena":"{}","bound":"{}","caveat":{},"costs":{},"hungriest":{},"graphs":{}}})",
-      name_json(labelled.label), plan.arena_bytes(), plan.lower_bound(),
-      name_json(caveat_of(plan).text()), costs_json(plan.recomputation()), hungriest(charts),
-      graphs);
+  return fmt::format(R"({{"label":{},"arena":"{}","bound":"{}","caveat":{},"costs":{},)"
+                     R"("memory":{},"reserved":{},"hungriest":{},"graphs":{}}})",
+                     name_json(label), plan.arena_bytes(), plan.lower_bound(),
+                     name_json(caveat_of(plan).text()), costs_json(plan.recomputation()),
+                     memory_json(view), list_json(view.reserved, range_json), hungriest(charts),
+                     graphs);
+}
+
+/// An entry for each of its arenas.
+std::string labelled_json(const LabelledPlan& labelled) {
+  std::vector<std::string> views;
+  for (const ArenaView& view : arena_views(labelled.plan))
+    views.push_back(view_json(view, labelled.label));
+  return join(views, ",");
 }
 
 }  // namespace

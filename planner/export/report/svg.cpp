@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "base/messages.hpp"
+#include "export/report/arena_views.hpp"
 #include "export/report/chart.hpp"
 #include "export/report/page/page.hpp"
 #include "model/spellings.hpp"
@@ -201,7 +202,7 @@ std::string legend(const PlannedGraph& graph, const Chart& chart, double y) {
   for (const std::string_view style : styles) {
     auto box = chart.boxes.begin();
     const auto has_style = [&](const Placement& tensor) {
-      return style_of(tensor, *box++) == style;
+      return style_of(tensor, *box++) == style && tensor.bytes > 0;
     };
     if (std::ranges::none_of(graph.tensors, has_style)) continue;
     const std::string_view label = style == "peak" ? "live at the peak" : style;
@@ -229,10 +230,30 @@ std::string peak_marker(const PlannedGraph& graph, const Chart& chart, double to
               fmt::format("peak: {} at {}", human_bytes(chart.peak_bytes()), moment));
 }
 
-std::string verdict_on(const Plan& plan) {
+std::string verdict_on(const ArenaView& view) {
+  if (view.memory) return usage_text(*view.memory);
+  const Plan& plan = view.plan;
+  const std::string arena = fmt::format("arena {} · ", human_bytes(plan.arena_bytes()));
   if (const auto& paid = plan.recomputation())
-    return fmt::format("{:.2f}% extra cost", paid->extra_cost_percent);
-  return plan.is_optimal() ? "optimal" : plan.strategy();
+    return fmt::format("{}{:.2f}% extra cost", arena, paid->extra_cost_percent);
+  return arena + (plan.is_optimal() ? "optimal" : plan.strategy());
+}
+
+std::string reserved_bands(std::span<const ReservedRange> ranges, const Band& band) {
+  std::string svg;
+  for (const ReservedRange& range : ranges) {
+    const double y = band.y(range.offset + range.bytes);
+    const double height = band.extent(range.bytes);
+    svg += rectangle(plot_left, y, plot_width, height, "reserved");
+    if (height >= 14) svg += text(plot_left + 8, y + height / 2 + 4, "name", "reserved");
+  }
+  return svg;
+}
+
+std::string bound_marker(Bytes bound, const Chart& chart, const Band& band) {
+  return rule(band.y(bound), "bound") +
+         text(peaks_late(chart) ? plot_left : plot_right, band.y(bound) - 5,
+              peaks_late(chart) ? "muted" : "end muted", "lower bound " + human_bytes(bound));
 }
 
 /// Leaves room for the arena's size on the same line.
@@ -242,37 +263,45 @@ std::string fitting_title(const std::string& title) {
   return printable(title.substr(0, std::min(title.rfind(' ', longest), longest))) + " …";
 }
 
-}  // namespace
-
-std::string report_svg(const Plan& plan) {
-  const std::vector<Chart> charts = charts_of(plan);
-  const std::size_t shown = hungriest(charts);
-  const Chart& chart = charts.at(shown);
-  const PlannedGraph& graph = plan.graphs()[shown];
+std::string figure_of(const ArenaView& view, const PlannedGraph& graph, const Chart& chart) {
+  const Plan& plan = view.plan;
   const Bytes ceiling = std::max({plan.arena_bytes(), chart.peak_bytes(), Bytes{1}});
   const Band map{.top = 92, .height = 320, .ceiling = ceiling};
   const Band curve{.top = 436, .height = 96, .ceiling = ceiling};
 
-  std::string svg = fmt::format(
-      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 960 584' width='960' height='584'>\n"
-      "<title>{}</title>\n<style>\n{}</style>\n<rect width='960' height='584' class='paper'/>\n",
-      escaped(chart.title), picture_style);
-  svg += text(plot_left, 28, "title", fitting_title(chart.title));
-  svg += text(plot_right, 28, "end",
-              fmt::format("arena {} · {}", human_bytes(plan.arena_bytes()), verdict_on(plan)));
-  if (const std::string caveat = caveat_of(plan).text(); !caveat.empty()) {
-    svg += text(plot_right, 42, "end", caveat.substr(caveat.find_first_not_of(", ")));
-  }
+  std::string svg = text(plot_left, 28, "title", fitting_title(chart.title));
+  svg += text(plot_right, 28, "end", verdict_on(view));
+  const std::string remark = (view.memory ? traffic_text(plan) : "") + caveat_of(plan).text();
+  if (!remark.empty())
+    svg += text(plot_right, 42, "end", remark.substr(remark.find_first_not_of(", ")));
   svg += legend(graph, chart, 54);
   svg += byte_axis(map, 8, "offset") + byte_axis(curve, 4, "live bytes") + curve_of(chart, curve);
+  svg += reserved_bands(view.reserved, map);
   svg += peak_marker(graph, chart, map.top, curve.bottom()) + map_of(graph, chart, map);
   svg += rule(map.y(plan.arena_bytes()), "arena");
-  svg += rule(curve.y(plan.lower_bound()), "bound");
-  svg += text(peaks_late(chart) ? plot_left : plot_right, curve.y(plan.lower_bound()) - 5,
-              peaks_late(chart) ? "muted" : "end muted",
-              "lower bound " + human_bytes(plan.lower_bound()));
+  // One memory has no bound of its own, since its tensors could lie elsewhere.
+  if (!view.memory) svg += bound_marker(plan.lower_bound(), chart, curve);
+  return svg +
+         time_axis(chart, curve.bottom(), graph.order.empty() ? "time" : "position in the order");
+}
 
-  svg += time_axis(chart, curve.bottom(), graph.order.empty() ? "time" : "position in the order");
+}  // namespace
+
+std::string report_svg(const Plan& plan) {
+  constexpr std::size_t figure_height = 584;
+  const std::vector<Chart> charts = charts_of(plan);
+  const std::size_t shown = hungriest(charts);
+  const std::vector<ArenaView> views = arena_views(plan);
+  std::string svg = fmt::format(
+      "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 960 {0}' width='960' height='{0}'>\n"
+      "<title>{1}</title>\n<style>\n{2}</style>\n<rect width='960' height='{0}' class='paper'/>\n",
+      figure_height * views.size(), escaped(charts.at(shown).title), picture_style);
+  for (std::size_t i = 0; i < views.size(); ++i) {
+    const ArenaView& view = views[i];
+    const Chart chart = view.memory ? charts_of(view.plan)[shown] : charts[shown];
+    svg += fmt::format("<g transform='translate(0 {})'>\n{}</g>\n", figure_height * i,
+                       figure_of(view, view.plan.graphs()[shown], chart));
+  }
   return svg + "</svg>\n";
 }
 

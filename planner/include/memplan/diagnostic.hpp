@@ -53,7 +53,8 @@ enum class DiagnosticCode : std::uint8_t {
   unproved_range,  ///< A size or a shape could not be proved over the ranges.
   not_covered,     ///< A plan does not hold for these dimensions, or the conditions allow none.
 
-  wrong_rerun,  ///< A violation: an operator runs again, but may not give the same result.
+  wrong_rerun,   ///< A violation: an operator runs again, but may not give the same result.
+  wrong_memory,  ///< A violation: a tensor lies in a memory that it is not allowed in.
 };
 
 /// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write, or the

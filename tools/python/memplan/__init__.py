@@ -14,6 +14,7 @@ from memplan._domain import DimDomain
 from memplan._errors import BadInputError, DeviceError, Diagnostic, Error, Note, WrongPlanError
 from memplan._files import InputFile
 from memplan._inputs import Graph, Problem, load_graph, load_problem
+from memplan._memory import Memory, PlannedMemory, ReservedRange
 from memplan._plan import (
     Alias,
     Copy,
@@ -57,6 +58,7 @@ __all__ = [
     "Gpu",
     "Graph",
     "InputFile",
+    "Memory",
     "MicroModel",
     "NoFit",
     "Note",
@@ -64,8 +66,10 @@ __all__ = [
     "Plan",
     "PlanBuilder",
     "PlannedGraph",
+    "PlannedMemory",
     "Problem",
     "Recomputation",
+    "ReservedRange",
     "Step",
     "Trial",
     "Violation",

@@ -93,12 +93,14 @@ def _device_numbers(device: tuple[Any, int]) -> tuple[int, int]:
 class Arena:
     """One allocation that holds every tensor of a plan. Its bytes start undefined.
 
-    `device` is "host" (or "cpu"), "cuda" or "cuda:N". Addresses never change.
+    `device` is "host" (or "cpu"), "cuda" or "cuda:N". Addresses never change. A plan with several
+    memories takes a device for each, as {"sram": "cuda", "dram": "host"}, and gets an allocation
+    for each.
     """
 
-    def __init__(self, plan: Plan, device: str = "host") -> None:
+    def __init__(self, plan: Plan, device: str | Mapping[str, str] = "host") -> None:
         self._plan = plan
-        self._native = _native.make_arena(native_of(plan), gpu_index(device))
+        self._native = _native.make_arena(native_of(plan), _gpu_of_each_memory(plan, device))
 
     @property
     def plan(self) -> Plan:
@@ -107,13 +109,18 @@ class Arena:
 
     @property
     def device(self) -> str:
-        """Either "host" or "cuda:N"."""
-        return self._native.device
+        """Either "host" or "cuda:N". With several memories, it is the first's."""
+        return self._native.device(0)
 
     @property
     def address(self) -> int:
-        """Where it starts: a multiple of the plan's `base_alignment`."""
-        return self._native.address
+        """Where it starts, in its first memory: a multiple of the plan's `base_alignment`."""
+        return self._native.address(0)
+
+    @property
+    def addresses(self) -> dict[str, int]:
+        """Where it starts in each of the plan's memories."""
+        return {each.name: self._native.address(i) for i, each in enumerate(self._plan.memories)}
 
     def tensor(
         self,
@@ -151,17 +158,31 @@ class Arena:
 
         # An empty tensor may be pinned anywhere.
         offset = placement.offset if placement.bytes > 0 else 0
-        if (self.address + offset) % element != 0:
+        memory = list(self.addresses).index(placement.memory) if placement.memory else 0
+        address = self._native.address(memory) + offset
+        if address % element != 0:
             raise BadInputError(
                 f"{name!r} is at offset {offset}, which is misaligned for {type_name}; "
                 f"plan with align={element} or more"
             )
-        tensor = ArenaTensor._wrap(self._native.view(offset, type_name, extents))
-        tensor._address = self.address + offset
+        tensor = ArenaTensor._wrap(self._native.view(memory, offset, type_name, extents))
+        tensor._address = address
         return tensor
 
     def __repr__(self) -> str:
         return f"<Arena of {self._plan.arena_bytes} bytes on {self.device}>"
+
+
+def _gpu_of_each_memory(plan: Plan, device: str | Mapping[str, str]) -> list[int | None]:
+    names = [memory.name for memory in plan.memories]
+    if not isinstance(device, Mapping) and len(names) < 2:
+        return [gpu_index(device)]
+    if not names:
+        raise BadInputError("the plan names no memories; give one device, such as 'host'")
+    if not isinstance(device, Mapping) or device.keys() != set(names):
+        example = dict.fromkeys(names, "host")
+        raise BadInputError(f"give a device for each of the plan's memories, as in {example}")
+    return [gpu_index(device[name]) for name in names]
 
 
 def gpu_index(device: object) -> int | None:

@@ -154,7 +154,11 @@ class Problem(Wrapper[_native.Problem]):
 
     Each of `gaps` is (buffer, lower, upper), for a time in which the buffer with that index needs
     no bytes, or (buffer, lower, upper, begin, end) if it still needs those. Each of `anchors` is
-    (buffer, base, distance), and fixes a buffer that many bytes above another.
+    (buffer, base, distance), and fixes a buffer that many bytes above another. Each of
+    `conflicts` is the indices of two buffers that may not overlap, whatever their lifetimes.
+
+    In a plan for several memories, `traffic[i]` is the bytes that are read from and written to a
+    buffer, and `memories[i]` names those that it may lie in. The defaults are its size, and all.
     """
 
     def __init__(
@@ -170,6 +174,9 @@ class Problem(Wrapper[_native.Problem]):
         size: ArrayLike | None = None,
         gaps: Iterable[ArrayLike] = (),
         anchors: Iterable[ArrayLike] = (),
+        conflicts: ArrayLike = (),
+        traffic: ArrayLike | None = None,
+        memories: Iterable[Iterable[str] | None] | None = None,
     ) -> None:
         given = [each for each in (bytes, size) if each is not None]
         if len(given) != 1:
@@ -192,6 +199,18 @@ class Problem(Wrapper[_native.Problem]):
             self._native = self._native.with_gaps(gap_rows)
         if rows := [_anchor_row(f"anchors[{i}]", each, count) for i, each in enumerate(anchors)]:
             self._native = self._native.with_anchors(rows)
+        if len(pairs := _conflict_pairs(conflicts, count)):
+            self._native = self._native.with_conflicts(pairs)
+        if traffic is not None:
+            self._native = self._native.with_traffic(_column("traffic", traffic, count, least=0))
+        if memories is not None:
+            self._native = self._native.with_memories([as_list(each or []) for each in memories])
+
+    @classmethod
+    def from_conflicts(cls, bytes: ArrayLike, conflicts: ArrayLike, **keywords: Any) -> Self:
+        """Buffers that have no lifetimes. It takes the constructor's other keywords."""
+        never = np.zeros(np.shape(bytes), dtype=np.int64)
+        return cls(never, never, bytes, conflicts=conflicts, **keywords)
 
     @property
     def name(self) -> str:
@@ -281,6 +300,16 @@ def _anchor_row(name: str, given: ArrayLike, count: int) -> tuple[int, ...]:
     if len(row) != 3 or max(row[:2]) >= count:
         raise BadInputError(f"{name} is {row}; give the indices of two buffers, and a distance")
     return row
+
+
+def _conflict_pairs(given: ArrayLike, count: int) -> NDArray[np.int64]:
+    """Returns both indices of each pair in turn."""
+    pairs = np.asarray(given)
+    if pairs.size > 0 and pairs.shape[1:] != (2,):
+        raise BadInputError(f"conflicts has shape {pairs.shape}; give a list of pairs of indices")
+    indices = _column("conflicts.flat", pairs.ravel(), least=0)
+    _refuse_any("conflicts.flat", indices, indices >= count, f"there are {count} buffers")
+    return indices
 
 
 Source: TypeAlias = File | Graph | Problem | Sequence[File | Graph]

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from memplan import _native
 from memplan._errors import BadInputError
+from memplan._memory import Memories, ReservedRange, memory_texts
 from memplan._worker import Worker
 
 Dim: TypeAlias = SupportsIndex | str
@@ -53,7 +54,7 @@ class Guarantees(TypedDict, total=False):
 
 
 class Assumptions(LoadOptions, Guarantees, total=False):
-    pass
+    reserved: Sequence[ReservedRange | str] | None
 
 
 class SearchOptions(Assumptions, total=False):
@@ -102,7 +103,7 @@ def read_point(dims: Mapping[str, SupportsIndex]) -> dict[str, int]:
     return {str(name): read_count(f"dims[{name!r}]", value) for name, value in dims.items()}
 
 
-def as_list(names: Iterable[str]) -> list[str]:
+def as_list(names: Iterable[object]) -> list[str]:
     """One name alone is not a list of its letters."""
     return [names] if isinstance(names, str) else [str(name) for name in names]
 
@@ -170,18 +171,28 @@ def for_loading(
 
 
 def for_planning(
-    given: Guarantees, worker: Worker, capacity: int | str | None = None
+    given: Guarantees,
+    worker: Worker,
+    capacity: int | str | None = None,
+    memories: Memories | None = None,
 ) -> _native.PlanOptions:
     options = cast(PlanOptions, given)
     if options.get("effort") is not None and options.get("time_limit") is not None:
         raise BadInputError("time_limit replaces effort; give only one of them")
 
     native = _native.PlanOptions()
-    handled_apart = {*LoadOptions.__optional_keys__, "on_progress"}
+    handled_apart = {*LoadOptions.__optional_keys__, "on_progress", "reserved"}
     for keyword, value in {**options, "capacity": capacity}.items():
         if keyword not in handled_apart and value is not None:
             with _reading(keyword):
                 native.set(_RENAMED.get(keyword, keyword), str(value))
+    for keyword, texts in (
+        ("memories", memory_texts(memories or [])),
+        ("reserved", as_list(options.get("reserved") or [])),
+    ):
+        with _reading(keyword):
+            for text in texts:
+                native.set(keyword, text)
 
     on_progress = options.get("on_progress")
     worker.has_callback = on_progress is not None

@@ -17,6 +17,7 @@ from memplan._domain import DimDomain
 from memplan._errors import BadInputError
 from memplan._files import Path, refuse_replacing
 from memplan._inputs import Problem
+from memplan._memory import PlannedMemory, ReservedRange
 from memplan._options import Aliasing, InputPolicy, read_point
 from memplan._worker import Worker
 from memplan._wrapper import Wrapper
@@ -32,7 +33,8 @@ class Placement:
     A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
     is an expression for that, and `bytes` is the most. So it is for one that `is_bounded`, whose
     size depends on data. A tied tensor's `home` is the name of its tie's input. An overlap has to
-    start at least `lead` bytes below its input.
+    start at least `lead` bytes below its input. If the plan has memories, `offset` is in the arena
+    of the one that `memory` names.
     """
 
     name: str
@@ -47,6 +49,7 @@ class Placement:
     home: str | None = None
     is_bounded: bool = False
     lead: int | None = None
+    memory: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -108,6 +111,8 @@ class Recomputation:
 class PlannedGraph(Wrapper[_native.PlannedGraph]):
     """One graph or bucket of a plan."""
 
+    _memory_names: list[str]
+
     @property
     def name(self) -> str:
         """The name of the graph or problem that was planned."""
@@ -155,7 +160,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
     @cached_property
     def instances(self) -> tuple[Placement, ...]:
         """Everything in the arena. A tensor is there once for each time it is made or copied."""
-        return tuple(Placement(**row) for row in self._native.tensor_rows())
+        return tuple(Placement(**row) for row in self._native.tensor_rows(self._memory_names))
 
     @cached_property
     def aliases(self) -> tuple[Alias, ...]:
@@ -236,7 +241,7 @@ class Plan(Wrapper[_native.Plan]):
 
     @property
     def arena_bytes(self) -> int:
-        """The size of the arena."""
+        """The size of the arena or, with several memories, the sum of their arenas."""
         return self._native.arena_bytes
 
     @property
@@ -246,8 +251,31 @@ class Plan(Wrapper[_native.Plan]):
 
     @property
     def is_optimal(self) -> bool:
-        """Whether the arena equals its bound or, if it recomputes to fit, the extra cost does."""
+        """Whether every aim that was asked for is proved: the arena, extra cost or traffic."""
         return self._native.is_optimal
+
+    @cached_property
+    def memories(self) -> tuple[PlannedMemory, ...]:
+        """From the fastest on, if it was planned with any."""
+        return tuple(PlannedMemory(**row) for row in self._native.memory_rows())
+
+    @property
+    def traffic(self) -> int | None:
+        """With memories, the bytes that are read and written outside the first."""
+        return self._native.traffic
+
+    @property
+    def traffic_bound(self) -> int | None:
+        """No plan that the options allowed has less `traffic`."""
+        return self._native.traffic_bound
+
+    @property
+    def reserved(self) -> tuple[ReservedRange, ...]:
+        """The ranges that no tensor takes."""
+        return tuple(
+            ReservedRange(memory=memory or None, offset=offset, bytes=size)
+            for memory, offset, size in self._native.reserved_rows()
+        )
 
     @cached_property
     def recomputation(self) -> Recomputation | None:
@@ -294,7 +322,10 @@ class Plan(Wrapper[_native.Plan]):
     def graphs(self) -> tuple[PlannedGraph, ...]:
         """One for each input and, within it, each bucket."""
         count = self._native.graph_count
-        return tuple(PlannedGraph._wrap(self._native.graph(index)) for index in range(count))
+        graphs = tuple(PlannedGraph._wrap(self._native.graph(index)) for index in range(count))
+        for graph in graphs:
+            graph._memory_names = [memory.name for memory in self.memories]
+        return graphs
 
     @property
     def tensors(self) -> Mapping[str, Placement]:
@@ -337,6 +368,8 @@ class Plan(Wrapper[_native.Plan]):
         quality = "optimal" if self.is_optimal else f"lower bound {self.lower_bound}"
         if paid := self.recomputation:
             quality = f"{paid.extra_cost_percent:.2f}% extra cost"
+        if self.traffic is not None:
+            quality = f"traffic {self.traffic} outside {self.memories[0].name!r}"
         verdict = quality + self._native.caveat()
         return f"<Plan of {self.graphs[0].name!r}: {self.arena_bytes} bytes, {verdict}>"
 

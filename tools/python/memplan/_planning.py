@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from memplan import _native
 from memplan._errors import BadInputError, Diagnostic, Note, with_hints
 from memplan._inputs import Input, Problem, Source, input_of, unread
+from memplan._memory import Memories
 from memplan._options import PlanOptions, SearchOptions, as_list, check_keywords, for_planning
 from memplan._plan import Plan, report_html
 from memplan._worker import Worker, warn
@@ -20,9 +21,9 @@ _FOR_GRAPHS_ONLY = {"aliasing", "input_policy", "order", "alias", "inputs"}
 class NoFit:
     """No plan within the capacity. It is false, and its text says what is live at the peak.
 
-    With `is_proved` the lower bound exceeds the capacity. Otherwise planning ended at
-    `best_arena`, though a plan may exist. The text names any options that were found to fit,
-    and `diagnostic` has the same as data.
+    With `is_proved` no plan fits. Otherwise one may exist, and planning for one arena ended at
+    `best_arena`. The text names any options that were found to fit, and `diagnostic` has the same
+    as data.
     """
 
     is_proved: bool
@@ -45,13 +46,19 @@ def _plan_of(loaded: Input, native: _native.Plan) -> Plan:
 
 @overload
 def plan(
-    source: Source, *, capacity: None = None, fit: None = None, **options: Unpack[PlanOptions]
+    source: Source,
+    *,
+    capacity: None = None,
+    memories: None = None,
+    fit: None = None,
+    **options: Unpack[PlanOptions],
 ) -> Plan: ...
 @overload
 def plan(
     source: Source,
     *,
-    capacity: int | str | None,
+    capacity: int | str | None = None,
+    memories: Memories | None = None,
     fit: str | None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan | NoFit: ...
@@ -59,10 +66,11 @@ def plan(
     source: Source,
     *,
     capacity: int | str | None = None,
+    memories: Memories | None = None,
     fit: str | None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan | NoFit:
-    """Returns a verified plan or, only if there is a `capacity`, a `NoFit`.
+    """Returns a verified plan or, only if there is a `capacity` or `memories`, a `NoFit`.
 
     `source` is a `Graph`, a `Problem`, or the path of a model, graph file, lifetime CSV or profiler
     trace. An `InputFile` is one of those in memory. A list of graphs or files shares one arena.
@@ -99,6 +107,11 @@ def plan(
         max_extra_cost: With `recompute`, a percentage such as "10%". Without a capacity, the aim
             is the least arena within it.
 
+    For the hardware:
+        memories: From the fastest on, as {"sram": "256 KiB", "dram": None} or a list of `Memory`.
+            The aim is then the least traffic outside the first. It excludes `capacity`.
+        reserved: Ranges that no tensor may take, each a `ReservedRange` or a text as "sram:0:64".
+
     For the search:
         strategy: One of `strategy_names()`. "auto" is the best.
         capacity: Stop at the first plan that fits.
@@ -113,7 +126,7 @@ def plan(
     """
     check_keywords(options, PlanOptions.__optional_keys__)
     worker = Worker()
-    planning = for_planning(options, worker, capacity)
+    planning = for_planning(options, worker, capacity, memories)
     if fit is None:
         loaded = input_of(source, options)
         outcome = worker.run(lambda: _native.plan(loaded, planning))
@@ -136,7 +149,7 @@ def plan(
     return NoFit(
         is_proved=outcome.is_impossible,
         lower_bound=outcome.lower_bound,
-        best_arena=None if outcome.is_impossible else outcome.best_arena,
+        best_arena=None if outcome.is_impossible or memories else outcome.best_arena,
         _text=with_hints(explanation),
         diagnostic=Diagnostic._of(explanation),
     )
@@ -150,6 +163,7 @@ def pack(
     *,
     size: ArrayLike | None = None,
     capacity: None = None,
+    memories: None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan: ...
 @overload
@@ -159,7 +173,8 @@ def pack(
     bytes: ArrayLike | None = None,
     *,
     size: ArrayLike | None = None,
-    capacity: int | str | None,
+    capacity: int | str | None = None,
+    memories: Memories | None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan | NoFit: ...
 def pack(
@@ -169,6 +184,7 @@ def pack(
     *,
     size: ArrayLike | None = None,
     capacity: int | str | None = None,
+    memories: Memories | None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan | NoFit:
     """Places buffers of `bytes[i]` that are live in [`lower[i]`, `upper[i]`).
@@ -176,7 +192,8 @@ def pack(
     The plan's `offsets` are in the same order. It is short for `plan(Problem(...))`: use that for
     names, pins, or an alignment for each buffer. `size` is the old name of `bytes`.
     """
-    return plan(Problem(lower, upper, bytes, size=size), capacity=capacity, **options)
+    problem = Problem(lower, upper, bytes, size=size)
+    return plan(problem, capacity=capacity, memories=memories, **options)
 
 
 def strategy_names() -> list[str]:
@@ -204,13 +221,17 @@ class Trial:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Comparison:
-    """The `trials` by strategy, and a `lower_bound` that holds for all. It prints as a table."""
+    """The `trials` by strategy, and a `lower_bound` that holds for all. It prints as a table.
+
+    With several memories, so does `traffic_bound`.
+    """
 
     trials: Mapping[str, Trial]
     lower_bound: int
     _text: str
     _csv: str = ""
     _json: str = ""
+    traffic_bound: int | None = None
 
     def csv(self) -> str:
         """A header, and a row for each strategy, as `memplan compare --format csv` prints."""
@@ -233,6 +254,7 @@ def compare(
     *,
     strategies: Iterable[str] | None = None,
     baseline: str | None = None,
+    memories: Memories | None = None,
     **options: Unpack[SearchOptions],
 ) -> Comparison:
     """Plans `source` with each of the `strategies`, or with all of them.
@@ -243,7 +265,7 @@ def compare(
     check_keywords(options, SearchOptions.__optional_keys__)
     names = None if strategies is None else as_list(strategies)
     worker = Worker()
-    planning = for_planning(options, worker)
+    planning = for_planning(options, worker, memories=memories)
     loaded = input_of(source, options)
     done = worker.run(lambda: _native.compare(loaded, names, baseline or "", planning, worker.link))
     trials = {trial.strategy: _trial_from(loaded, trial) for trial in done.trials}
@@ -251,7 +273,12 @@ def compare(
     footnote = source._footnote() if isinstance(source, Problem) else ""
     text = f"{table}\n{footnote}".rstrip()
     return Comparison(
-        trials=trials, lower_bound=done.lower_bound, _text=text, _csv=done.csv(), _json=done.json()
+        trials=trials,
+        lower_bound=done.lower_bound,
+        traffic_bound=done.traffic_bound,
+        _text=text,
+        _csv=done.csv(),
+        _json=done.json(),
     )
 
 

@@ -8,6 +8,7 @@ from memplan import _native
 from memplan._errors import Diagnostic
 from memplan._files import File, is_file, native_file
 from memplan._inputs import Input, Source, Use, input_of, unread, with_programs_read
+from memplan._memory import Memories
 from memplan._options import (
     Assumptions,
     Guarantees,
@@ -26,18 +27,22 @@ class Violation(Diagnostic):
 
 
 def verify(
-    source: Source, plan: Plan | File | None = None, **options: Unpack[Assumptions]
+    source: Source,
+    plan: Plan | File | None = None,
+    *,
+    memories: Memories | None = None,
+    **options: Unpack[Assumptions],
 ) -> list[Violation]:
     """Judges any tool's plan of `source`. Returns the first violations, and none if it is safe.
 
     Without a `plan`, the source is a TFLite model that carries its own.
 
-    It takes the keywords of `plan` for reading a file, and `alignment`, `aliasing` and
-    `input_policy`. Each one that is left out takes the plan's word for it.
+    It takes the keywords of `plan` for reading a file, and `alignment`, `aliasing`, `input_policy`,
+    `memories` and `reserved`. Each one that is left out takes the plan's word for it.
     """
     check_keywords(options, Assumptions.__optional_keys__)
     worker = Worker()
-    guarantees = for_planning(options, worker)
+    guarantees = for_planning(options, worker, memories=memories)
     source, loading = with_programs_read(source, options)
     judged = _judged(plan)
 
@@ -85,15 +90,19 @@ class PlanBuilder:
         offset: SupportsIndex,
         *,
         bytes: SupportsIndex | None = None,
+        memory: SupportsIndex = 0,
         graph: int = 0,
     ) -> None:
         """Places a tensor, a buffer or "OPERATOR:workspace". A view needs its place too.
 
-        `bytes` defaults to the source's size. A workspace that holds a body needs it.
+        `bytes` defaults to the source's size. A workspace that holds a body needs it. `memory` is
+        an index into the `memories` that `build` is given.
         """
         size = None if bytes is None else read_count("bytes", bytes)
         start = read_count("offset", offset)
         self._native.place(str(name), start, size, read_count("graph", graph))
+        if index := read_count("memory", memory):
+            self._native.set_memory(str(name), index, read_count("graph", graph))
 
     def set_order(self, order: Iterable[SupportsIndex], *, graph: int = 0) -> None:
         """Gives `PlannedGraph.order`. The default is the order in which operators are listed."""
@@ -101,7 +110,12 @@ class PlanBuilder:
         self._native.set_order(indices, read_count("graph", graph))
 
     def build(
-        self, *, strategy: str = "", arena_bytes: int | None = None, **options: Unpack[Guarantees]
+        self,
+        *,
+        strategy: str = "",
+        arena_bytes: int | None = None,
+        memories: Memories | None = None,
+        **options: Unpack[Guarantees],
     ) -> Plan:
         """Returns the plan. `strategy` is the planner's name.
 
@@ -110,4 +124,5 @@ class PlanBuilder:
         """
         check_keywords(options, Guarantees.__optional_keys__)
         arena = None if arena_bytes is None else read_count("arena_bytes", arena_bytes)
-        return Plan._wrap(self._native.build(strategy, arena, for_planning(options, Worker())))
+        settings = for_planning(options, Worker(), memories=memories)
+        return Plan._wrap(self._native.build(strategy, arena, settings))

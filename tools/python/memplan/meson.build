@@ -6,6 +6,7 @@ package_files = files(
   '_files.py',
   '_inputs.py',
   '_native.pyi',
+  '_memory.py',
   '_options.py',
   '_plan.py',
   '_planning.py',

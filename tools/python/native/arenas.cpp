@@ -29,10 +29,10 @@ nb::dlpack::dtype dlpack_type(std::string_view dtype) {
 }
 
 /// An array over bytes that the caller has checked. It keeps the arena alive.
-nb::ndarray<nb::array_api> view(const Arena& arena, Bytes offset, std::string_view dtype,
-                                const std::vector<std::size_t>& shape) {
-  const std::optional<int> gpu = arena.device().cuda_index();
-  return {arena.data() + offset,
+nb::ndarray<nb::array_api> view(const Arena& arena, std::size_t memory, Bytes offset,
+                                std::string_view dtype, const std::vector<std::size_t>& shape) {
+  const std::optional<int> gpu = arena.device(memory).cuda_index();
+  return {arena.data(memory) + offset,
           shape.size(),
           shape.data(),
           nb::find(arena),
@@ -40,6 +40,14 @@ nb::ndarray<nb::array_api> view(const Arena& arena, Bytes offset, std::string_vi
           dlpack_type(dtype),
           gpu ? nb::device::cuda::value : nb::device::cpu::value,
           gpu.value_or(0)};
+}
+
+Arena make_arena(const Plan& plan, const std::vector<std::optional<int>>& gpus) {
+  std::vector<MemoryBinding> memories;
+  memories.reserve(gpus.size());
+  for (const std::optional<int> gpu : gpus)
+    memories.push_back({gpu ? Device::cuda(*gpu) : Device::host()});
+  return {plan, memories};
 }
 
 nb::tuple describe_gpus() {
@@ -63,18 +71,15 @@ nb::tuple describe_gpus() {
 
 void bind_arenas(nb::module_& module) {
   nb::class_<Arena>(module, "Arena")
-      .def_prop_ro(
-          "address",
-          [](const Arena& arena) { return reinterpret_cast<std::uintptr_t>(arena.data()); })
-      .def_prop_ro("device", [](const Arena& arena) { return arena.device().name(); })
+      .def("address",
+           [](const Arena& arena, std::size_t memory) {
+             return reinterpret_cast<std::uintptr_t>(arena.data(memory));
+           })
+      .def("device",
+           [](const Arena& arena, std::size_t memory) { return arena.device(memory).name(); })
       .def("view", view);
 
-  module.def(
-      "make_arena",
-      [](const Plan& plan, std::optional<int> gpu) {
-        return Arena(plan, gpu ? Device::cuda(*gpu) : Device::host());
-      },
-      WithoutGil());
+  module.def("make_arena", make_arena, WithoutGil());
   module.def("element_bytes", [](std::string_view dtype) { return dlpack_type(dtype).bits / 8; });
   module.def("describe_gpus", describe_gpus);
 }

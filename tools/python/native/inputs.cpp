@@ -75,6 +75,7 @@ Problem make_problem(const Column& lower, const Column& upper, const Column& siz
 Problem with_gaps(const Problem& problem,
                   const std::vector<std::tuple<std::uint32_t, Time, Time, Bytes, Bytes>>& rows) {
   std::vector<Gap> gaps;
+  gaps.reserve(rows.size());
   for (const auto& [buffer, lower, upper, begin, end] : rows)
     gaps.push_back({buffer, lower, upper, begin, end});
   return problem.with_gaps(std::move(gaps));
@@ -83,8 +84,23 @@ Problem with_gaps(const Problem& problem,
 Problem with_anchors(const Problem& problem,
                      const std::vector<std::tuple<std::uint32_t, std::uint32_t, Bytes>>& rows) {
   std::vector<Anchor> anchors;
+  anchors.reserve(rows.size());
   for (const auto& [buffer, base, distance] : rows) anchors.push_back({buffer, base, distance});
   return problem.with_anchors(std::move(anchors));
+}
+
+/// The column holds both indices of each pair in turn.
+Problem with_conflicts(const Problem& problem, const Column& pairs) {
+  std::vector<Conflict> conflicts;
+  for (std::size_t i = 0; i + 1 < pairs.size(); i += 2) {
+    conflicts.push_back(
+        {static_cast<std::uint32_t>(pairs(i)), static_cast<std::uint32_t>(pairs(i + 1))});
+  }
+  return problem.with_conflicts(std::move(conflicts));
+}
+
+Problem with_traffic(const Problem& problem, const Column& traffic) {
+  return problem.with_traffic({traffic.data(), traffic.data() + traffic.size()});
 }
 
 /// Of tensors or of buffers.
@@ -175,7 +191,10 @@ void bind_inputs(nb::module_& module) {
       .def("upper", [](const Problem& of) { return column_of(of.buffers(), &Buffer::upper); })
       .def("size", [](const Problem& of) { return column_of(of.buffers(), &Buffer::bytes); })
       .def("with_gaps", with_gaps)
-      .def("with_anchors", with_anchors);
+      .def("with_anchors", with_anchors)
+      .def("with_conflicts", with_conflicts)
+      .def("with_traffic", with_traffic)
+      .def("with_memories", &Problem::with_memories);
 
   bind_files(module);
   module.def("describe_graph", describe_graph);

@@ -57,6 +57,7 @@ void bind_results(nb::module_& module) {
 
   nb::class_<Comparison>(module, "Comparison")
       .def_ro("lower_bound", &Comparison::lower_bound)
+      .def_ro("traffic_bound", &Comparison::traffic_bound)
       .def_ro("trials", &Comparison::trials)
       .def("csv", [](const Comparison& of) { return comparison_csv({&of, 1}, flag_spelling); })
       .def("json", [](const Comparison& of) { return comparison_json({&of, 1}, flag_spelling); })

@@ -6,9 +6,9 @@
 namespace memplan::python {
 namespace {
 
-// A row holds the fields of the package's class `Placement`, `Step` or `Recomputation`.
+// A row holds the fields of the package's class for it, such as `Placement` or `Step`.
 
-nb::list tensor_rows(const PlannedGraph& graph) {
+nb::list tensor_rows(const PlannedGraph& graph, const std::vector<std::string>& memories) {
   nb::list rows;
   for (const Placement& tensor : graph.tensors) {
     nb::dict row;
@@ -22,6 +22,7 @@ nb::list tensor_rows(const PlannedGraph& graph) {
     row["alias"] = is_alias ? nb::cast(name_of(tensor.alias)) : nb::none();
     row["alias_of"] = is_alias ? nb::cast(graph.tensors[tensor.alias_of].name) : nb::none();
     if (tensor.alias == AliasKind::overlap) row["lead"] = tensor.lead;
+    if (!memories.empty()) row["memory"] = memories[tensor.memory];
     const bool varies = !graph.sizes.empty() && !graph.sizes[rows.size()].empty();
     if (varies) row["size"] = graph.sizes[rows.size()];
     rows.append(row);
@@ -93,6 +94,33 @@ nb::object recomputation_row(const Plan& plan) {
   return row;
 }
 
+nb::list memory_rows(const Plan& plan) {
+  nb::list rows;
+  for (const PlannedMemory& memory : plan.memories()) {
+    nb::dict row;
+    row["name"] = memory.name;
+    row["arena_bytes"] = memory.arena_bytes;
+    row["alignment"] = memory.alignment;
+    row["base_alignment"] = memory.base_alignment;
+    row["capacity"] = memory.capacity;
+    rows.append(row);
+  }
+  return rows;
+}
+
+nb::list reserved_rows(const Plan& plan) {
+  nb::list rows;
+  for (const auto& [memory, offset, bytes] : plan.reserved())
+    rows.append(nb::make_tuple(memory, offset, bytes));
+  return rows;
+}
+
+template <Bytes Traffic::* Field>
+std::optional<Bytes> traffic_field(const Plan& plan) {
+  const std::optional<Traffic>& traffic = plan.traffic();
+  return traffic ? std::optional((*traffic).*Field) : std::nullopt;
+}
+
 std::string html_of(const std::vector<std::string>& labels, const std::vector<Plan>& plans) {
   std::vector<LabelledPlan> labelled;
   labelled.reserve(plans.size());
@@ -125,6 +153,10 @@ void bind_plans(nb::module_& module) {
       .def_prop_ro("arena_bytes", &Plan::arena_bytes)
       .def_prop_ro("lower_bound", &Plan::lower_bound)
       .def_prop_ro("is_optimal", &Plan::is_optimal)
+      .def_prop_ro("traffic", traffic_field<&Traffic::bytes>)
+      .def_prop_ro("traffic_bound", traffic_field<&Traffic::bound>)
+      .def("memory_rows", memory_rows)
+      .def("reserved_rows", reserved_rows)
       .def("recomputation_row", recomputation_row)
       .def_prop_ro("alignment", &Plan::alignment)
       .def_prop_ro("base_alignment", &Plan::base_alignment)

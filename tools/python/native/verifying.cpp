@@ -13,7 +13,9 @@ std::vector<Violation> judge(const Given& input, const Judged& plan, const PlanO
   const VerifyOptions guarantees{.alignment = options.alignment,
                                  .aliasing = options.aliasing,
                                  .input_policy = options.input_policy,
-                                 .on_diagnostic = options.on_diagnostic};
+                                 .on_diagnostic = options.on_diagnostic,
+                                 .memories = options.memories,
+                                 .reserved = options.reserved};
   return verify_files(input, plan, guarantees).violations;
 }
 
@@ -23,7 +25,8 @@ Plan build(const PlanBuilder& builder, std::string strategy, std::optional<Bytes
                         .arena_bytes = arena_bytes,
                         .alignment = options.alignment.value_or(1),
                         .aliasing = options.aliasing,
-                        .input_policy = options.input_policy});
+                        .input_policy = options.input_policy,
+                        .memories = options.memories});
 }
 
 }  // namespace
@@ -39,6 +42,7 @@ void bind_verifying(nb::module_& module) {
            nb::overload_cast<std::string, Bytes, std::optional<Bytes>, std::size_t>(
                &PlanBuilder::place),
            nb::arg(), nb::arg(), nb::arg().none(), nb::arg())
+      .def("set_memory", &PlanBuilder::set_memory)
       .def("set_order", &PlanBuilder::set_order)
       .def("build", build, nb::arg(), nb::arg().none(), nb::arg());
 }

@@ -40,9 +40,15 @@ function piecesOf(tensor) {
   return tensor.pieces ?? [tensor];
 }
 
+/** Each plan is a list with one arena, or with one for each of its memories. */
 function readPlans() {
-  const { roles, plans } = JSON.parse(document.getElementById("data").textContent);
-  for (const plan of plans) plan.graphs = plan.graphs.map((graph) => readGraph(graph, roles));
+  const data = JSON.parse(document.getElementById("data").textContent);
+  const plans = [];
+  for (const arena of data.plans) {
+    arena.graphs = arena.graphs.map((graph) => readGraph(graph, data.roles));
+    if (!arena.memory || arena.memory.isFirst) plans.push([]);
+    plans.at(-1).push(arena);
+  }
   return plans;
 }
 
@@ -76,6 +82,7 @@ function momentName(graph, time) {
 }
 
 function arenaText(plan) {
+  if (plan.memory) return plan.memory.usage;
   const gap = BigInt(plan.arena) - BigInt(plan.bound);
   const arena = humanBytes(plan.arena);
   if (plan.costs) return `${arena}, for ${plan.costs.extra.toFixed(2)}% extra cost${plan.caveat}`;

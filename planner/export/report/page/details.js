@@ -49,9 +49,9 @@ function showTooltip(lines, event) {
   tooltip.style.left = `${beside(event.clientX, tooltip.offsetWidth, innerWidth)}px`;
 }
 
-function showLegend(graph) {
-  const used = new Set(graph.tensors.map((tensor) => tensor.style));
-  if (graph.tensors.some((tensor) => tensor.alias === "inplace")) used.add("inplace");
+function showLegend(tensors) {
+  const used = new Set(tensors.map((tensor) => tensor.style));
+  if (tensors.some((tensor) => tensor.alias === "inplace")) used.add("inplace");
   const labels = { peak: "live at the peak", inplace: "written in place" };
   const roles = ["input", "output", "state", "workspace"];
   const fills = ["intermediate", "peak", "recomputed", "slice", ...roles];

@@ -140,8 +140,15 @@ class Painter {
     }
   }
 
+  reserved(plot, range) {
+    const band = { ...range, name: "reserved", left: 0, right: plot.time.limit };
+    this.boxes(plot, [band], () => "grid", 1);
+    this.marks(plot, [band]);
+  }
+
   map(plot, plan, graph, matches) {
     this.byteAxis(plot, "offset");
+    for (const range of plan.reserved) this.reserved(plot, range);
     this.pen.globalAlpha = matches ? 0.35 : 1;
     this.boxes(plot, graph.drawn, (tensor) => tensor.style !== "view" && tensor.style, 0.25);
     this.pen.globalAlpha = 1;

@@ -16,57 +16,63 @@ function drawSoon() {
   isDrawPending = true;
 }
 
+/** Those of the first plan, in all of its memories. */
+function findMatches() {
+  const first = panels.slice(0, plans[0].length);
+  return first.flatMap((panel) => (panel.matches ?? []).map((tensor) => ({ panel, tensor })));
+}
+
 function search() {
-  for (const panel of panels) panel.search(byId("search").value);
-  const matches = panels[0].matches;
-  byId("matches").textContent = matches ? counted(matches.length, "match", "matches") : "";
+  const query = byId("search").value;
+  for (const panel of panels) panel.search(query);
+  byId("matches").textContent = query && counted(findMatches().length, "match", "matches");
   nextMatch = 0;
   drawSoon();
 }
 
 function goToNextMatch() {
-  const matches = panels[0].matches;
-  if (!matches?.length) return;
-  viewport.frame(matches[nextMatch++ % matches.length]);
+  const matches = findMatches();
+  if (matches.length === 0) return;
+  const { panel, tensor } = matches[nextMatch++ % matches.length];
+  panel.frame(tensor);
   drawSoon();
 }
 
 function goToTensor(tensor) {
   byId("search").value = tensor.name;
   search();
-  viewport.frame(tensor);
+  panels[0].frame(tensor);
   byId("panels").scrollIntoView({ block: "nearest" });
 }
 
 function summaryOf(graph) {
+  const [first] = plans[0];
   const tensors = counted(graph.tensors.length, "tensor");
   const operators = counted(graph.steps.length, graph.recomputed.length > 0 ? "step" : "operator");
   const size = graph.steps.length > 0 ? `${operators}, ${tensors}` : tensors;
+  const strategy = first.label && `, by ${first.label}`;
+  if (first.memory) return `${size}. There is ${first.memory.traffic}${first.caveat}${strategy}.`;
   if (plans.length > 1) return `${size}. The maps share one scale. The lower bound is dashed.`;
-  const strategy = plans[0].label && `, by ${plans[0].label}`;
-  return `${size}. The arena is ${arenaText(plans[0])}${strategy}.`;
+  return `${size}. The arena is ${arenaText(first)}${strategy}.`;
 }
 
 function showBucket(bucket) {
-  const shown = plans.filter((plan) => bucket < plan.graphs.length);
-  const graphs = shown.map((plan) => plan.graphs[bucket]);
-  viewport = new Viewport(
-    Math.max(...graphs.map((graph) => graph.live.length)),
-    Math.max(1, ...plans.map((plan) => Number(plan.arena))),
-  );
-  // An allocator's reserve can dwarf a small model, so the page opens on the smaller arenas.
-  const smallest = Math.min(...plans.map((plan) => Number(plan.arena)));
-  if (viewport.offset.limit > 8 * smallest && smallest > 0) viewport.offset.show(0, 3 * smallest);
-  const isAlone = plans.length === 1;
-  panels = shown.map((plan, i) => new Panel(plan, graphs[i], viewport, isAlone, drawSoon));
+  const shown = plans.flat().filter((arena) => bucket < arena.graphs.length);
+  const graphs = shown.map((arena) => arena.graphs[bucket]);
+  viewport = new Viewport(Math.max(...graphs.map((graph) => graph.live.length)), plans.flat());
+  const { memory } = shown[0];
+  const isAlone = plans.length === 1 && !memory;
+  panels = shown.map((arena, i) => new Panel(arena, graphs[i], viewport, isAlone, drawSoon));
   byId("panels").replaceChildren(...panels.map((panel) => panel.figure));
-  byId("panels").className = isAlone ? "" : "several";
+  byId("panels").classList.toggle("several", !isAlone);
+  byId("panels").classList.toggle("stacked", Boolean(memory));
 
   document.title = `${graphs[0].title} - memplan`;
   byId("title").textContent = graphs[0].title;
   byId("summary").textContent = summaryOf(graphs[0]);
-  showLegend(graphs[0]);
-  if (isAlone) showTradeoff(plans[0]);
+  showLegend(graphs.slice(0, plans[0].length).flatMap((graph) => graph.tensors));
+  if (isAlone) showTradeoff(shown[0]);
+  byId("peak-title").textContent = memory ? `The peak in ${memory.name}` : "The peak";
   showPeak(graphs[0], goToTensor);
   drawNow();
   for (const panel of panels) panel.listen();
@@ -98,10 +104,11 @@ function start() {
   };
   window.onresize = drawSoon;
 
+  const [first] = plans[0];
   const bucket = byId("bucket");
-  for (const graph of plans[0].graphs) bucket.add(new Option(graph.title));
+  for (const graph of first.graphs) bucket.add(new Option(graph.title));
   bucket.hidden = bucket.length < 2;
-  bucket.selectedIndex = plans[0].hungriest;
+  bucket.selectedIndex = first.hungriest;
   bucket.onchange = () => showBucket(bucket.selectedIndex);
   showBucket(bucket.selectedIndex);
 }

@@ -1,11 +1,14 @@
-// One plan's figure, and what the pointer does in it.
+// One arena's figure, and what the pointer does in it.
 
 class Panel {
   constructor(plan, graph, viewport, isAlone, onMove) {
-    Object.assign(this, { plan, graph, viewport, isAlone, onMove, matches: null, grip: null });
+    Object.assign(this, { plan, graph, isAlone, onMove, matches: null, grip: null });
+    this.time = viewport.time;
+    this.offset = viewport.offsetOf(plan);
     this.canvas = element("canvas");
     this.canvas.setAttribute("role", "img");
-    this.canvas.setAttribute("aria-label", `Map of ${plan.label}: time against offset`);
+    const name = [plan.label, plan.memory?.name].filter(Boolean).join(", ");
+    this.canvas.setAttribute("aria-label", `Map of ${name}: time against offset`);
     this.outline = Object.assign(element("div", "", "outline"), { hidden: true });
     this.figure = element("figure");
     if (!isAlone) {
@@ -29,12 +32,17 @@ class Panel {
 
   search(query) {
     const isMatch = (tensor) => tensor.name.toLowerCase().includes(query.toLowerCase());
-    this.matches = query === "" ? null : this.graph.tensors.filter(isMatch);
+    const isHere = (tensor) => !this.plan.memory || tensor.bytes !== "0";
+    this.matches = query === "" ? null : this.graph.tensors.filter(isMatch).filter(isHere);
+  }
+
+  frame(tensor) {
+    this.time.frame(tensor.left, tensor.right);
+    this.offset.frame(tensor.bottom, tensor.top);
   }
 
   draw() {
-    const { plan, graph } = this;
-    const { time, offset } = this.viewport;
+    const { plan, graph, time, offset } = this;
     const sides = { left: 92, right: this.canvas.clientWidth - 8 };
     const bottom = this.canvas.clientHeight - 42;
     const mapBottom = this.isAlone ? bottom - 130 : bottom;
@@ -45,7 +53,7 @@ class Panel {
     if (this.isAlone) {
       const frame = { ...sides, top: mapBottom + 28, bottom };
       painter.curve(new Plot(frame, time, new Interval(offset.limit)), plan, graph);
-    } else {
+    } else if (!plan.memory) {
       painter.rule(this.map, Number(plan.bound), "ink", [5, 3]);
     }
     painter.peak(this.map, bottom, graph);
@@ -64,14 +72,14 @@ class Panel {
     const { across, up } = this.locate(event);
     const pixels = (event.deltaY || event.deltaX) * (event.deltaMode === 0 ? 1 : 30);
     const factor = Math.exp(-pixels / 400);
-    this.viewport.time.zoom(factor, across);
-    if (!event.shiftKey && up >= 0) this.viewport.offset.zoom(factor, up);
+    this.time.zoom(factor, across);
+    if (!event.shiftKey && up >= 0) this.offset.zoom(factor, up);
     this.onMove();
   }
 
   drag(event) {
-    this.viewport.time.move((this.grip.clientX - event.clientX) / this.map.width);
-    this.viewport.offset.move((event.clientY - this.grip.clientY) / this.map.height);
+    this.time.move((this.grip.clientX - event.clientX) / this.map.width);
+    this.offset.move((event.clientY - this.grip.clientY) / this.map.height);
     this.grip = event;
     this.onMove();
   }
@@ -79,9 +87,9 @@ class Panel {
   hover(event) {
     this.unhover();
     const { across, up } = this.locate(event);
-    const time = this.viewport.time.valueAt(across);
+    const time = this.time.valueAt(across);
     if (across < 0 || across >= 1 || time >= this.graph.live.length) return;
-    const offset = up >= 0 && up <= 1 ? this.viewport.offset.valueAt(up) : -1;
+    const offset = up >= 0 && up <= 1 ? this.offset.valueAt(up) : -1;
     const isHit = ({ left, right, bottom, top }) =>
       left <= time && time < right && bottom <= offset && offset < top;
     const hits = this.graph.drawn.filter((tensor) => piecesOf(tensor).some(isHit));

@@ -1,4 +1,5 @@
-// The columns and offsets that are in sight. All panels share one viewport, and so one scale.
+// The columns and offsets that are in sight. All panels share the columns, and those of one memory
+// share the offsets too.
 
 class Interval {
   constructor(limit) {
@@ -39,20 +40,26 @@ class Interval {
 }
 
 class Viewport {
-  constructor(columns, bytes) {
+  constructor(columns, arenas) {
     this.time = new Interval(columns);
-    this.offset = new Interval(bytes);
+    this.offsets = new Map();
+    for (const name of new Set(arenas.map((arena) => arena.memory?.name))) {
+      const sizes = arenas.filter((a) => a.memory?.name === name).map((a) => Number(a.arena));
+      const offset = new Interval(Math.max(1, ...sizes));
+      // An allocator's reserve can dwarf a small model, so the page opens on the smaller arenas.
+      const smallest = Math.min(...sizes);
+      if (offset.limit > 8 * smallest && smallest > 0) offset.show(0, 3 * smallest);
+      this.offsets.set(name, offset);
+    }
+  }
+
+  offsetOf(arena) {
+    return this.offsets.get(arena.memory?.name);
   }
 
   zoom(factor) {
     this.time.zoom(factor, 0.5);
     // Beside a much larger arena, a small one lies at the foot of its map.
-    this.offset.zoom(factor, this.offset.start === 0 ? 0 : 0.5);
-  }
-
-  frame(tensor) {
-    this.time.frame(tensor.left, tensor.right);
-    this.offset.frame(tensor.bottom, tensor.top);
+    for (const offset of this.offsets.values()) offset.zoom(factor, offset.start === 0 ? 0 : 0.5);
   }
 }
-

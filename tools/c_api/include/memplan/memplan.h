@@ -158,9 +158,26 @@ typedef struct memplan_alias {
   uint64_t lead;
 } memplan_alias;
 
+/* One of a plan's several memories. Each has an arena of its own. */
+typedef struct memplan_planned_memory {
+  const char* name;
+  uint64_t arena_bytes;
+  uint64_t alignment;
+  uint64_t base_alignment;
+  uint64_t capacity;
+  uint64_t has_capacity;
+} memplan_planned_memory;
+
+/* A range of an arena that no tensor may take. Only several memories need `memory`. */
+typedef struct memplan_reserved_range {
+  const char* memory;
+  uint64_t offset;
+  uint64_t bytes;
+} memplan_reserved_range;
+
 typedef struct memplan_plan_info {
   uint64_t struct_size;
-  uint64_t arena_bytes;
+  uint64_t arena_bytes; /* With several memories, the sum of their arenas. */
   uint64_t lower_bound; /* No plan that the options allowed has a smaller arena. */
   uint64_t alignment;
   uint64_t base_alignment; /* The arena must start at a multiple of this. */
@@ -172,7 +189,13 @@ typedef struct memplan_plan_info {
   double extra_cost_percent;
   double extra_cost_bound;
   const char* cost_basis; /* "given", "measured", "bytes" or "operations", or else empty. */
-  uint64_t is_optimal; /* The arena equals its bound or, if it recomputes to fit, the cost does. */
+  uint64_t is_optimal;    /* Every aim that was asked for is proved. */
+  const memplan_planned_memory* memories; /* From the fastest on, if any were asked for. */
+  uint64_t memory_count;
+  uint64_t traffic;       /* The bytes that are read and written outside the first memory. */
+  uint64_t traffic_bound; /* No plan has less. Both are 0 if another tool's plan does not say. */
+  const memplan_reserved_range* reserved;
+  uint64_t reserved_count;
 } memplan_plan_info;
 
 typedef struct memplan_graph_info {
@@ -233,6 +256,7 @@ typedef struct memplan_placement_info {
   const char* home;    /* The name of its tie's input, or empty if it does not lie in a home. */
   uint64_t is_bounded; /* Its size depends on data, and `bytes` is the most. */
   uint64_t lead;       /* For an overlap: how far below `alias_of` it has to start. */
+  uint64_t memory;     /* An index into the plan's `memories`. `offset` is in that one's arena. */
 } memplan_placement_info;
 
 /* A loaded plan is as safe as its file. */
@@ -287,15 +311,24 @@ typedef struct memplan_arena_options {
   uint64_t memory_bytes;
 } memplan_arena_options;
 
-/* The arena's bytes start undefined, and its addresses never change. */
+/* The arena's bytes start undefined, and its addresses never change. A plan with several memories
+ * is refused. */
 memplan_status memplan_arena_create(const memplan_plan* plan, const memplan_arena_options* options,
                                     memplan_arena** arena, memplan_error** error);
+/* The same for any plan, with options for each of its memories, or just one if it names none. */
+memplan_status memplan_arena_create_memories(const memplan_plan* plan,
+                                             const memplan_arena_options* memories,
+                                             uint64_t memory_count, memplan_arena** arena,
+                                             memplan_error** error);
 /* If it allocated on a GPU, this waits for all of that device's work, but breaks no capture. */
 void memplan_arena_destroy(memplan_arena* arena);
 
-/* Where the arena starts, and where a tensor does. Both last as long as the arena. */
+/* Where the arena starts in its first memory or in any, and where a tensor does. These last as long
+ * as the arena. */
 memplan_status memplan_arena_get_base(const memplan_arena* arena, void** base,
                                       memplan_error** error);
+memplan_status memplan_arena_get_memory_base(const memplan_arena* arena, uint64_t memory,
+                                             void** base, memplan_error** error);
 memplan_status memplan_arena_get_pointer(const memplan_arena* arena, memplan_placement_id id,
                                          void** pointer, memplan_error** error);
 
@@ -318,8 +351,10 @@ typedef struct memplan_tensor {
   uint32_t view_of; /* Makes it a window on that tensor, `view_offset` into it. */
   uint32_t has_view_of;
   uint64_t view_offset;
-  uint64_t line;             /* In the graph's `source`, for messages. */
-  uint64_t is_view_optional; /* Its operator copies, unless the plan lays it on its base. */
+  uint64_t line;               /* In the graph's `source`, for messages. */
+  uint64_t is_view_optional;   /* Its operator copies, unless the plan lays it on its base. */
+  const char* const* memories; /* Those that it may lie in. None allows all. */
+  uint64_t memory_count;
 } memplan_tensor;
 
 /* Permits an output to take an input's place. It is used only where that is safe. */
@@ -419,6 +454,10 @@ typedef struct memplan_buffer {
   uint64_t offset; /* Pins it in the arena. */
   uint32_t has_offset;
   uint32_t line;
+  const char* const* memories; /* Those that it may lie in. None allows all. */
+  uint64_t memory_count;
+  uint64_t traffic; /* The bytes that are read from and written to it. The default is its size. */
+  uint64_t has_traffic;
 } memplan_buffer;
 
 /* During [lower, upper), the buffer with this index needs only its bytes [begin, end), or none. */
@@ -437,6 +476,12 @@ typedef struct memplan_anchor {
   uint64_t distance;
 } memplan_anchor;
 
+/* Two buffers that may not overlap, whatever their lifetimes, which may then be left at 0. */
+typedef struct memplan_conflict {
+  uint32_t buffer;
+  uint32_t other;
+} memplan_conflict;
+
 typedef struct memplan_problem_parts {
   uint64_t struct_size;
   const char* name;
@@ -447,6 +492,8 @@ typedef struct memplan_problem_parts {
   uint64_t gap_count;
   const memplan_anchor* anchors;
   uint64_t anchor_count;
+  const memplan_conflict* conflicts;
+  uint64_t conflict_count;
 } memplan_problem_parts;
 
 typedef struct memplan_shape {
@@ -540,6 +587,14 @@ const char* memplan_strategy_name(uint64_t index);
 
 enum { MEMPLAN_ORDER_GIVEN = 0, MEMPLAN_ORDER_MIN_PEAK = 1 };
 
+/* One of several memories to plan for. Only the last may have no capacity. */
+typedef struct memplan_memory {
+  const char* name;
+  uint64_t capacity;
+  uint64_t has_capacity;
+  uint64_t alignment; /* The default is the plan's. */
+} memplan_memory;
+
 typedef struct memplan_plan_options {
   uint64_t struct_size;
   const char* strategy; /* The default is "auto". */
@@ -563,6 +618,12 @@ typedef struct memplan_plan_options {
   double max_extra_cost;
   uint32_t has_max_extra_cost;
   uint32_t recompute;
+  /* From the fastest on. The aim is then the least traffic outside the first, then outside the
+   * first two and so on, and then the least arena in the last. They exclude `capacity`. */
+  const memplan_memory* memories;
+  uint64_t memory_count;
+  const memplan_reserved_range* reserved;
+  uint64_t reserved_count;
 } memplan_plan_options;
 
 enum {
@@ -613,6 +674,10 @@ typedef struct memplan_verify_options {
   uint32_t input_policy; /* MEMPLAN_INPUTS_ */
   memplan_note_callback on_note;
   void* user_data;
+  const memplan_memory* memories;
+  uint64_t memory_count;
+  const memplan_reserved_range* reserved; /* These add to the plan's own. */
+  uint64_t reserved_count;
 } memplan_verify_options;
 
 /* Each judges any tool's plan. An unsafe one gives MEMPLAN_WRONG_PLAN, and the error's message
@@ -632,6 +697,7 @@ typedef struct memplan_placement {
   uint64_t bytes; /* The default is the input's. A workspace that holds a body needs it. */
   uint32_t has_bytes;
   uint32_t graph;
+  uint64_t memory; /* An index into the parts' `memories`, if there are any. */
 } memplan_placement;
 
 typedef struct memplan_order {
@@ -652,8 +718,10 @@ typedef struct memplan_plan_parts {
   uint64_t alignment;   /* The default is 1. */
   uint64_t arena_bytes; /* The default ends with the highest tensor, rounded up to the alignment. */
   uint64_t has_arena_bytes;
-  uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
-  uint32_t input_policy; /* MEMPLAN_INPUTS_ */
+  uint32_t aliasing;              /* MEMPLAN_ALIASING_ */
+  uint32_t input_policy;          /* MEMPLAN_INPUTS_ */
+  const memplan_memory* memories; /* Each arena then ends with its highest tensor. */
+  uint64_t memory_count;
 } memplan_plan_parts;
 
 /* Its safety is not checked: verify it. It has no steps. */
@@ -675,6 +743,7 @@ typedef struct memplan_comparison_info {
   uint64_t struct_size;
   uint64_t lower_bound; /* The best that holds for every trial. */
   uint64_t trial_count;
+  uint64_t traffic_bound; /* With several memories. Each trial's plan has its own traffic. */
 } memplan_comparison_info;
 
 typedef struct memplan_trial_info {

@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from memplan._errors import needing_extra
+from memplan._options import PlanOptions
 from memplan._planning import pack
 
 with needing_extra("executorch"):
-    from executorch.exir.memory_planning import MemoryAlgoResult, SpecAllocResult
+    from executorch.exir.banked_memory_planning import TargetMemoryMap
+    from executorch.exir.memory_planning import MemoryAlgoResult
     from executorch.exir.tensor import TensorSpec
 
-    from memplan.executorch._blocks import DEFAULT_MEMORY, find_blocks
+    from memplan.executorch._banks import place_in_banks
+    from memplan.executorch._blocks import DEFAULT_MEMORY, Layout, find_blocks
 
 __all__ = ["plan_memory"]
-
-# The verifier wants one object id for any two tensors whose bytes overlap.
-_OBJECT = 0
 
 
 class _ResultForSuite(MemoryAlgoResult):
@@ -35,6 +35,7 @@ def plan_memory(
     graph_signature: Any,
     extra_padding: int = 0,
     *,
+    target: TargetMemoryMap | None = None,
     effort: float | None = None,
     time_limit: float | str | None = None,
     threads: int | None = None,
@@ -46,31 +47,32 @@ def plan_memory(
 
         MemoryPlanningPass(MemoryPlanningAlgorithmSuite([plan_memory]))
 
-    The keywords are those of `memplan.plan`, and hold for each packing. Bind them with
-    `functools.partial`.
+    With a `target`, it also chooses a bank for each tensor that has no memory id yet, within the
+    banks' sizes. The other keywords are those of `memplan.plan`, and hold for each packing. Bind
+    keywords with `functools.partial`.
     """
     ordered = list(specs)
     for spec in ordered:
         spec.realign(alignment)
     blocks = find_blocks(ordered, graph_module)
+    search = PlanOptions(effort=effort, time_limit=time_limit, threads=threads, seed=seed)
 
-    memories = {block.memory for block in blocks}
-    sizes = [0] * (max(memories, default=DEFAULT_MEMORY) + 1)
-    placed = {}
-    for memory in sorted(memories):
+    layout = Layout()
+    if target is not None:
+        banked = [each for each in blocks if target.manages(each.memory) or not each.is_pinned]
+        layout = place_in_banks(banked, graph_module, target, alignment, extra_padding, **search)
+        blocks = [each for each in blocks if each.is_pinned and not target.manages(each.memory)]
+    for memory in sorted({block.memory for block in blocks}):
         packed = [block for block in blocks if block.memory == memory]
         # Counting in units of the alignment lets it be any number, as ExecuTorch does.
         plan = pack(
             lower=[block.first for block in packed],
             upper=[block.last + 1 for block in packed],
             size=[-(-block.bytes // alignment) for block in packed],
-            effort=effort,
-            time_limit=time_limit,
-            threads=threads,
-            seed=seed,
+            **search,
         )
-        sizes[memory] = plan.arena_bytes * alignment + extra_padding
+        layout.sizes[memory] = plan.arena_bytes * alignment + extra_padding
         for block, offset in zip(packed, plan.offsets.tolist(), strict=True):
-            for spec, inset in block.insets.items():
-                placed[spec] = SpecAllocResult(memory, _OBJECT, offset * alignment + inset)
-    return _ResultForSuite(placed, sizes)
+            layout.place(block, memory, offset * alignment)
+    ids = range(max(layout.sizes, default=DEFAULT_MEMORY) + 1)
+    return _ResultForSuite(layout.places, [layout.sizes.get(mem_id, 0) for mem_id in ids])

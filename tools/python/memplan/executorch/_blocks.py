@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 import torch
 from executorch.exir import memory
 from executorch.exir.control_flow import while_loop
-from executorch.exir.memory_planning import get_node_tensor_specs
+from executorch.exir.memory_planning import SpecAllocResult, get_node_tensor_specs
 from executorch.exir.tensor import TensorSpec
 from torch.fx import GraphModule, Node
 
@@ -19,19 +19,41 @@ from memplan._errors import BadInputError
 
 DEFAULT_MEMORY = 1
 
+# The verifier wants one object id for any two tensors whose bytes overlap.
+_OBJECT = 0
+
+# Once a body is planned every spec has a `mem_id`, so its `meta` records which ids were preset.
+_PINNED_MEMORIES = "memplan_pinned_memories"
+
 _COPYING_RESULTS = (torch.ops.higher_order.map_impl, torch.ops.higher_order.scan)
 _WITH_BODIES = (torch.ops.higher_order.cond, while_loop, *_COPYING_RESULTS)
 
 
 @dataclass
 class Block:
-    """Bytes that are live from node `first` through `last`, and the offset of each spec in them."""
+    """Bytes that are live from node `first` through `last`, and the offset of each spec in them.
+
+    With a map of banks, `memory` binds it only if it `is_pinned`.
+    """
 
     memory: int
+    is_pinned: bool
     bytes: int
     first: int
     last: int
     insets: dict[TensorSpec, int] = field(default_factory=dict)
+
+
+@dataclass
+class Layout:
+    """Each spec's place, and the size of each memory by its id."""
+
+    places: dict[TensorSpec, SpecAllocResult] = field(default_factory=dict)
+    sizes: dict[int, int] = field(default_factory=dict)
+
+    def place(self, block: Block, mem_id: int, offset: int) -> None:
+        for spec, inset in block.insets.items():
+            self.places[spec] = SpecAllocResult(mem_id, _OBJECT, offset + inset)
 
 
 def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
@@ -47,12 +69,15 @@ def find_blocks(specs: list[TensorSpec], module: GraphModule) -> list[Block]:
         owner, inset = _home_of(spec, planned)
         if owner not in blocks:
             first, last = owner.lifetime
-            blocks[owner] = Block(_memory_of(owner), owner.allocated_memory, first, last)
+            is_pinned = owner.mem_id is not None
+            blocks[owner] = Block(_memory_of(owner), is_pinned, owner.allocated_memory, first, last)
         block = blocks[owner]
         block.first = min(block.first, spec.lifetime[0])
         block.last = max(block.last, spec.lifetime[1])
         block.insets[spec] = inset
-    return [*bodies, *blocks.values()]
+    found = [*bodies, *blocks.values()]
+    module.meta[_PINNED_MEMORIES] = {block.memory for block in found if block.is_pinned}
+    return found
 
 
 def _refuse_views_of_branch_results(module: GraphModule, planned: set[TensorSpec]) -> None:
@@ -144,7 +169,8 @@ def _blocks_of_bodies(bodies: list[GraphModule], first: int, last: int) -> list[
     for body in bodies:
         sizes = body.meta["non_const_buffer_sizes"]
         for spec in _placed_specs(body):
-            block = blocks.setdefault(spec.mem_id, Block(spec.mem_id, 0, first, last))
+            block = blocks.setdefault(spec.mem_id, Block(spec.mem_id, False, 0, first, last))
+            block.is_pinned |= spec.mem_id in body.meta[_PINNED_MEMORIES]
             block.bytes = max(block.bytes, sizes[spec.mem_id])
             block.insets[spec] = spec.mem_offset
     return list(blocks.values())
@@ -158,8 +184,14 @@ def _bodies_of(module: GraphModule, node: Node) -> list[GraphModule]:
     return [value for value in values if isinstance(value, GraphModule)]
 
 
+def nodes_within(module: GraphModule) -> Iterator[Node]:
+    """Its own, and those of its bodies at any depth."""
+    for node in module.graph.nodes:
+        yield node
+        for body in _bodies_of(module, node):
+            yield from nodes_within(body)
+
+
 def _placed_specs(body: GraphModule) -> Iterator[TensorSpec]:
-    for node in body.graph.nodes:
+    for node in nodes_within(body):
         yield from (spec for spec in get_node_tensor_specs(node) if spec.mem_offset is not None)
-        for inner in _bodies_of(body, node):
-            yield from _placed_specs(inner)

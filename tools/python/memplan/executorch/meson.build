@@ -1,4 +1,4 @@
-executorch_files = files('__init__.py', '_blocks.py')
+executorch_files = files('__init__.py', '_banks.py', '_blocks.py')
 
 if is_wheel
   python.install_sources(executorch_files, subdir: 'memplan/executorch')
