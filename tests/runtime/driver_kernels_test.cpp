@@ -47,7 +47,7 @@ TEST_CASE_FIXTURE(FreshDriver, "each stream of the plan is a real one, and each 
 
 TEST_CASE_FIXTURE(FreshDriver, "checks that fail on several streams do not mix their records") {
   Arena arena(Plan(chain(100)), Device::cuda(0));
-  const auto painter = make_gpu_painter(arena, 0);
+  const auto painter = make_gpu_painter(arena.data(), 0);
   painter->fill({.begin = 0, .end = 300, .key = 0});
   // The test driver runs the lower stream first, and so the later check.
   const std::vector<Step> steps = {{.stream = 1}, {.stream = 0}};
