@@ -1,31 +1,69 @@
 #!/usr/bin/env python3
 """Show how the time to choose among memories grows with the table.
 
-It plans generated tables of 10,000 and 100,000 buffers, with a fast memory of a share of the peak.
+It plans a generated table of 100,000 buffers, and its ten parts of 10,000, which differ in how hard
+they are. The fast memory is a share of the whole table's peak.
 """
 
 import argparse
 import json
 import random
+import statistics
 import tempfile
 from pathlib import Path
+from typing import Any
 
-from measure import DEFAULT_PROGRAM, cost_of, plan, print_header, print_row
+from measure import DEFAULT_PROGRAM, cost_of, print_header, print_row
 
 MOST_GROWTH = 15
+COUNT = 100_000
+PARTS = 10
+ROUNDS = 5
+SHORT_SECONDS = 1.5
 # The longest lives that each kind of table draws from.
 LIVES = {"short lives": [2, 2, 3, 4, 8], "some long lives": [2, 2, 3, 8, 40, 200]}
 
 
-def table(count: int, lives: list[int]) -> str:
+def buffer_rows(count: int, lives: list[int]) -> list[str]:
     """One buffer starts at each time. It is written once, and read up to three times."""
     draw = random.Random(count)
-    rows = ["id,lower,upper,size,traffic"]
+    rows = []
     for index in range(count):
         size = 256 * draw.randint(1, 1 << draw.randint(1, 10))
         end = index + draw.randint(2, draw.choice(lives))
         rows.append(f"b{index},{index},{end},{size},{size * draw.randint(2, 4)}")
-    return "\n".join(rows)
+    return rows
+
+
+def write_table(path: Path, rows: list[str]) -> Path:
+    path.write_text("\n".join(["id,lower,upper,size,traffic", *rows]))
+    return path
+
+
+def plan_in_two(program: Path, source: Path, fast_bytes: int, *flags: str) -> tuple[Any, float]:
+    """The summary, and the CPU time. A short run is noisy, so it is the quickest of several."""
+    command = [str(program), "plan", str(source), "--format", "json", "--threads", "1", *flags]
+    command += ["--memory", f"fast={fast_bytes}", "--memory", "slow"]
+    runs = [cost_of(command)]
+    while len(runs) < ROUNDS and runs[0].cpu_seconds < SHORT_SECONDS:
+        runs.append(cost_of(command))
+    return json.loads(runs[0].output), min(run.cpu_seconds for run in runs)
+
+
+def report(program: Path, kind: str, share: int, folder: Path) -> float:
+    """Returns the growth."""
+    rows = buffer_rows(COUNT, LIVES[kind])
+    whole = write_table(folder / "whole.csv", rows)
+    step = COUNT // PARTS
+    parts = [write_table(folder / f"{i}.csv", rows[i : i + step]) for i in range(0, COUNT, step)]
+    fast_bytes = plan_in_two(program, whole, 0, "--effort", "0")[0]["lower_bound"] * share // 100
+
+    ours, seconds = plan_in_two(program, whole, fast_bytes)
+    by_size, _ = plan_in_two(program, whole, fast_bytes, "--strategy", "largest-first")
+    growth = seconds / statistics.mean(plan_in_two(program, part, fast_bytes)[1] for part in parts)
+    excesses = [f"{each['traffic'] / ours['traffic_bound'] - 1:.1%}" for each in (ours, by_size)]
+    print_row(kind, f"{share}%", *excesses, f"{seconds:.2f} s", f"{growth:.1f}x")
+    return growth
 
 
 def main() -> None:
@@ -33,27 +71,10 @@ def main() -> None:
     parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
     program = parser.parse_args().memplan
 
-    print_header("Table", "Fast memory", "Buffers", "Above the bound", "CPU time", "Growth")
-    worst_growth = 0.0
-    with tempfile.TemporaryDirectory() as folder:
-        source = Path(folder, "table.csv")
-        for kind, share in ((kind, share) for kind in LIVES for share in (25, 50)):
-            smaller_seconds = None
-            for count in 10_000, 100_000:
-                source.write_text(table(count, LIVES[kind]))
-                peak = plan(program, source, "--effort", "0", runs=1).lower_bound
-                flags = ["--memory", f"fast={peak * share // 100}", "--memory", "slow"]
-                run = cost_of([str(program), "plan", str(source), "--format", "json", *flags])
-                summary = json.loads(run.output)
-                excess = summary["traffic"] / summary["traffic_bound"] - 1
-                smaller_seconds = smaller_seconds or run.cpu_seconds
-                growth = run.cpu_seconds / smaller_seconds
-                seconds = f"{run.cpu_seconds:.2f} s"
-                print_row(
-                    kind, f"{share}%", f"{count:,}", f"{excess:.1%}", seconds, f"{growth:.1f}x"
-                )
-                worst_growth = max(worst_growth, growth)
-    if worst_growth > MOST_GROWTH:
+    print_header("Table", "Fast memory", "Above the bound", "By size", "CPU time", "Growth")
+    with tempfile.TemporaryDirectory() as name:
+        growths = [report(program, kind, share, Path(name)) for kind in LIVES for share in (25, 50)]
+    if max(growths) > MOST_GROWTH:
         raise SystemExit(f"a run grew over {MOST_GROWTH} times")
 
 

@@ -41,6 +41,12 @@ std::byte* checked_start(const PlannedMemory& arena, std::span<std::byte> memory
   return memory.data();
 }
 
+bool share_bytes(const std::byte* one, Bytes one_size, const std::byte* other, Bytes other_size) {
+  const auto first = reinterpret_cast<std::uintptr_t>(one);
+  const auto second = reinterpret_cast<std::uintptr_t>(other);
+  return std::max(first, second) < std::min(first + one_size, second + other_size);
+}
+
 }  // namespace
 
 Arena::Arena(const Plan& plan, Device device) : Arena(plan, std::vector<MemoryBinding>{{device}}) {}
@@ -61,8 +67,15 @@ Arena::Arena(const Plan& plan, const std::vector<MemoryBinding>& memories) {
     Block block = bytes ? Block()
                         : Pool::shared(device).state_->allocate(request_for(arena), std::nullopt,
                                                                 detail::Match::same_size);
-    parts_.push_back({device, arena.arena_bytes,
-                      bytes ? checked_start(arena, *bytes) : block.data(), std::move(block)});
+    std::byte* const start = bytes ? checked_start(arena, *bytes) : block.data();
+    for (const Part& earlier : parts_) {
+      if (earlier.device == device &&
+          share_bytes(earlier.data, earlier.size, start, arena.arena_bytes)) {
+        throw Error(fmt::format("the memory {} overlaps an earlier one; give each its own bytes",
+                                quote(arena.name)));
+      }
+    }
+    parts_.push_back({device, arena.arena_bytes, start, std::move(block)});
   }
   find_pointers(plan);
 }

@@ -13,8 +13,8 @@ static unsigned char dram[BANKED_ARENA_BYTES_dram]
     __attribute__((section(".dram"), aligned(BANKED_ARENA_ALIGNMENT_dram)));
 
 static unsigned char* const arenas[BANKED_MEMORY_COUNT] = {
-    [BANKED_MEMORY_sram] = sram,
-    [BANKED_MEMORY_dram] = dram,
+    [BANKED_MEMORY_INDEX_sram] = sram,
+    [BANKED_MEMORY_INDEX_dram] = dram,
 };
 
 static const struct {

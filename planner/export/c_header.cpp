@@ -77,6 +77,10 @@ class MacroWriter {
     }
     define("GRAPH_COUNT", plan_.graphs.size());
     write_memories();
+    for (const auto& [memory, offset, bytes] : plan_.reserved) {
+      heading(fmt::format("No tensor takes the {} bytes from offset {}{}.", bytes, offset,
+                          memory.empty() ? "" : " of " + c_literal(memory)));
+    }
     write_assumptions();
 
     const std::string plan_prefix = prefix_;
@@ -116,13 +120,14 @@ class MacroWriter {
 
   void write_memories() {
     if (plan_.memories.empty()) return;
-    heading("Each memory has an arena of its own, and a tensor's offset is in that of its memory.");
+    heading("Each memory has an arena of its own, with its own ARENA_BYTES and ARENA_ALIGNMENT.");
+    comment("A tensor's offset is in the arena of its memory, which TENSORS gives.");
     define("MEMORY_COUNT", plan_.memories.size());
     std::vector<std::string_view> names;
     for (const PlannedMemory& memory : plan_.memories) names.emplace_back(memory.name);
     const std::vector<std::string> suffixes = c_suffixes(names);
     for (std::size_t i = 0; i < names.size(); ++i) {
-      define("MEMORY_" + suffixes[i], i);
+      define("MEMORY_INDEX_" + suffixes[i], i);
       define("ARENA_BYTES_" + suffixes[i], byte_count(plan_.memories[i].arena_bytes));
       define("ARENA_ALIGNMENT_" + suffixes[i], byte_count(plan_.memories[i].base_alignment));
     }

@@ -71,6 +71,12 @@ std::string why_not_found(const Outcome& outcome, const PlanOptions& options,
 
 std::string why_short(const Shortage& shortage, bool is_proved, const Advice& advice) {
   const std::string memories = join(shortage.memories, " and ");
+  if (shortage.tensor) {
+    return fmt::format(
+        "{}: {} takes {} bytes, and is too large for {}{}. Give a memory more room.\n",
+        is_proved ? "it cannot fit" : "no plan was found", quote(*shortage.tensor), shortage.bytes,
+        (shortage.memories.size() > 1 ? "each of " : "") + memories, advice.caveat.text());
+  }
   if (!is_proved) {
     return fmt::format(
         "no plan was found within these memories, though one may exist: the best takes {} bytes of "
@@ -82,8 +88,6 @@ std::string why_short(const Shortage& shortage, bool is_proved, const Advice& ad
   std::string need = fmt::format("what may lie only there needs at least {} bytes, of {}",
                                  shortage.bytes, shortage.capacity);
   if (shortage.bytes == 0) need = "no choice of memories packs";
-  if (shortage.bytes > 0 && shortage.bytes <= shortage.capacity)
-    need = fmt::format("a tensor of {} bytes has no room there", shortage.bytes);
   return fmt::format(
       "it cannot fit in {}: {}{}. Give it more room, or let more tensors lie elsewhere.\n",
       memories, need, advice.caveat.text());

@@ -167,6 +167,7 @@ std::string memory_rows(const Plan& plan, const Traffic& traffic) {
         memory.name, memory.arena_bytes,
         fmt::format("{}{} bytes, for {}", memory.arena_bytes, limit, counted(counts[i], "tensor")));
   }
+  if (counts.size() == 1) return text + arena_rows(plan);
   std::string verdict = traffic.is_optimal ? "optimal" : "no plan has less traffic";
   if (traffic.bound < traffic.bytes) {
     verdict =

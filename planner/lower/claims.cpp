@@ -18,11 +18,15 @@ struct BufferUse {
 };
 
 std::vector<BufferUse> buffer_uses(const Schedule& schedule, const TensorMap& tensors,
-                                   const TiedGraph* tied) {
+                                   const FlatGraph& flat, const TiedGraph* tied) {
   PlannedGraph planned = planned_graph(schedule, tensors, {});
+  add_inner_tensors(flat, planned);
   // Restoring the ties renumbers the tensors, so each carries its buffer as its offset.
-  for (std::size_t i = 0; i < planned.tensors.size(); ++i)
-    planned.tensors[i].offset = tensors.slots[i].buffer;
+  for (std::size_t i = 0; i < planned.tensors.size(); ++i) {
+    Placement& tensor = planned.tensors[i];
+    tensor.offset = tensor.role == Role::inner ? planned.tensors[tensor.alias_of].offset
+                                               : tensors.slots[i].buffer;
+  }
   if (tied != nullptr) tied->restore(planned);
   const auto& homes = detail::GraphData::of(schedule.graph).homes;
   std::vector<BufferUse> uses;
@@ -86,11 +90,12 @@ std::vector<Handover> handovers_of(const Schedule& schedule, const Apart& apart)
 
 }  // namespace
 
-std::vector<Claim> claims_of(const Schedule& schedule, const Apart& apart, const TiedGraph* tied,
-                             std::span<const Room> rooms, ClaimKind kind) {
+std::vector<Claim> claims_of(const Schedule& schedule, const Apart& apart, const FlatGraph& flat,
+                             const TiedGraph* tied, std::span<const Room> rooms, ClaimKind kind) {
   const std::span<const Buffer> buffers = apart.lowered.problem.buffers();
   std::vector<Claim> claims = plain_claims(schedule, apart, rooms);
-  for (const auto& [buffer, position, bytes] : buffer_uses(schedule, apart.lowered.tensors, tied)) {
+  for (const auto& [buffer, position, bytes] :
+       buffer_uses(schedule, apart.lowered.tensors, flat, tied)) {
     claims[buffer].traffic = add_traffic(claims[buffer].traffic, bytes);
   }
   const std::vector<Handover> handovers = handovers_of(schedule, apart);
@@ -111,7 +116,8 @@ std::vector<Claim> claims_of(const Schedule& schedule, const Apart& apart, const
 }
 
 std::vector<Claim> claims_in_any_order(const Schedule& schedule, const Apart& apart,
-                                       std::span<const Room> rooms, Aliasing aliasing) {
+                                       const FlatGraph& flat, std::span<const Room> rooms,
+                                       Aliasing aliasing) {
   const TensorMap& tensors = apart.lowered.tensors;
   const std::vector<Claim> plain = plain_claims(schedule, apart, rooms);
   std::vector<bool> may_share(plain.size());
@@ -124,7 +130,7 @@ std::vector<Claim> claims_in_any_order(const Schedule& schedule, const Apart& ap
     if (aliasing == Aliasing::all) std::ranges::for_each(op.in_place, mark, &InPlace::output);
   }
   std::map<std::pair<Time, std::uint32_t>, Bytes> traffic;
-  for (const auto& [buffer, position, bytes] : buffer_uses(schedule, tensors, nullptr)) {
+  for (const auto& [buffer, position, bytes] : buffer_uses(schedule, tensors, flat, nullptr)) {
     traffic[{position + 1, buffer}] += bytes;
   }
   std::vector<Claim> claims;

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "lower/bodies.hpp"
 #include "lower/joins.hpp"
 #include "lower/tied_graph.hpp"
 #include "model/memories.hpp"
@@ -18,11 +19,12 @@ enum class ClaimKind : std::uint8_t {
 /// One for each of `apart`'s buffers. `tied` is given if the graph is its `with_state`. Otherwise
 /// the homes of ties have no traffic.
 [[nodiscard]] std::vector<Claim> claims_of(const Schedule& schedule, const Apart& apart,
-                                           const TiedGraph* tied, std::span<const Room> rooms,
-                                           ClaimKind kind);
+                                           const FlatGraph& flat, const TiedGraph* tied,
+                                           std::span<const Room> rooms, ClaimKind kind);
 
 /// Certain claims that hold in every order: one for each operand of each operator, by itself.
 [[nodiscard]] std::vector<Claim> claims_in_any_order(const Schedule& schedule, const Apart& apart,
+                                                     const FlatGraph& flat,
                                                      std::span<const Room> rooms,
                                                      Aliasing aliasing);
 

@@ -15,6 +15,7 @@ std::vector<TensorUse> uses_of(const PlannedGraph& graph) {
     const Role role = graph.tensors[i].role;
     if ((role == Role::input || role == Role::input_output) && !tied.contains(i))
       uses.push_back({i, -1});
+    if (role == Role::inner) uses.insert(uses.end(), 2, {i, graph.tensors[i].lower});
   }
   const auto is_view = [&](std::uint32_t tensor) {
     return graph.tensors[tensor].alias == AliasKind::view;

@@ -16,7 +16,8 @@ struct TensorUse {
 };
 
 /// What makes a graph's traffic: each operand of each step, both ends of each copy, and each input
-/// that the caller writes. A step that only makes views moves nothing.
+/// that the caller writes. A step that only makes views moves nothing. A plan has no steps for a
+/// body, so each of its tensors counts as written once and read once.
 [[nodiscard]] std::vector<TensorUse> uses_of(const PlannedGraph& graph);
 
 /// The sum of two amounts of traffic. Throws `Error` past the limit on bytes.

@@ -7,6 +7,23 @@
 
 namespace memplan {
 
+SearchOptions SearchOptions::with_share_of_effort(double share) const {
+  SearchOptions part = *this;
+  part.effort *= share;
+  part.deadline.reset();
+  part.on_progress = [this](const Progress& /*of_the_part*/) { return go_on({}); };
+  return part;
+}
+
+std::function<bool()> SearchOptions::permit(double share) const {
+  SearchOptions stage{.on_progress = on_progress};
+  if (deadline) {
+    const Clock::time_point now = Clock::now();
+    stage.deadline = now + std::chrono::duration_cast<Clock::duration>(share * (*deadline - now));
+  }
+  return [stage] { return stage.go_on({}); };
+}
+
 SearchOptions search_options_of(const PlanOptions& options) {
   SearchOptions search{
       .capacity = options.capacity,

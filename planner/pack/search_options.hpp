@@ -55,6 +55,14 @@ struct SearchOptions {
   [[nodiscard]] bool go_on(Bytes best_arena, Bytes bound) const {
     return go_on({best_arena, bound});
   }
+
+  /// For a search whose arena is not the plan's. It stops when this one must, which has to outlive
+  /// it.
+  [[nodiscard]] SearchOptions with_share_of_effort(double share) const;
+
+  /// For a stage that has no arena to report. It says whether to go on, and allows this share of
+  /// the time that is left now.
+  [[nodiscard]] std::function<bool()> permit(double share) const;
 };
 
 /// Starts the clock of the time limit. `options` must outlive the result. Throws `Error` for a bad

@@ -74,6 +74,7 @@ Outcome describe_assignment(const Tenancy& tenancy, const Assignment& assignment
   if (shortfall) {
     outcome.fit = shortfall->is_proved ? Fit::impossible : Fit::not_found;
     outcome.shortage = describe_shortfall(*shortfall, tenancy.rooms);
+    if (shortfall->oversized) outcome.shortage->tensor = names[*shortfall->oversized];
     return outcome;
   }
   plan.traffic = assignment.traffic;

@@ -54,6 +54,10 @@ Problem lifetimes_of(const Graph& graph, const PlanOptions& options) {
               "a table of lifetimes cannot hold slices and overlaps, so it may need a larger "
               "arena; a .yaml keeps them");
   }
+  if (names_memories(flat)) {
+    send_note(options, {graph.source()},
+              "the table leaves out which memories its tensors may lie in; a .yaml keeps that");
+  }
   const Problem blocks = lower({flat, given_order(flat)}, assumed).problem;
   if (detail::ProblemData::of(blocks).streams) {
     fail_at({graph.source()},

@@ -154,6 +154,10 @@ class DimFitter {
     if (!next) return has_range_ ? "that is the top of its range" : "no larger value is tried";
     if (!next->planned) return fmt::format("at {} the input is refused", next->value);
     const Outcome& outcome = next->planned->outcome;
+    if (outcome.fit == Fit::impossible && outcome.shortage) {
+      return fmt::format("{} cannot fit in {}", next->value,
+                         join(outcome.shortage->memories, " and "));
+    }
     if (outcome.fit == Fit::impossible) {
       return fmt::format("{} needs at least {} bytes", next->value, outcome.lower_bound);
     }
@@ -173,10 +177,11 @@ class DimFitter {
 }  // namespace
 
 Fitted fit_dim(const InputFiles& files, const std::string& name, const PlanOptions& options) {
-  if (!options.capacity) {
+  const bool has_memories = !options.memories.empty();
+  if (!(has_memories ? options.memories.back().capacity : options.capacity)) {
     fail_at({},
             fmt::format("{} needs something to fit; give {}", mention(OptionId::fit),
-                        mention(OptionId::capacity)),
+                        has_memories ? "the last memory a capacity" : mention(OptionId::capacity)),
             Code::bad_option);
   }
   Attempt best = DimFitter(files, name, options).find_largest();

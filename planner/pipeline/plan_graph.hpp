@@ -10,6 +10,10 @@
 
 namespace memplan {
 
+// Shares of what is left of a time limit, so that packing gets its turn.
+inline constexpr double time_for_order = 0.5;
+inline constexpr double time_for_order_bound = 0.3;
+
 /// What holds for all the graphs of one plan.
 struct Job {
   const PlanOptions& options;

@@ -99,8 +99,9 @@ class GraphTenants {
       const OrderedGraph& graph = graphs_.emplace_back(
           with_aliasing(flat[i].graph, job.assumed.aliasing), orders[i], job.assumed);
       starts_.push_back(expected.end());
-      tenant_of_.push_back(expected.append(graph, claims_of(graph.schedule, graph.apart, &tied[i],
-                                                            tenancy_.rooms, ClaimKind::expected)));
+      tenant_of_.push_back(
+          expected.append(graph, claims_of(graph.schedule, graph.apart, flat[i], &tied[i],
+                                           tenancy_.rooms, ClaimKind::expected)));
     }
     Bytes traffic = 0;
     for (const Claim& claim : expected.claims()) {
@@ -176,11 +177,12 @@ class GraphTenants {
           with_least_workspaces(relaxed.value_or(tied_[i].with_state()), job_.assumed),
           graphs_[i].schedule.order, job_.assumed);
       if (is_only_order) {
-        certain.append(least, claims_of(least.schedule, least.apart, relaxed ? nullptr : &tied_[i],
-                                        tenancy_.rooms, ClaimKind::certain));
+        certain.append(
+            least, claims_of(least.schedule, least.apart, flat_[i], relaxed ? nullptr : &tied_[i],
+                             tenancy_.rooms, ClaimKind::certain));
       } else {
-        certain.append_apart(least, claims_in_any_order(least.schedule, least.apart, tenancy_.rooms,
-                                                        job_.assumed.aliasing));
+        certain.append_apart(least, claims_in_any_order(least.schedule, least.apart, flat_[i],
+                                                        tenancy_.rooms, job_.assumed.aliasing));
       }
       if (!is_only_order || relaxed || !tied_[i].with_state().bodies().empty())
         tenancy_.are_layout_bounds_general = false;
@@ -266,9 +268,9 @@ Order order_of_least_peak(const Graph& flat, const Order& given, const Job& job)
     return peak_load_of({aliased, order}, job.assumed);
   };
   return min_peak_order(aliased, given, job.assumed,
-                        {.peak_load = peak_load, .effort = job.search.effort, .may_go_on = [&] {
-                           return job.search.go_on({});
-                         }});
+                        {.peak_load = peak_load,
+                         .effort = job.search.effort,
+                         .may_go_on = job.search.permit(time_for_order)});
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ Verdict judge_offsets(const GivenInput& given, const InputFile& offsets,
   if (problem == nullptr) {
     fail_at({offsets.path.string()}, "a CSV is a plan of lifetimes only; give a .json plan");
   }
-  return judge(input, read_offset_csv(offsets, *problem, options.memories), options);
+  return judge(input, read_offset_csv(offsets, *problem, options), options);
 }
 
 Verdict judge_plan(const GivenInput& given, const Plan& plan, const VerifyOptions& options) {

@@ -74,6 +74,18 @@ TEST_CASE("an arena takes the caller's bytes for one memory, and allocates the o
   CHECK(pointer == slow);
 }
 
+TEST_CASE("an arena refuses the same bytes for two memories") {
+  const Owned<memplan_plan> plan = plan_hot_and_cold();
+  std::array<char, 64> bytes{};
+  const memplan_arena_options binding{
+      .struct_size = sizeof binding, .memory = bytes.data(), .memory_bytes = bytes.size()};
+  const std::array bindings{binding, binding};
+  memplan_arena* refused = nullptr;
+  CHECK(expect(MEMPLAN_BAD_INPUT, memplan_arena_create_memories, plan.get(), bindings.data(), 2U,
+               &refused)
+            .find("overlaps") != std::string::npos);
+}
+
 TEST_CASE("another planner's buffers may share an offset only in different memories") {
   const Owned<memplan_problem> problem = hot_and_cold();
   for (const std::uint64_t memory : {0U, 1U}) {

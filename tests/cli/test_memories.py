@@ -67,6 +67,36 @@ class MemoryTest(ProgramTest):
         done = self.memplan("plan", "chain.yaml", "--memory=a=512", "--memory=b=512", status=3)
         self.assertIn("cannot fit", done.stderr)
 
+    def test_a_tensor_that_no_memory_can_hold_is_named(self):
+        done = self.memplan("plan", "chain.yaml", "--memory=a=768", "--memory=b=768", status=3)
+        self.assertIn("'hidden' takes 1024 bytes", done.stderr)
+
+    def test_the_tensors_of_a_body_count_as_traffic(self):
+        model = REPOSITORY / "tests/fixtures/v1/branches.onnx"
+        said = self.summary(model, "--dim=batch=1", "--memory=a=0", "--memory=b", "-o", "plan.json")
+        (graph,) = self.read_json("plan.json")["graphs"]
+        sizes = [each["bytes"] for each in graph["tensors"]]
+        roles = [each.get("role") for each in graph["tensors"]]
+        steps = [step for step in graph["steps"] if step["type"] != "Identity"]
+        operands = sum(sizes[i] for step in steps for i in step["in"] + step["out"])
+        uses = {"input": 1, "inner": 2}
+        others = sum(size * uses.get(role, 0) for size, role in zip(sizes, roles, strict=True))
+        self.assertIn("inner", roles)
+        self.assertEqual(said["traffic"], operands + others)
+
+    def test_a_dimension_is_fitted_to_the_memories(self):
+        model = REPOSITORY / "graphs/cnn.onnx"
+        memories = "--memory=a=256KiB", "--memory=b=512KiB"
+        largest = self.summary(model, "--fit=batch", *memories)["fit"]
+        self.memplan("plan", model, f"--dim=batch={largest}", *memories)
+        self.memplan("plan", model, f"--dim=batch={largest + 1}", *memories, status=3)
+
+    def test_a_table_of_offsets_says_that_it_needs_its_memories(self):
+        self.write("traffic.csv", TRAFFIC)
+        self.memplan("plan", "traffic.csv", *FAST_100, "-o", "chosen.csv")
+        said = self.memplan("verify", "traffic.csv", "chosen.csv", status=1).stderr
+        self.assertIn("without --memory", said)
+
     def test_a_reserved_range_needs_no_memories(self):
         self.memplan("plan", "table.csv", "--reserve", "2:4", "-o", "plan.json")
         for tensor in self.read_json("plan.json")["graphs"][0]["tensors"]:
@@ -74,6 +104,7 @@ class MemoryTest(ProgramTest):
 
     def test_bad_memories_are_refused_with_a_remedy(self):
         self.write("limited.csv", "id,lower,upper,size,memory\na,0,1,8,srm\n")
+        self.write("slip.csv", "id,lower,upper,size,memories\na,0,1,8,dram\n")
         for arguments, words in [
             (["table.csv", "--memory=a", "--memory=b"], "needs a capacity"),
             (["table.csv", "--memory=a=1", "--memory=A"], "twice"),
@@ -81,6 +112,7 @@ class MemoryTest(ProgramTest):
             (["table.csv", *TWO_MEMORIES, "--reserve=0:8"], "sram:0:8"),
             (["table.csv", *TWO_MEMORIES, "--reserve=sram:1020:8"], "passes the end"),
             (["limited.csv", *TWO_MEMORIES], "limited.csv:2"),
+            (["slip.csv", *TWO_MEMORIES], "title it 'memory'"),
         ]:
             self.assertIn(words, self.memplan("plan", *arguments, status=2).stderr)
 
@@ -120,3 +152,16 @@ class ConflictTest(ProgramTest):
     def test_an_unknown_id_is_refused_at_its_line(self):
         self.write("ring.csv", RING + "f,8,nobody\n")
         self.assert_mentions(self.memplan("plan", "ring.csv", status=2).stderr, ":7", "'nobody'")
+
+    def test_lists_are_read_as_people_write_them(self):
+        for first, second, cell in [
+            ("1", "2", "1 2"),
+            ("1", "2", "{1, 2}"),
+            ("1", "2", "1.0 2.0"),
+            ("conv 1", "conv 2", "conv 1,conv 2"),
+            ("x[1]", "x[2]", "['x[1]', 'x[2]']"),
+        ]:
+            rows = f'{first},0,1,8,\n{second},0,1,8,\nlast,1,2,8,"{cell}"\n'
+            self.write("listed.csv", "id,lower,upper,size,conflicts\n" + rows)
+            self.memplan("plan", "listed.csv", "-o", "plan.json")
+            self.assertEqual(self.read_json("plan.json")["arena_bytes"], 24, cell)

@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "base/diagnostics.hpp"
 #include "base/limits.hpp"
 #include "base/messages.hpp"
@@ -12,7 +15,9 @@ namespace memplan {
 namespace {
 
 /// What else people put between names, and what Python prints around them.
-constexpr std::string_view punctuation = " \t\r\n,;|[]'\"";
+constexpr std::string_view punctuation = " \t\r\n,;|[]{}()'\"";
+/// The same in the order of splitting, since an id may hold spaces or brackets itself.
+constexpr auto id_separators = std::to_array<std::string_view>({",;|\r\n", "'\"", " \t", "[]{}()"});
 
 /// Calls `visit(row, text)` for each cell of the column that is not empty.
 template <class Visitor>
@@ -40,6 +45,43 @@ void read_traffic(detail::ProblemData& problem) {
   });
 }
 
+/// Splits a text until each piece is an id, or cannot be split further.
+void split_into_ids(std::string_view text, std::span<const std::string_view> separators,
+                    const NameIndex& ids, std::vector<std::string_view>& pieces) {
+  text = trimmed(text);
+  // pandas writes a column of numbers with gaps as 2.0.
+  if (!ids.find(text) && text.ends_with(".0") && ids.find(text.substr(0, text.size() - 2)))
+    text.remove_suffix(2);
+  if (ids.find(text) || separators.empty()) {
+    pieces.push_back(text);
+    return;
+  }
+  for (const std::string_view part : words_of(text, separators.front()))
+    split_into_ids(part, separators.subspan(1), ids, pieces);
+}
+
+std::vector<std::string_view> ids_in(std::string_view cell, const NameIndex& ids) {
+  std::vector<std::string_view> pieces = words_of(cell);
+  const auto is_id = [&](std::string_view word) { return ids.find(word).has_value(); };
+  if (!is_id(cell) && std::ranges::all_of(pieces, is_id)) return pieces;
+  pieces.clear();
+  split_into_ids(cell, id_separators, ids, pieces);
+  return pieces;
+}
+
+/// Ignoring such a column would give a plan that breaks what it says.
+void refuse_slips_for_memory(const detail::ProblemData& problem) {
+  constexpr std::array<std::string_view, 1> meant{"memory"};
+  for (const Column& column : problem.table->columns) {
+    const std::string title = lower_case(trimmed(column.title));
+    if (title == "memory" || !(title == "mem" || title == "memories" || nearest(title, meant)))
+      continue;
+    fail_at({problem.source},
+            fmt::format("unknown column {}; title it 'memory', or rename it to have it ignored",
+                        quote(column.title)));
+  }
+}
+
 }  // namespace
 
 void read_conflicts(bool has_lifetimes, const LoadOptions& options, detail::ProblemData& problem) {
@@ -47,18 +89,11 @@ void read_conflicts(bool has_lifetimes, const LoadOptions& options, detail::Prob
   NameIndex ids(problem.buffers.size());
   for (std::size_t i = 0; i < problem.buffers.size(); ++i) ids.add(problem.buffers[i].name, i);
   std::optional<std::pair<std::uint32_t, std::string_view>> first_unknown;
-  const auto add = [&](std::uint32_t row, std::string_view id) {
-    const std::optional<std::uint32_t> other = ids.find(id);
-    if (other && *other != row) problem.conflicts.push_back({row, *other});
-    return other.has_value();
-  };
   for_each_cell(problem, "conflicts", [&](std::uint32_t row, std::string_view text) {
-    if (add(row, text)) return;
-    for (const std::string_view word : words_of(text)) {
-      if (add(row, word)) continue;
-      for (const std::string_view part : words_of(word, punctuation)) {
-        if (!add(row, part) && !first_unknown) first_unknown = {row, part};
-      }
+    for (const std::string_view id : ids_in(text, ids)) {
+      const std::optional<std::uint32_t> other = ids.find(id);
+      if (other && *other != row) problem.conflicts.push_back({row, *other});
+      if (!other && !first_unknown) first_unknown = {row, id};
     }
     if (problem.conflicts.size() > max_conflicts) {
       fail_at({problem.source},
@@ -80,6 +115,7 @@ void read_conflicts(bool has_lifetimes, const LoadOptions& options, detail::Prob
 
 void read_memory_columns(detail::ProblemData& problem) {
   try {
+    refuse_slips_for_memory(problem);
     read_traffic(problem);
     for_each_cell(problem, "memory", [&](std::uint32_t row, std::string_view text) {
       problem.memories.resize(problem.buffers.size());

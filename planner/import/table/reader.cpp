@@ -30,7 +30,11 @@ void note_columns(const BufferTable& table, const LoadOptions& options) {
     if (title == "conflicts" || title == "memory" || title == "traffic" ||
         (title == "gaps" && options.gaps))
       continue;
-    const std::string remedy = title == "gaps" ? " without " + mention(OptionId::gaps) : "";
+    std::string remedy = title == "gaps" ? " without " + mention(OptionId::gaps) : "";
+    if (title.starts_with("conflict") ||
+        nearest(title, std::array<std::string_view, 1>{"conflicts"}))
+      remedy =
+          ", so the buffers that it lists may overlap; to keep them apart, title it 'conflicts'";
     send_note(options, {table.source()},
               fmt::format("the column {} is not used{}", quote(column.title), remedy));
   }
@@ -153,8 +157,8 @@ Problem read_lifetime_csv(const BufferTable& table, const LoadOptions& options) 
   return std::move(problem).into_problem();
 }
 
-Plan read_offset_csv(const InputFile& file, const Problem& problem,
-                     std::span<const Memory> memories) {
+Plan read_offset_csv(const InputFile& file, const Problem& problem, const VerifyOptions& options) {
+  const std::span<const Memory> memories = options.memories;
   const std::span<const Buffer> buffers = problem.buffers();
   NameIndex names(buffers.size());
   for (std::size_t i = 0; i < buffers.size(); ++i) names.add(buffers[i].name, i);
@@ -165,6 +169,12 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem,
   const BufferTable table(file, std::array{Field::id, Field::offset});
   const std::optional<std::size_t> memory_column =
       find_column(table.columns(), "memory", table.source());
+  if (memory_column && memories.empty()) {
+    send_note(options, {table.source()},
+              fmt::format("the column 'memory' is not used without {}, so all the buffers are "
+                          "judged as one arena",
+                          mention(OptionId::memories)));
+  }
   table.for_each_row([&](const BufferTable::Row& row) {
     Placement tensor{.name = row.id(), .offset = row.bytes(Field::offset)};
     if (memories.size() > 1)

@@ -36,6 +36,6 @@ void refuse_graph_options(std::string_view source, const LoadOptions& options);
 /// Reads any tool's table of `id` and `offset` as a plan for `problem`, to be verified. Its arena
 /// ends with its highest buffer.
 [[nodiscard]] Plan read_offset_csv(const InputFile& file, const Problem& problem,
-                                   std::span<const Memory> memories = {});
+                                   const VerifyOptions& options = {});
 
 }  // namespace memplan

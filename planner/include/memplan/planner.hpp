@@ -159,6 +159,8 @@ struct Shortage {
   /// What they need at least or, if that is not proved, what the best plan took. It is 0 if only
   /// trying every choice showed that nothing fits.
   Bytes bytes = 0;
+  /// Present if one tensor is too large for each of them. `bytes` is then its size.
+  std::optional<std::string> tensor = {};
 };
 
 struct Outcome {

@@ -14,9 +14,12 @@
 namespace memplan {
 namespace {
 
-/// After a shortfall, the tenants that crowd that memory are worth more to the faster ones.
-constexpr int most_rounds = 6;
-constexpr double growth_of_bonus = 5;
+// After a shortfall, the tenants that crowd that memory are worth more to the faster ones. That
+// bonus costs traffic, so it starts small and grows with the cube of the round.
+constexpr double usual_retries = 20;
+constexpr double most_retries = 200;
+constexpr double first_bonus = 0.1;
+constexpr double share_of_each_round = 0.1;
 
 RoomRequest request_for(std::size_t room, std::span<const Claim> claims,
                         std::span<const Room> rooms) {
@@ -44,14 +47,8 @@ class Assigner {
   Assignment assign() && {
     if (const std::optional<Shortfall> certain = find_certain_shortfall(tenancy_))
       return {{}, certain};
-    Assignment best = fill_in_turn();
-    double rate = 1;
-    for (int round = 1; searches_ && best.shortfall && round < most_rounds && search_.go_on({});
-         ++round) {
-      if (best.shortfall->is_proved || !relieve(best, rate)) break;
-      best = fill_in_turn();
-      rate *= growth_of_bonus;
-    }
+    Assignment best = fill_in_turn(search_);
+    if (searches_ && best.shortfall && !best.shortfall->is_proved) best = make_room(best);
     if (!best.shortfall) describe_traffic(best);
     const bool is_settled = best.shortfall ? best.shortfall->is_proved : best.traffic.is_optimal;
     if (searches_ && search_.may_search() && !is_settled)
@@ -61,13 +58,32 @@ class Assigner {
   }
 
  private:
+  /// Returns the first assignment that fits or, if none does, the one that came closest.
+  Assignment make_room(Assignment latest) {
+    const auto excess_of = [&](const Assignment& failed) {
+      return failed.layouts.back().arena - rooms_[failed.layouts.size() - 1].capacity;
+    };
+    const double rounds =
+        search_.deadline ? most_retries
+                         : std::clamp(usual_retries * search_.effort, usual_retries, most_retries);
+    const SearchOptions brief = search_.with_share_of_effort(share_of_each_round);
+    Assignment closest = latest;
+    for (int round = 1; round <= rounds && search_.go_on({}); ++round) {
+      if (!relieve(latest, first_bonus * round * round * round)) break;
+      latest = fill_in_turn(brief);
+      if (!latest.shortfall || latest.shortfall->is_proved) return latest;
+      if (excess_of(latest) < excess_of(closest)) closest = latest;
+    }
+    return closest;
+  }
+
   /// With a shortfall, the last of its layouts is the one that is too large.
-  Assignment fill_in_turn() {
+  Assignment fill_in_turn(const SearchOptions& search) {
     Assignment assignment;
     std::vector<Claim> waiting = claims_;
     for (std::size_t room = 0; room < rooms_.size(); ++room) {
       RoomRequest request = request_for(room, waiting, rooms_);
-      const Layout& layout = assignment.layouts.emplace_back(fill(request));
+      const Layout& layout = assignment.layouts.emplace_back(fill(request, search));
       if (layout.arena > rooms_[room].capacity) {
         const bool is_proved =
             room == 0 && tenancy_.are_layout_bounds_general && layout.bound > rooms_[room].capacity;
@@ -82,14 +98,14 @@ class Assigner {
     return assignment;
   }
 
-  Layout fill(RoomRequest& request) {
+  Layout fill(RoomRequest& request, const SearchOptions& search) {
     if (request.room + 1 == rooms_.size())
-      return tenancy_.pack(request.room, request.is_forced, search_);
-    if (!searches_) return choose_by_size(tenancy_, request, search_);
+      return tenancy_.pack(request.room, request.is_forced, search);
+    if (!searches_) return choose_by_size(tenancy_, request, search);
     for (std::size_t i = 0; i < bonuses_.size(); ++i) {
       if (std::optional<double>& value = request.values[i]) *value += bonuses_[i];
     }
-    RoomChoice choice = choose_for_value(tenancy_, request, search_);
+    RoomChoice choice = choose_for_value(tenancy_, request, search);
     // The first choice has no bonuses, so it may serve as the bound.
     if (!least_loss_ && claims_ == tenancy_.certain) least_loss_ = choice.least_loss;
     return std::move(choice.layout);

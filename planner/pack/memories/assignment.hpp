@@ -7,8 +7,11 @@ namespace memplan {
 /// Memories that cannot hold what has to go into them, or that were not found to.
 struct Shortfall {
   MemorySet rooms = 0;
+  /// As `Shortage::bytes`.
   Bytes bytes = 0;
   bool is_proved = false;
+  /// A tenant that is too large for each of them.
+  std::optional<std::size_t> oversized = {};
 };
 
 struct Assignment {

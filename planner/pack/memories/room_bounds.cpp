@@ -48,10 +48,12 @@ Bytes reserved_bytes(const Room& room) { return room.capacity - room.free_bytes(
 
 std::optional<Shortfall> find_certain_shortfall(const Tenancy& tenancy) {
   std::set<MemorySet> sets{all_memories(tenancy.rooms.size())};
-  for (const Tenant& tenant : tenancy.tenants) {
+  for (std::size_t i = 0; i < tenancy.tenants.size(); ++i) {
+    const Tenant& tenant = tenancy.tenants[i];
     const MemorySet possible = possible_rooms(tenant.expected, tenancy.rooms);
     if (possible == 0)
-      return Shortfall{tenant.expected.allowed, tenant.bytes(), tenancy.are_layout_bounds_general};
+      return Shortfall{tenant.expected.allowed, tenant.bytes(), tenancy.are_layout_bounds_general,
+                       i};
     if (sets.size() < most_sets_of_rooms) sets.insert(possible);
   }
   for (const MemorySet rooms : sets) {

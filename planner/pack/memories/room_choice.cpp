@@ -77,11 +77,8 @@ class RoomChooser {
   }
 
   [[nodiscard]] SearchOptions share_of_search(double share) const {
-    SearchOptions part = search_;
-    part.effort *= share;
+    SearchOptions part = search_.with_share_of_effort(share);
     part.good_enough = room_.capacity;
-    part.deadline.reset();
-    part.on_progress = [&](const Progress& /*of_one_room*/) { return search_.go_on({}); };
     return part;
   }
 
@@ -106,7 +103,7 @@ class RoomChooser {
 
   void try_in_turn(std::span<const std::uint32_t> order, std::span<const std::uint32_t> refill) {
     Layout hoped{std::vector<std::optional<Bytes>>(tenants_.size())};
-    fill_room(tenancy_, room_, order, true, hoped);
+    fill_room(tenancy_, room_, order, Extent::expected, hoped);
     try_members(members_of(hoped), refill);
   }
 
@@ -128,7 +125,7 @@ class RoomChooser {
             std::max(layout.arena, align_up(*offset + tenants_[i].bytes(), room_.alignment));
       }
     }
-    if (!refill.empty()) fill_room(tenancy_, room_, refill, false, layout);
+    if (!refill.empty()) fill_room(tenancy_, room_, refill, Extent::safe, layout);
     for (std::size_t i = 0; i < tenants_.size(); ++i) {
       if (request_.is_forced[i] && !layout.offsets[i]) return;
     }

@@ -43,7 +43,8 @@ Slices slices_of(std::span<const Claim> claims) {
 }
 
 void fill_room(const Tenancy& tenancy, const Room& room, std::span<const std::uint32_t> order,
-               bool is_hopeful, Layout& layout) {
+               Extent extent, Layout& layout) {
+  const bool is_hopeful = extent == Extent::expected;
   const auto boxes_of = [&](const Tenant& tenant) {
     return is_hopeful && tenant.boxes.size() == 1 ? std::span(&tenant.expected.box, 1)
                                                   : tenant.boxes;

@@ -68,9 +68,12 @@ class Slices {
 
 [[nodiscard]] Slices slices_of(std::span<const Claim> claims);
 
+/// Which of a tenant's bytes and times count. A layout of the expected ones may not be safe.
+enum class Extent : std::uint8_t { safe, expected };
+
 /// Adds each of `order` that fits the room, at the lowest free offset. Pinned ones are only placed
-/// at their pins. With `is_hopeful` it goes by the expected boxes, and the layout may not be safe.
+/// at their pins.
 void fill_room(const Tenancy& tenancy, const Room& room, std::span<const std::uint32_t> order,
-               bool is_hopeful, Layout& layout);
+               Extent extent, Layout& layout);
 
 }  // namespace memplan

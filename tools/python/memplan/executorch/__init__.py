@@ -60,7 +60,7 @@ def plan_memory(
     layout = Layout()
     if target is not None:
         banked = [each for each in blocks if target.manages(each.memory) or not each.is_pinned]
-        layout = place_in_banks(banked, graph_module, target, alignment, extra_padding, **search)
+        layout = place_in_banks(banked, graph_module, target, alignment, extra_padding, search)
         blocks = [each for each in blocks if each.is_pinned and not target.manages(each.memory)]
     for memory in sorted({block.memory for block in blocks}):
         packed = [block for block in blocks if block.memory == memory]

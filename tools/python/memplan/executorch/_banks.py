@@ -2,7 +2,6 @@
 
 import operator
 from collections import Counter
-from typing import Unpack
 
 from executorch.exir import memory
 from executorch.exir.banked_memory_planning import Bank, BankPlacementError, TargetMemoryMap
@@ -40,7 +39,7 @@ def place_in_banks(
     target: TargetMemoryMap,
     alignment: int,
     padding: int,
-    **search: Unpack[PlanOptions],
+    search: PlanOptions,
 ) -> Layout:
     """Raises `BankPlacementError`, as ExecuTorch's own planner does, if they do not fit."""
     if any(spec.device != DeviceType.CPU for block in blocks for spec in block.insets):
