@@ -47,7 +47,7 @@ units = [
   {'parts': ['onnx', 'tflite']},
   {'parts': ['pack'], 'level': '3'},
   {'parts': ['pipeline', 'export', 'mxnet'], 'level': '1'},
-  {'parts': ['schedule', 'lower']},
+  {'parts': ['base', 'schedule', 'lower']},
   {'parts': ['shapes']},
 ]
 planner_objects = []

@@ -11,3 +11,6 @@ base_sources = files(
   'document_node.cpp',
   'numbers.cpp',
 )
+
+# The runtime has no use for this.
+planner_parts += {'base': files('flow_network.cpp')}

@@ -7,6 +7,7 @@
 
 #include "base/arithmetic.hpp"
 #include "lower/live_bytes.hpp"
+#include "lower/pin_index.hpp"
 
 namespace memplan {
 namespace {
@@ -15,10 +16,10 @@ namespace {
 class BlockForest {
  public:
   BlockForest(std::vector<Buffer> buffers, const JoinRules& rules)
-      : buffers_(std::move(buffers)), rules_(rules) {
+      : buffers_(std::move(buffers)), rules_(rules), pinned_(buffers_) {
     for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
       parents_.push_back({i, 0});
-      if (buffers_[i].offset) pinned_.insert(i);
+      pinned_.add(i);
     }
   }
 
@@ -40,7 +41,9 @@ class BlockForest {
     if (pins_demand_it && rules_.is_one_stream) {
       // The pins hold the two together, so the host's other bytes can fall free when it ends.
       load_profile().add(shared, -rounded_size(offer.guest));
+      pinned_.remove(offer.guest);
       guest.lower = shared.upper;
+      pinned_.add(offer.guest);
       claimed_.insert({offer.host.buffer, offer.host.offset});
       return true;
     }
@@ -118,13 +121,8 @@ class BlockForest {
     const Bytes pin = guest.offset ? *guest.offset - target.offset : host.offset.value_or(0);
     if (pin % std::max({rules_.alignment, host.alignment, guest.alignment}) != 0) return false;
     const Time upper = std::max(host.upper, guest.upper);
-    return std::ranges::none_of(pinned_, [&](std::uint32_t index) {
-      const Buffer& other = buffers_[index];
-      const Bytes other_pin = other.offset.value_or(0);
-      return index != guest_index && index != target.buffer && other.lower < upper &&
-             host.lower < other.upper && other_pin < pin + host.bytes &&
-             pin < other_pin + other.bytes;
-    });
+    return !pinned_.collides({host.lower, upper, pin, pin + host.bytes}, guest_index,
+                             target.buffer);
   }
 
   void join(const Nesting& offer, Slot target) {
@@ -133,9 +131,9 @@ class BlockForest {
     host.upper = std::max(host.upper, guest.upper);
     host.alignment = std::max(host.alignment, guest.alignment);
     if (guest.offset) {
+      pinned_.remove(offer.guest);
       host.offset = *guest.offset - target.offset;
-      pinned_.erase(offer.guest);
-      pinned_.insert(target.buffer);
+      pinned_.add(target.buffer);
     }
     parents_[offer.guest] = target;
     claimed_.insert({offer.host.buffer, offer.host.offset});
@@ -155,7 +153,7 @@ class BlockForest {
   JoinRules rules_;
   std::vector<Slot> parents_;
   /// The roots that have a pin.
-  std::set<std::uint32_t> pinned_;
+  PinIndex pinned_;
   /// The host slots that have a guest. Safe offers that overlap start at the same slot.
   std::set<std::pair<std::uint32_t, Bytes>> claimed_;
   std::optional<LiveBytes> load_;

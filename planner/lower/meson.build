@@ -12,6 +12,7 @@ planner_parts += {'lower': files(
   'lower.cpp',
   'order_bound.cpp',
   'overwrites.cpp',
+  'pin_index.cpp',
   'planned_graph.cpp',
   'shared_state.cpp',
   'stream_lifetimes.cpp',

@@ -41,12 +41,11 @@ std::optional<StreamLifetimes> find_stream_lifetimes(const Schedule& schedule,
   const std::size_t count = clocks.count();
   const std::vector<std::uint32_t> uses = uses_of_blocks(schedule, clocks, blocks, tensors);
   StreamLifetimes result{.stream_count = count};
+  result.known_dead.reserve(uses.size());
   for (std::size_t i = 0; i < blocks.size(); ++i) {
     result.birth_streams.push_back(clocks.stream_at(blocks[i].lower));
-    for (std::uint32_t stream = 0; stream < count; ++stream) {
-      const Time known = clocks.known_over_from(std::span(uses).subspan(i * count, count), stream);
+    for (const Time known : clocks.known_over_from(std::span(uses).subspan(i * count, count)))
       result.known_dead.push_back(std::max(known, blocks[i].upper));
-    }
   }
   return result;
 }

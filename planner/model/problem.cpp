@@ -38,18 +38,28 @@ void check_buffer(const Buffer& buffer, std::string_view source) {
   }
 }
 
+/// Sorting the hashes of a million names is several times quicker than indexing them.
+bool may_repeat_a_name(std::span<const Buffer> buffers) {
+  std::vector<std::size_t> hashes;
+  hashes.reserve(buffers.size());
+  for (const Buffer& buffer : buffers) hashes.push_back(std::hash<std::string>()(buffer.name));
+  std::ranges::sort(hashes);
+  return std::ranges::adjacent_find(hashes) != hashes.end();
+}
+
 void check_buffers(std::span<const Buffer> buffers, std::string_view source) {
   if (buffers.size() > max_items) {
     fail_at(
         {source},
         fmt::format("there are more than the limit of {} buffers; plan a smaller part", max_items));
   }
-  NameIndex names(buffers.size());
+  const bool needs_index = may_repeat_a_name(buffers);
+  NameIndex names(needs_index ? buffers.size() : 0);
   Bytes total = 0;
   for (std::size_t i = 0; i < buffers.size(); ++i) {
     const Buffer& buffer = buffers[i];
     check_buffer(buffer, source);
-    if (const auto first = names.add(buffer.name, i)) {
+    if (const auto first = needs_index ? names.add(buffer.name, i) : std::nullopt) {
       const std::uint32_t line = buffers[*first].line;
       const std::string where = line == 0 ? "" : fmt::format(", first on line {}", line);
       fail(buffer, source, fmt::format("is listed twice{}; give each its own id", where));

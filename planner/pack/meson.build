@@ -12,7 +12,7 @@ planner_parts += {'pack': files(
   'conflicts/conflicts_as_times.cpp',
   'conflicts/interval_order.cpp',
   'instance.cpp',
-  'largest_first.cpp',
+  'first_fit.cpp',
   'memories/assignment.cpp',
   'memories/every_assignment.cpp',
   'memories/knapsack.cpp',
@@ -39,8 +39,8 @@ planner_parts += {'pack': files(
   'skyline.cpp',
   'span_tree.cpp',
   'strategies.cpp',
-  'streams/bound.cpp',
   'streams/concurrent.cpp',
+  'streams/concurrent_bound.cpp',
   'streams/stream_conflicts.cpp',
   'streams/exhaustive.cpp',
 )}

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "pack/largest_first.hpp"
+#include "pack/first_fit.hpp"
 #include "pack/rankings.hpp"
 #include "pack/search/improve.hpp"
 #include "pack/skyline.hpp"
@@ -12,7 +12,11 @@ namespace memplan {
 namespace {
 
 /// About a second of work.
-constexpr std::uint64_t largest_first_steps = 300'000'000;
+constexpr std::uint64_t first_fit_steps = 300'000'000;
+
+// On so many items each further step takes seconds, which the last thousandth is not worth.
+constexpr std::size_t most_items_without_tolerance = 300'000;
+constexpr double tolerance = 0.001;
 
 constexpr std::size_t most_items_for_exact = 500;
 constexpr double brief_share = 0.15;
@@ -22,27 +26,48 @@ bool wants_more(const Packing& best, const Instance& instance, const SearchOptio
          options.go_on(best.arena, instance.lower_bound);
 }
 
-Packing best_skyline(const Instance& instance, std::span<const Ranking> rankings,
-                     const SearchOptions& options) {
+Packing best_skyline(const Instance& instance, const SearchOptions& options) {
   SkylinePacker skyline(instance);
-  Packing best = skyline.pack(rank_items(instance, rankings.front()));
-  for (const Ranking ranking : rankings.subspan(1)) {
+  Packing best = skyline.pack(rank_items(instance, all_rankings.front()));
+  for (const Ranking ranking : std::span(all_rankings).subspan(1)) {
     if (!wants_more(best, instance, options)) break;
-    Packing packing = skyline.pack(rank_items(instance, ranking));
-    if (packing.arena < best.arena) best = std::move(packing);
+    if (auto packing = skyline.try_to_beat(best.arena, rank_items(instance, ranking)))
+      best = *std::move(packing);
   }
   return best;
 }
 
+/// Unlike a skyline, first fit fills the holes that it has left, such as those of alignment.
+void improve_by_first_fit(const Instance& instance, const SearchOptions& options, Packing& best) {
+  const std::uint64_t steps = first_fit_steps + (steps_per_item_placed * instance.items.size());
+  const bool has_alignments =
+      std::ranges::any_of(instance.items, [](const Item& item) { return item.alignment > 1; });
+  for (const Ranking ranking : {Ranking::size, Ranking::alignment}) {
+    if (ranking == Ranking::alignment && !has_alignments) continue;
+    if (!wants_more(best, instance, options)) return;
+    const WorkBudget budget(steps, [&] { return wants_more(best, instance, options); });
+    if (auto packing = try_first_fit(instance, rank_items(instance, ranking), best.arena, budget))
+      best = *std::move(packing);
+  }
+}
+
+/// A capacity or a time limit says what the user wants, so it is left alone.
+SearchOptions with_tolerance(const Instance& instance, SearchOptions options) {
+  if (instance.items.size() <= most_items_without_tolerance || options.capacity || options.deadline)
+    return options;
+  const double slack =
+      tolerance * static_cast<double>(instance.lower_bound) / std::max(options.effort, 1.0);
+  options.good_enough =
+      std::max(options.good_enough, instance.lower_bound + static_cast<Bytes>(slack));
+  return options;
+}
+
 }  // namespace
 
-StrategyResult pack_auto(const Instance& instance, const SearchOptions& options) {
-  Packing best = best_skyline(instance, all_rankings, options);
-  if (wants_more(best, instance, options)) {
-    if (auto by_size = try_largest_first(instance, best.arena, largest_first_steps)) {
-      best = *std::move(by_size);
-    }
-  }
+StrategyResult pack_auto(const Instance& instance, const SearchOptions& given) {
+  const SearchOptions options = with_tolerance(instance, given);
+  Packing best = best_skyline(instance, options);
+  improve_by_first_fit(instance, options, best);
   if (instance.items.size() > most_items_for_exact) {
     return improve(instance, std::move(best), options, Methods::all);
   }
@@ -73,7 +98,7 @@ StrategyResult pack_auto(const Instance& instance, const SearchOptions& options)
 }
 
 StrategyResult pack_exact(const Instance& instance, const SearchOptions& options) {
-  Packing fallback = best_skyline(instance, std::span(all_rankings).first(1), options);
+  Packing fallback = SkylinePacker(instance).pack(rank_items(instance, all_rankings.front()));
   return improve(instance, std::move(fallback), options, Methods::exact_only);
 }
 

@@ -47,6 +47,8 @@ Merit merit_of(const Item& item, Ranking ranking, Bytes busiest_load) {
       return {static_cast<double>(busiest_load), duration};
     case Ranking::breadth:
       return {static_cast<double>(busiest_load), size};
+    case Ranking::alignment:
+      return {static_cast<double>(item.alignment), size};
   }
   return {};
 }

@@ -18,6 +18,7 @@ enum class Ranking : std::uint8_t {
   latest_end,      ///< And then the longest.
   busiest_slice,   ///< By the highest load during its life, and then the longest.
   breadth,         ///< The same, and then the largest.
+  alignment,       ///< And then the largest.
 };
 
 /// Those that most often meet the bound on training steps come first.

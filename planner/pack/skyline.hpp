@@ -24,6 +24,9 @@ class SkylinePacker {
 
   /// `order` lists the instance's items, best first.
   [[nodiscard]] Packing pack(std::span<const std::uint32_t> order);
+  /// The same, but it gives up as soon as it is seen to need `arena` or more.
+  [[nodiscard]] std::optional<Packing> try_to_beat(Bytes arena,
+                                                   std::span<const std::uint32_t> order);
 
   /// The work of getting around pins, over all passes: see `Occupancy::steps`.
   [[nodiscard]] std::uint64_t steps_on_pins() const { return pins_ ? pins_->steps() : 0; }

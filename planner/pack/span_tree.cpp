@@ -7,6 +7,8 @@
 namespace memplan {
 namespace {
 
+constexpr std::uint32_t most_items_to_scan = 128;
+
 struct Entry {
   Span span;
   std::uint32_t item;
@@ -42,7 +44,15 @@ SpanTree::SpanTree(std::span<const Item> items)
     : leaf_count_(std::bit_ceil((items.size() / leaf_size) + 1)),
       nodes_(2 * leaf_count_),
       points_(leaf_count_ * leaf_size),
-      point_of_item_(items.size()) {
+      point_of_item_(items.size()),
+      ranks_(items.size()) {
+  ends_.reserve(items.size());
+  for (const Item& item : items) {
+    first_starting_.resize(item.span.first + 1, static_cast<std::uint32_t>(ends_.size()));
+    ends_.push_back(item.span.end);
+  }
+  first_starting_.push_back(static_cast<std::uint32_t>(items.size()));
+
   std::vector<Entry> entries;
   entries.reserve(items.size());
   for (std::uint32_t i = 0; i < items.size(); ++i) entries.push_back({items[i].span, i});
@@ -55,12 +65,28 @@ SpanTree::SpanTree(std::span<const Item> items)
 
 void SpanTree::reset(std::span<const std::uint32_t> order) {
   for (std::uint32_t rank = 0; rank < order.size(); ++rank) {
-    points_[point_of_item_[order[rank]]].rank = rank;
+    ranks_[order[rank]] = rank;
   }
+  for (std::size_t i = 0; i < ranks_.size(); ++i) points_[point_of_item_[i]].rank = ranks_[i];
   for (std::size_t node = nodes_.size() - 1; node > 0; --node) nodes_[node] = summarise(node);
 }
 
 std::uint32_t SpanTree::best_inside(Span span) const {
+  const auto first_item_from = [&](std::size_t slice) {
+    return first_starting_[std::min(slice, first_starting_.size() - 1)];
+  };
+  const std::size_t first = first_item_from(span.first);
+  const std::size_t end = first_item_from(span.end);
+  if (end - first > most_items_to_scan) return search_tree(span);
+  std::uint32_t best = no_rank;
+  for (std::size_t i = first; i < end; ++i) {
+    // With no branch, the compiler compares several at once.
+    best = std::min(best, ranks_[i] | (ends_[i] > span.end ? no_rank : 0));
+  }
+  return best;
+}
+
+std::uint32_t SpanTree::search_tree(Span span) const {
   std::uint32_t best = no_rank;
   // Each level leaves at most one sibling waiting.
   std::array<std::size_t, 64> waiting;  // NOLINT(*-member-init): filled before it is read
@@ -92,7 +118,7 @@ std::uint32_t SpanTree::best_inside(Span span) const {
 
 void SpanTree::set_rank(std::uint32_t item, std::uint32_t rank) {
   const std::uint32_t point = point_of_item_[item];
-  points_[point].rank = rank;
+  points_[point].rank = ranks_[item] = rank;
   for (std::size_t index = leaf_count_ + (point / leaf_size); index > 0; index /= 2) {
     const Node summary = summarise(index);
     Node& node = nodes_[index];

@@ -12,11 +12,13 @@ namespace memplan {
 /// Answers "which is the best-ranked unplaced item whose life lies inside this span?".
 ///
 /// It is a k-d tree over (first, end). Each node knows its best rank, so a search skips the
-/// subtrees that cannot fit or cannot win. The tree is built once and serves any ranking.
+/// subtrees that cannot fit or cannot win. The tree is built once and serves any ranking. Most
+/// spans are short, and for those it is quicker to read all the items that start in them.
 class SpanTree {
  public:
   static constexpr std::uint32_t no_rank = std::numeric_limits<std::uint32_t>::max();
 
+  /// The items are in the order of their starts.
   explicit SpanTree(std::span<const Item> items);
 
   /// Makes every item unplaced. An item's rank is its position in `order`.
@@ -45,6 +47,7 @@ class SpanTree {
     void include(const Node& other);
   };
 
+  [[nodiscard]] std::uint32_t search_tree(Span span) const;
   [[nodiscard]] Node summarise(std::size_t node) const;
 
   /// A power of two. Node 1 is the root, and node n has the children 2n and 2n + 1.
@@ -52,7 +55,13 @@ class SpanTree {
   std::vector<Node> nodes_;
   /// `leaf_size` for each leaf, of which some stay empty.
   std::vector<Point> points_;
+
+  // For each item.
   std::vector<std::uint32_t> point_of_item_;
+  std::vector<std::uint32_t> ends_;
+  std::vector<std::uint32_t> ranks_;
+  /// For each slice up to the last start, and one more: the first item that starts in it or later.
+  std::vector<std::uint32_t> first_starting_;
 };
 
 }  // namespace memplan

@@ -7,7 +7,7 @@
 #include "base/messages.hpp"
 #include "pack/baselines/baselines.hpp"
 #include "pack/boxes/box_strategies.hpp"
-#include "pack/largest_first.hpp"
+#include "pack/first_fit.hpp"
 #include "pack/portfolio.hpp"
 #include "pack/streams/concurrent.hpp"
 

@@ -100,6 +100,9 @@ class GraphPlanner {
     // Shapes may part two pins that collide as rectangles, and may do better than their bound.
     if (may_gain_by_shapes(given.schedule, given.lowered, job_.strategy)) try_packing(given);
     std::optional<Candidate> other = find_better_order(given);
+    const std::optional<Bytes> least_load = least_load_of_any_order(
+        without_shaped_outputs(least_), (other ? *other : given).schedule.order, job_.assumed,
+        job_.search.effort, job_.search.permit(time_for_order_bound));
     if (!other) pack(given);
     if (other) {
       pack(*other);
@@ -112,7 +115,7 @@ class GraphPlanner {
     // The ties' routes were chosen for the given order, so their copies count there.
     const Bytes given_bound =
         tied_.relaxed() ? given.lowered.bound.bytes() + others_state_ : bound_in_order(given);
-    GraphOutcome outcome = conclude(best, bound_in_any_order(best));
+    GraphOutcome outcome = conclude(best, bound_in_any_order(best, least_load));
     if (given.keeps_pins_apart()) outcome.given_order_bound = given_bound;
     return outcome;
   }
@@ -161,7 +164,7 @@ class GraphPlanner {
         .peak_load =
             [&](const Order& order) { return peak_load_of({aliased_, order}, job_.assumed); },
         .effort = budget.effort,
-        .may_go_on = [&] { return !budget.on_progress || budget.on_progress({}); }};
+        .may_go_on = budget.permit(time_for_order)};
     if (given.packer.pin_collision()) {
       search.is_allowed = [&](const Order& order) {
         return !Candidate(aliased_, order, job_).packer.pin_collision();
@@ -197,9 +200,7 @@ class GraphPlanner {
     return proved;
   }
 
-  [[nodiscard]] Bytes bound_in_any_order(const Candidate& best) const {
-    const std::optional<Bytes> load = least_load_of_any_order(
-        without_shaped_outputs(least_), best.schedule.order, job_.assumed, job_.search.effort);
+  [[nodiscard]] Bytes bound_in_any_order(const Candidate& best, std::optional<Bytes> load) const {
     if (!load) return bound_in_order(best);
     return std::max(std::max(*load, largest_storage(least_, job_.assumed)) + others_state_,
                     best.lowered.bound.pinned_end);

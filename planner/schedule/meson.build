@@ -1,7 +1,6 @@
 planner_parts += {'schedule': files(
   'dependencies.cpp',
   'min_peak/exact_search.cpp',
-  'flow_network.cpp',
   'min_peak/improve.cpp',
   'min_peak/least_load.cpp',
   'min_peak/lightest_cut.cpp',

@@ -45,11 +45,23 @@ bool StreamClocks::are_over(Uses uses, Time tick) const {
   return std::ranges::equal(uses, clock, std::less_equal<>());
 }
 
-Time StreamClocks::known_over_from(Uses uses, std::uint32_t stream) const {
-  const std::vector<std::uint32_t>& ticks = ticks_of_stream_[stream];
-  const auto first_sure = std::ranges::partition_point(
-      ticks, [&](std::uint32_t tick) { return uses[stream] == tick || !are_over(uses, tick); });
-  return first_sure == ticks.begin() ? 0 : *std::prev(first_sure) + 1;
+std::vector<Time> StreamClocks::known_over_from(Uses uses) const {
+  std::vector<std::uint32_t> using_streams;
+  for (std::uint32_t stream = 0; stream < count(); ++stream) {
+    if (uses[stream] > 0) using_streams.push_back(stream);
+  }
+  const auto may_start_before = [&](std::uint32_t tick) {
+    return std::ranges::any_of(using_streams, [&](std::uint32_t stream) {
+      return uses[stream] == tick || uses[stream] > clocks_[(tick * count()) + stream];
+    });
+  };
+  std::vector<Time> times;
+  times.reserve(count());
+  for (const std::vector<std::uint32_t>& ticks : ticks_of_stream_) {
+    const auto first_sure = std::ranges::partition_point(ticks, may_start_before);
+    times.push_back(first_sure == ticks.begin() ? 0 : *std::prev(first_sure) + 1);
+  }
+  return times;
 }
 
 void StreamClocks::number_streams(const Graph& graph, const Order& order) {

@@ -30,8 +30,8 @@ class StreamClocks {
 
   /// Whether those uses, but for the operator's own, are over when the operator at `tick` starts.
   [[nodiscard]] bool are_over(Uses uses, Time tick) const;
-  /// The tick after the stream's last operator that may start before the uses are over, or 0.
-  [[nodiscard]] Time known_over_from(Uses uses, std::uint32_t stream) const;
+  /// For each stream: the tick after its last operator that may start before they are over, or 0.
+  [[nodiscard]] std::vector<Time> known_over_from(Uses uses) const;
 
   /// The positions on other streams that a position must wait for. None is implied by the others,
   /// or by an earlier wait.

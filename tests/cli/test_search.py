@@ -1,10 +1,11 @@
+import json
 import os
 import pty
 import random
 import signal
 import subprocess
 
-from harness import ProgramTest
+from harness import REPOSITORY, ProgramTest
 
 
 def hard_table():
@@ -37,6 +38,14 @@ class SearchTest(ProgramTest):
             "plan", "hard.csv", "--capacity", 101_000, "--time-limit", "50ms", status=4
         )
         self.assert_mentions(done.stderr, "best arena", "100000", "--effort")
+
+    def test_time_limit_covers_the_bound_over_all_orders(self):
+        arguments = REPOSITORY / "graphs/resnet50_train.yaml", "--order=min-peak", "--format=json"
+        hurried, usual = (
+            json.loads(self.memplan("plan", *arguments, *flags).stdout)
+            for flags in (["--time-limit=0"], [])
+        )
+        self.assertLess(hurried["lower_bound"], usual["lower_bound"])
 
     def test_terminal_shows_progress_and_ctrl_c_writes_the_best_plan(self):
         try:

@@ -5,6 +5,7 @@
 
 #include "base/arithmetic.hpp"
 #include "base/random.hpp"
+#include "lower/pin_index.hpp"
 #include "pack/span_tree.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
@@ -95,6 +96,7 @@ TEST_CASE("the span tree agrees with a scan") {
   };
   std::vector<Item> items(500);
   for (Item& item : items) item.span = random_span();
+  std::ranges::stable_sort(items, {}, [](const Item& item) { return item.span.first; });
   std::vector<std::uint32_t> ranks(items.size());
   std::iota(ranks.begin(), ranks.end(), 0);
   SpanTree tree(items);
@@ -112,6 +114,41 @@ TEST_CASE("the span tree agrees with a scan") {
     tree.set_rank(best, SpanTree::no_rank);
     ranks[best] = SpanTree::no_rank;
   }
+}
+
+TEST_CASE("the index of pins agrees with a scan") {
+  Random random(2);
+  const auto random_buffer = [&] {
+    const auto lower = static_cast<Time>(random.below(200));
+    return Buffer{.lower = lower,
+                  .upper = lower + 1 + static_cast<Time>(random.below(9)),
+                  .bytes = 1 + random.below(Bytes{1} << random.below(7)),
+                  .offset = 4 * random.below(50)};
+  };
+  std::vector<Buffer> pins(500);
+  PinIndex index(pins);
+  for (std::uint32_t count = 0; count < pins.size();) {
+    const Buffer next = random_buffer();
+    const Bytes offset = next.offset.value_or(0);
+    const bool collides = std::ranges::any_of(pins, [&](const Buffer& pin) {
+      return collide(pin, pin.offset.value_or(0), next, offset);
+    });
+    REQUIRE(index.collides({next.lower, next.upper, offset, offset + next.bytes}, count, count) ==
+            collides);
+    if (collides) continue;
+    pins[count] = next;
+    index.add(count++);
+  }
+}
+
+TEST_CASE("the holes that alignment leaves are filled, with no search") {
+  std::vector<Buffer> buffers;
+  for (int i = 0; i < 8; ++i) {
+    buffers.push_back(
+        {.name = "aligned" + std::to_string(i), .upper = 1, .bytes = 1, .alignment = 64});
+    buffers.push_back({.name = "loose" + std::to_string(i), .upper = 1, .bytes = 60});
+  }
+  CHECK(pack(Problem(buffers), {.effort = 0}).best_arena <= 8 * 64);
 }
 
 TEST_CASE("a capacity that a strategy misses is not called impossible") {

@@ -6,6 +6,7 @@
 #include "base/arithmetic.hpp"
 #include "base/random.hpp"
 #include "pack/rankings.hpp"
+#include "pack/search/improve.hpp"
 #include "pack/search/lane.hpp"
 #include "pack/skyline.hpp"
 #include "support/scratch.hpp"
@@ -184,6 +185,35 @@ TEST_CASE("each lane for large instances improves a poor packing, safely") {
     }
     CHECK(pack(Problem(pinned)).best_arena == better.arena);
   }
+}
+
+TEST_CASE("a skyline pass gives up only if it would lose") {
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    const Instance instance = make_instance(tiled(seed, 600, 32), 1);
+    SkylinePacker skyline(instance);
+    for (const Ranking ranking : all_rankings) {
+      const std::vector<std::uint32_t> order = rank_items(instance, ranking);
+      const Bytes arena = skyline.pack(order).arena;
+      REQUIRE(skyline.try_to_beat(arena + 1, order));
+      REQUIRE_FALSE(skyline.try_to_beat(arena, order));
+    }
+  }
+}
+
+TEST_CASE("a search that gains nothing leaves much of its budget") {
+  // Each but the last is followed by a byte of padding, which no search can prove or avoid.
+  std::vector<Buffer> buffers;
+  for (Bytes i = 0; i < 100; ++i)
+    buffers.push_back(
+        {.name = std::to_string(i), .upper = 1, .bytes = (4 * i) + 3, .alignment = 4});
+  Instance instance = make_instance(Problem(buffers), 1);
+  const Packing best = SkylinePacker(instance).pack(rank_items(instance, Ranking::size));
+  instance.lower_bound = best.arena - 1;
+  const double effort = 0.4;
+  const StrategyResult result = improve(instance, best, {.effort = effort}, Methods::all);
+  CHECK(result.packing.arena > result.lower_bound);
+  CHECK(static_cast<double>(result.steps) < 0.75 * effort * steps_per_effort);
 }
 
 TEST_CASE("a cancelled search returns its best plan so far") {

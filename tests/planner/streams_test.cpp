@@ -2,11 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "base/random.hpp"
+#include "lower/lower.hpp"
 #include "model/graph_data.hpp"
 #include "model/plan_data.hpp"
+#include "model/problem_data.hpp"
+#include "pack/streams/concurrent_bound.hpp"
 #include "schedule/dependencies.hpp"
 #include "support/generators.hpp"
 #include "support/scratch.hpp"
@@ -169,6 +173,33 @@ Graph tiny_graph(std::uint64_t seed) {
   return on_streams(builder.build(), 2 + (seed % 3), seed);
 }
 
+/// Each operator reads two of the last three results.
+Graph tangle(std::uint64_t seed) {
+  Random random(seed);
+  GraphBuilder builder;
+  for (std::size_t i = 0; i < 600; ++i) {
+    const std::string name = std::to_string(i);
+    Operator op{.name = name, .outputs = {builder.add_tensor({name, 1 + random.below(99)})}};
+    for (int read = 0; read < 2 && i > 0; ++read)
+      op.inputs.push_back(id_at<TensorId>(i - 1 - random.below(std::min<std::size_t>(i, 3))));
+    builder.add_operator(std::move(op));
+  }
+  return on_streams(builder.build(), 3, seed);
+}
+
+Bytes heaviest_clique(const StreamConflicts& conflicts, std::vector<std::uint32_t> members) {
+  Bytes heaviest = 0;
+  while (!members.empty()) {
+    const std::uint32_t last = members.back();
+    members.pop_back();
+    std::vector<std::uint32_t> around;
+    std::ranges::copy_if(members, std::back_inserter(around),
+                         [&](std::uint32_t other) { return conflicts.conflict(last, other); });
+    heaviest = std::max(heaviest, conflicts.item(last).size + heaviest_clique(conflicts, around));
+  }
+  return heaviest;
+}
+
 constexpr const char* download = R"(
 inputs: [x]
 outputs: [c]
@@ -217,6 +248,27 @@ TEST_CASE("tiny graphs on several streams reach the optimum, and prove it") {
     REQUIRE(outcome.lower_bound <= optimum);
     REQUIRE(plan(graph, {.alignment = 1, .effort = 0}).lower_bound <= optimum);
   }
+}
+
+TEST_CASE("the bound is the heaviest set of buffers that all conflict, also far from the peak") {
+  int raised = 0;
+  for (std::uint64_t seed = 0; seed < 20; ++seed) {
+    CAPTURE(seed);
+    const Graph graph = tangle(seed);
+    const Problem problem = lower({graph, given_order(graph)}, {.alignment = 1}).problem;
+    const Instance instance = make_instance(problem, 1);
+    const StreamLifetimes lifetimes =
+        detail::ProblemData::of(problem).streams.value_or(StreamLifetimes());
+    const StreamConflicts conflicts(instance, lifetimes);
+    std::vector<std::uint32_t> all(instance.items.size());
+    std::iota(all.begin(), all.end(), 0);
+    std::uint64_t steps = 0;
+    const Bytes bound = heaviest_conflicting_set(conflicts, conflicts.first_fit(all, steps), 0,
+                                                 WorkBudget(1U << 30U));
+    REQUIRE(bound == heaviest_clique(conflicts, all));
+    raised += bound > concurrent_lower_bound(conflicts) ? 1 : 0;
+  }
+  CHECK(raised > 10);
 }
 
 TEST_CASE("a plan lists just the waits that it needs, and verify holds it to them") {

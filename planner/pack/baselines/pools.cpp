@@ -3,7 +3,7 @@
 #include "model/block_sizes.hpp"
 #include "pack/baselines/baselines.hpp"
 #include "pack/baselines/replay.hpp"
-#include "pack/streams/stream_conflicts.hpp"
+#include "pack/streams/concurrent_bound.hpp"
 
 namespace memplan {
 namespace {

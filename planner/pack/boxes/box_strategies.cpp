@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "pack/boxes/separation_search.hpp"
-#include "pack/largest_first.hpp"
+#include "pack/first_fit.hpp"
 #include "pack/portfolio.hpp"
 #include "pack/rankings.hpp"
 

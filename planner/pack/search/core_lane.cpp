@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/random.hpp"
+#include "pack/first_fit.hpp"
 #include "pack/occupancy.hpp"
 #include "pack/rankings.hpp"
 #include "pack/search/improve.hpp"
@@ -22,7 +23,6 @@ constexpr std::uint64_t core_step_sizes = 3;
 
 // What the work that counts no steps of its own is taken to cost.
 constexpr std::uint64_t steps_per_item_ranked = 10;
-constexpr std::uint64_t steps_per_piece_placed = 500;
 
 class CoreLane final : public Lane {
  public:
@@ -86,7 +86,7 @@ class CoreLane final : public Lane {
     StrategyResult solved = improve(
         core, SkylinePacker(core).pack(rank_items(core, ranking)),
         {.capacity = aim, .effort = effort_per_core, .seed = random_.next()}, Methods::within_core);
-    credit_.spend(solved.steps + (steps_per_piece_placed * (core_.size() + instance_.pins.size())));
+    credit_.spend(solved.steps + (steps_per_item_placed * (core_.size() + instance_.pins.size())));
     return solved;
   }
 
@@ -105,7 +105,7 @@ class CoreLane final : public Lane {
       if (!is_placed[item]) place(item, occupancy.lowest_fit(instance_.items[item], 0));
     }
     credit_.spend(occupancy.steps() +
-                  (steps_per_piece_placed * (instance_.items.size() + instance_.pins.size())));
+                  (steps_per_item_placed * (instance_.items.size() + instance_.pins.size())));
     whole.arena = arena_of(instance_, whole.offsets);
     return whole;
   }

@@ -12,7 +12,8 @@ class ExactLane final : public Lane {
  public:
   /// Without a step fraction it aims at the bound.
   ExactLane(const Puzzle& puzzle, std::uint64_t seed, std::optional<double> step_fraction)
-      : search_(puzzle, seed), step_fraction_(step_fraction) {}
+      : search_(puzzle, seed, step_fraction ? Preference::snug : Preference::widest),
+        step_fraction_(step_fraction) {}
 
   LaneResult run(const RoundStart& start, std::uint64_t steps) override {
     const Bytes aim = choose_aim(start);

@@ -21,16 +21,24 @@ StrategyResult improve(const Instance& instance, Packing packing, const SearchOp
 
   // The bound is usually reachable, and a tight target prunes best.
   constexpr double longest_head_start = 1e8;
-  const double head_start = std::min(options.effort * steps_per_effort / 2, longest_head_start);
+  const double budget = options.effort * steps_per_effort;
+  const double head_start = std::min(budget / 2, longest_head_start);
   std::uint64_t steps = 0;
+  // Only gains earn the second half of the budget, unless it is small or there is a capacity.
+  constexpr double least_patience = 3e8;
+  double allowed =
+      options.capacity ? budget : std::min(std::max(budget / 2, least_patience), budget);
   while (!by_top.empty() && by_top.top().first > goal() && !options.rules_out(bound)) {
-    const bool is_spent = static_cast<double>(steps) >= options.effort * steps_per_effort;
+    const bool is_spent = static_cast<double>(steps) >= allowed;
     if ((is_spent && !options.deadline) || !options.go_on(by_top.top().first, bound)) break;
     const std::size_t index = by_top.top().second;
     by_top.pop();
     if (!races[index]) races[index] = std::make_unique<Race>(parts[index], methods, options.seed);
     const bool is_head_start = static_cast<double>(steps) < head_start && goal() == bound;
+    const std::pair before(parts[index].top(), bound);
     steps += races[index]->run_round(bound, goal(), is_head_start, options.threads);
+    if (before != std::pair(parts[index].top(), bound))
+      allowed = std::clamp((budget / 2) + (2 * static_cast<double>(steps)), allowed, budget);
     by_top.emplace(parts[index].top(), index);
     if (parts[index].top() <= goal()) races[index].reset();
   }

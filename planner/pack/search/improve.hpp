@@ -5,8 +5,8 @@
 
 namespace memplan {
 
-/// Shrinks a packing and raises its lower bound, until they meet, the capacity is settled, or the
-/// budget ends. Each round goes to the part that ends highest.
+/// Shrinks a packing and raises its lower bound, until they meet, the capacity is settled, the
+/// gains stop, or the budget ends. Each round goes to the part that ends highest.
 [[nodiscard]] StrategyResult improve(const Instance& instance, Packing packing,
                                      const SearchOptions& options, Methods methods);
 

@@ -9,6 +9,7 @@ namespace {
 constexpr std::uint64_t failures_per_restart = 50;
 constexpr std::uint64_t repeats_of_each_term = 4;
 constexpr float weight_decay = 0.97F;
+constexpr float gain_per_fit = 3;
 
 /// 1, 1, 2, 1, 1, 2, 4, ... from position 1. It grows without end, so the search is complete.
 std::uint64_t luby(std::uint64_t position) {
@@ -25,10 +26,11 @@ float noise(Random& random) {
 
 }  // namespace
 
-ValleySearch::ValleySearch(const Puzzle& puzzle, std::uint64_t seed)
+ValleySearch::ValleySearch(const Puzzle& puzzle, std::uint64_t seed, Preference preference)
     : puzzle_(puzzle),
       board_(puzzle),
       random_(seed),
+      preference_(preference),
       weights_(puzzle.loads().size(), 1),
       priorities_(puzzle.pieces().size()) {}
 
@@ -106,8 +108,21 @@ std::optional<std::uint32_t> ValleySearch::choose_valley() {
 std::uint32_t ValleySearch::choose_piece(std::uint32_t valley) const {
   const Bytes floor = board_.slices()[valley].floor;
   return std::ranges::max(puzzle_.pieces_in(valley), {}, [&](std::uint32_t piece) {
-    return board_.low(piece) == floor ? priorities_[piece] : 0;
+    if (board_.low(piece) != floor) return 0.0F;
+    return priorities_[piece] * (preference_ == Preference::snug ? snugness(piece, floor) : 1);
   });
+}
+
+/// Each end of the piece gains if it touches a higher floor, and again if its top is level with it.
+float ValleySearch::snugness(std::uint32_t piece, Bytes floor) const {
+  const std::span<const Board::Slice> slices = board_.slices();
+  const Puzzle::Piece& laid = puzzle_.pieces()[piece];
+  const auto gain_beside = [&](std::uint32_t slice) {
+    if (slices[slice].floor == floor + laid.size) return gain_per_fit * gain_per_fit;
+    return slices[slice].floor > floor ? gain_per_fit : 1;
+  };
+  return (laid.span.first > 0 ? gain_beside(laid.span.first - 1) : 1) *
+         (laid.span.end < slices.size() ? gain_beside(laid.span.end) : 1);
 }
 
 bool ValleySearch::recover(std::optional<Board::Failure> failure) {

@@ -4,6 +4,7 @@
 
 #include "pack/portfolio.hpp"
 #include "pack/rankings.hpp"
+#include "pack/streams/concurrent_bound.hpp"
 #include "pack/streams/exhaustive.hpp"
 
 namespace memplan {
@@ -11,6 +12,8 @@ namespace {
 
 /// Each stage's part of the effort.
 constexpr double share = 0.25;
+/// What a unit of the work on a flow costs.
+constexpr double steps_per_flow_unit = 30;
 
 class StreamPacker {
  public:
@@ -22,6 +25,7 @@ class StreamPacker {
         best_order_(rank_items(instance_, Ranking::size)) {}
 
   StrategyResult pack() {
+    if (wants_more() && options_.may_search()) raise_bound();
     for (const Ranking ranking : all_rankings) {
       if (ranking != Ranking::size && wants_more()) try_order(rank_items(instance_, ranking));
     }
@@ -46,6 +50,12 @@ class StreamPacker {
   [[nodiscard]] bool wants_more() const {
     return result_.packing.arena > goal() && !options_.rules_out(result_.lower_bound) &&
            options_.go_on(result_.packing.arena, result_.lower_bound);
+  }
+
+  void raise_bound() {
+    const WorkBudget work(scaled_work(1, budget() / steps_per_flow_unit), options_.permit(share));
+    result_.lower_bound = result_.live_together =
+        heaviest_conflicting_set(conflicts_, result_.packing, result_.lower_bound, work);
   }
 
   Packing try_order(const std::vector<std::uint32_t>& order) {

@@ -5,16 +5,18 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/arithmetic.hpp"
 #include "base/messages.hpp"
+#include "model/memories.hpp"
 #include "pack/occupancy.hpp"
 
 namespace memplan {
 
 /// An `Occupancy` over two copies of the row of births. In the first, a member takes the later
 /// births that it conflicts with, and in the second its own. It looks for room the other way round.
-class StreamConflicts::Space {
+class StreamConflicts::SpanSpace {
  public:
-  explicit Space(const StreamConflicts& conflicts)
+  explicit SpanSpace(const StreamConflicts& conflicts)
       : conflicts_(conflicts),
         taken_(2 * conflicts.member_count()),
         in_one_order_(static_cast<std::uint32_t>(conflicts.instance().loads.size())) {}
@@ -32,7 +34,11 @@ class StreamConflicts::Space {
     }
   }
 
-  [[nodiscard]] std::uint64_t steps() const { return taken_.steps() + in_one_order_.steps(); }
+  [[nodiscard]] std::uint64_t steps() const {
+    constexpr std::uint64_t steps_per_span = 400;
+    const std::size_t spans = conflicts_.later_births_.size() + conflicts_.member_count() + 1;
+    return taken_.steps() + in_one_order_.steps() + (steps_per_span * spans);
+  }
 
  private:
   std::span<const Span> spans_of(std::uint32_t member, std::uint32_t later_copy,
@@ -51,6 +57,44 @@ class StreamConflicts::Space {
   /// skips most of a solid stack in one step.
   Occupancy in_one_order_;
   std::vector<Span> spans_;
+};
+
+/// The same by the listed pairs: it sorts the neighbours that are placed.
+class StreamConflicts::PairSpace {
+ public:
+  PairSpace(const StreamConflicts& conflicts, const ConflictGraph& pairs)
+      : conflicts_(conflicts), pairs_(pairs), taken_(conflicts.member_count()) {}
+
+  Bytes lowest_fit(std::uint32_t member, Bytes floor) {
+    obstacles_.clear();
+    for (const std::uint32_t other : pairs_.neighbours(member)) {
+      if (taken_[other].end > floor) obstacles_.push_back(taken_[other]);
+    }
+    std::ranges::sort(obstacles_, {}, &ByteRange::begin);
+    const Item& item = conflicts_.item(member);
+    Bytes offset = align_up(floor, item.alignment);
+    for (const auto& [begin, end] : obstacles_) {
+      if (offset + item.size <= begin) break;
+      offset = std::max(offset, align_up(end, item.alignment));
+    }
+    return offset;
+  }
+
+  void take(std::uint32_t member, Bytes offset) {
+    taken_[member] = {offset, offset + conflicts_.item(member).size};
+  }
+
+  [[nodiscard]] std::uint64_t steps() const {
+    constexpr std::uint64_t steps_per_pair = 25;
+    constexpr std::uint64_t steps_per_member = 200;
+    return (steps_per_pair * pairs_.edge_count()) + (steps_per_member * (taken_.size() + 1));
+  }
+
+ private:
+  const StreamConflicts& conflicts_;
+  const ConflictGraph& pairs_;
+  std::vector<ByteRange> taken_;
+  std::vector<ByteRange> obstacles_;
 };
 
 StreamConflicts::StreamConflicts(const Instance& instance, const StreamLifetimes& lifetimes)
@@ -79,6 +123,28 @@ StreamConflicts::StreamConflicts(const Instance& instance, const StreamLifetimes
     }
   }
   later_births_starts_.push_back(later_births_.size());
+  list_pairs_if_few();
+}
+
+void StreamConflicts::list_pairs_if_few() {
+  constexpr std::size_t most_pairs = 4'000'000;
+  constexpr std::size_t most_pairs_per_span = 16;
+  std::size_t count = 0;
+  for (const Span span : later_births_) count += span.end - span.first;
+  if (count > std::min(most_pairs, most_pairs_per_span * later_births_.size())) return;
+
+  std::vector<std::uint32_t> member_at(member_count());
+  for (std::uint32_t member = 0; member < member_count(); ++member)
+    member_at[birth_of_[member]] = member;
+  std::vector<Conflict> pairs;
+  pairs.reserve(count);
+  for (std::uint32_t member = 0; member < member_count(); ++member) {
+    for (const Span span : later_births(member)) {
+      for (std::uint32_t birth = span.first; birth < span.end; ++birth)
+        pairs.push_back({member, member_at[birth]});
+    }
+  }
+  pairs_.emplace(member_count(), pairs);
 }
 
 const Item& StreamConflicts::item(std::uint32_t member) const {
@@ -96,7 +162,7 @@ bool StreamConflicts::conflict(std::uint32_t a, std::uint32_t b) const {
 }
 
 std::optional<Error> StreamConflicts::find_pin_collision(const Problem& problem) const {
-  Space space(*this);
+  SpanSpace space(*this);
   const auto first = static_cast<std::uint32_t>(instance_.items.size());
   for (std::uint32_t i = 0; i < instance_.pins.size(); ++i) {
     const Pin& pin = instance_.pins[i];
@@ -120,9 +186,9 @@ std::optional<Error> StreamConflicts::find_pin_collision(const Problem& problem)
   return std::nullopt;
 }
 
-Packing StreamConflicts::first_fit(std::span<const std::uint32_t> order,
-                                   std::uint64_t& steps) const {
-  Space space(*this);
+template <class Space>
+Packing StreamConflicts::first_fit_in(Space space, std::span<const std::uint32_t> order,
+                                      std::uint64_t& steps) const {
   auto member = static_cast<std::uint32_t>(instance_.items.size());
   for (const Pin& pin : instance_.pins) space.take(member++, pin.offset);
 
@@ -132,9 +198,14 @@ Packing StreamConflicts::first_fit(std::span<const std::uint32_t> order,
     space.take(index, packing.offsets[index]);
   }
   packing.arena = arena_of(instance_, packing.offsets);
-  constexpr std::uint64_t steps_per_span = 400;
-  steps += space.steps() + (steps_per_span * (later_births_.size() + member_count() + 1));
+  steps += space.steps();
   return packing;
+}
+
+Packing StreamConflicts::first_fit(std::span<const std::uint32_t> order,
+                                   std::uint64_t& steps) const {
+  return pairs_ ? first_fit_in(PairSpace(*this, *pairs_), order, steps)
+                : first_fit_in(SpanSpace(*this), order, steps);
 }
 
 std::span<const Span> StreamConflicts::later_births(std::uint32_t member) const {

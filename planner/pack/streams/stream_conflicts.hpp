@@ -1,19 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "model/stream_lifetimes.hpp"
+#include "pack/conflicts/conflict_graph.hpp"
 #include "pack/instance.hpp"
 
 namespace memplan {
 
-/// Which of an instance's buffers may be live together on several streams, without listing pairs.
+/// Which of an instance's buffers may be live together on several streams.
 ///
 /// Members count through the items and then the pins. All their births are laid out in a row,
 /// stream after stream. The later births that a member conflicts with are then one span on each
-/// stream.
+/// stream. The pairs are listed only if the spans are so short that this is quicker.
 class StreamConflicts {
  public:
   StreamConflicts(const Instance& instance, const StreamLifetimes& lifetimes);
@@ -33,19 +35,21 @@ class StreamConflicts {
   [[nodiscard]] Packing first_fit(std::span<const std::uint32_t> order, std::uint64_t& steps) const;
 
  private:
-  class Space;
+  class SpanSpace;
+  class PairSpace;
 
   [[nodiscard]] std::span<const Span> later_births(std::uint32_t member) const;
+  void list_pairs_if_few();
+  template <class Space>
+  [[nodiscard]] Packing first_fit_in(Space space, std::span<const std::uint32_t> order,
+                                     std::uint64_t& steps) const;
 
   const Instance& instance_;
   const StreamLifetimes& lifetimes_;
   std::vector<std::uint32_t> birth_of_;
   std::vector<Span> later_births_;
   std::vector<std::size_t> later_births_starts_;
+  std::optional<ConflictGraph> pairs_;
 };
-
-/// The bytes of some buffers that can all be live at once, which no arena can be smaller than. It
-/// starts from the peak of the single order, and moves one stream at a time to where most is live.
-[[nodiscard]] Bytes concurrent_lower_bound(const StreamConflicts& conflicts);
 
 }  // namespace memplan

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
+#include "base/work_budget.hpp"
 #include "schedule/min_peak/workload.hpp"
-#include "schedule/work_budget.hpp"
 
 namespace memplan::ordering {
 

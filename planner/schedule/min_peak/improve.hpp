@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/work_budget.hpp"
 #include "schedule/min_peak/workload.hpp"
-#include "schedule/work_budget.hpp"
 
 namespace memplan::ordering {
 

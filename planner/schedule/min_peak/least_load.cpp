@@ -100,7 +100,8 @@ std::int64_t bound_by_search(const Workload& workload, std::int64_t peak, WorkBu
 }  // namespace
 
 std::optional<Bytes> least_load_of_any_order(const Graph& graph, const Order& order,
-                                             const Assumptions& options, double effort) {
+                                             const Assumptions& options, double effort,
+                                             const std::function<bool()>& may_go_on) {
   Workload workload = make_optimistic_workload(graph, order, options);
   if (has_one_order(workload)) return std::nullopt;
 
@@ -110,7 +111,8 @@ std::optional<Bytes> least_load_of_any_order(const Graph& graph, const Order& or
   const std::int64_t peak = std::ranges::max(loads);
   // Even a plan that is not searched for deserves a bound.
   const WorkBudget budget(
-      scaled_work(least_work + (bound_work_per_size * size_of(workload)), std::max(effort, 1.0)));
+      scaled_work(least_work + (bound_work_per_size * size_of(workload)), std::max(effort, 1.0)),
+      may_go_on);
 
   std::int64_t bound = bound_by_cuts(workload, loads, budget);
   if (bound < peak && order.size() <= most_searched_tasks) {

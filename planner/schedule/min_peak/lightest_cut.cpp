@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "schedule/flow_network.hpp"
+#include "base/flow_network.hpp"
 
 namespace memplan::ordering {
 namespace {

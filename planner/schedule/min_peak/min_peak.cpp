@@ -56,9 +56,12 @@ class Judge {
   Bytes least_peak_;
 };
 
+bool is_stopped(const OrderSearch& search) { return search.may_go_on && !search.may_go_on(); }
+
 /// Distinct orders other than the given one, the lowest peak first. Among equals, those that
 /// stay closer to the given order come first.
-std::vector<Order> list_schedules(const Workload& workload, const Order& given) {
+std::vector<Order> list_schedules(const Workload& workload, const Order& given,
+                                  const OrderSearch& search) {
   std::vector<Order> orders;
   const auto add = [&](const Order& order) {
     if (order != given && std::ranges::count(orders, order) == 0) orders.push_back(order);
@@ -71,6 +74,7 @@ std::vector<Order> list_schedules(const Workload& workload, const Order& given) 
     const Order backward = scheduler.backward(rule, given);
     add(backward);
     add(scheduler.forward(Rule::free_first, backward));
+    if (is_stopped(search)) break;
   }
 
   std::vector<std::pair<std::int64_t, std::size_t>> ranking;
@@ -93,7 +97,7 @@ Order min_peak_order(const Graph& graph, const Order& given, const Assumptions& 
   const Workload workload = make_workload(graph, assumed);
   Judge judge(given, search);
 
-  std::vector<Order> starts = list_schedules(workload, given);
+  std::vector<Order> starts = list_schedules(workload, given, search);
   starts.resize(std::min(starts.size(), most_starts));
   starts.insert(starts.begin(), given);
 
@@ -102,7 +106,7 @@ Order min_peak_order(const Graph& graph, const Order& given, const Assumptions& 
       scaled_work(work_per_start + (work_per_size * size), search.effort), search.may_go_on);
   for (const Order& start : starts) {
     judge.consider(start);
-    if (for_each_start.is_spent()) continue;
+    if (for_each_start.is_spent() || is_stopped(search)) continue;
     const Order improved = improve(workload, start, for_each_start);
     if (improved != start) judge.consider(improved);
   }

@@ -2,10 +2,10 @@
 
 #include <vector>
 
+#include "base/flow_network.hpp"
 #include "memplan/plan.hpp"
 #include "model/assumptions.hpp"
 #include "model/costs.hpp"
-#include "schedule/flow_network.hpp"
 #include "schedule/order.hpp"
 #include "schedule/recompute/anneal.hpp"
 #include "schedule/recompute/starts.hpp"

@@ -20,7 +20,7 @@ class WorkBudget {
       : left_(units), may_go_on_(std::move(may_go_on)) {}
 
   void spend(std::uint64_t units) {
-    constexpr std::uint64_t between_questions = std::uint64_t{1} << 20U;
+    constexpr std::uint64_t between_questions = std::uint64_t{1} << 17U;
     const std::uint64_t before = std::exchange(left_, left_ - std::min(left_, units));
     const bool is_time_to_ask = before / between_questions != left_ / between_questions;
     if (is_time_to_ask && may_go_on_ && !may_go_on_()) left_ = 0;

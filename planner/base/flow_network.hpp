@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "schedule/work_budget.hpp"
+#include "base/work_budget.hpp"
 
 namespace memplan {
 

@@ -1,4 +1,4 @@
-#include "schedule/flow_network.hpp"
+#include "base/flow_network.hpp"
 
 #include <algorithm>
 #include <utility>
