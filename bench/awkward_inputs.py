@@ -45,9 +45,13 @@ def write_all_live(path: Path, buffers: list[tuple[int, int]]) -> None:
 
 
 def write_pinned_chain(path: Path, count: int) -> None:
-    """Every other tensor is pinned, and the one after it may overwrite it in place."""
+    """Every other tensor is pinned, and the one after it may overwrite it in place.
+
+    The pins take turns between two places, and those slide upwards.
+    """
+    size = 1 << 22
     tensors = {
-        f"t{i}": {"bytes": 256, "offset": 256 * (i // 2 % 2)} if i % 2 else {"bytes": 256}
+        f"t{i}": {"bytes": size} | ({"offset": size * (i % 4) + 256 * i} if i % 2 else {})
         for i in range(2 * count + 1)
     }
     ops: list[dict[str, object]] = [

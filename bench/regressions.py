@@ -8,6 +8,7 @@ benchmarks that judge their own ratios. FOLDER holds the public instances. It ne
 
 import argparse
 import json
+import math
 import re
 import subprocess
 import sys
@@ -109,7 +110,7 @@ def measure_all(program: Path, sources: list[Path]) -> dict[str, Figures]:
 
 
 def regressions_of(now: Figures, stored: Figures) -> list[str]:
-    worse = [key for key in MOST if key in stored and now[key] > stored[key] * MOST[key]]
+    worse = [key for key in MOST if now.get(key, math.inf) > stored.get(key, math.inf) * MOST[key]]
     worse += [key for key in LEAST if now.get(key, 0) < stored.get(key, 0) * LEAST[key]]
     return [f"{key} went from {stored[key]} to {now.get(key)}" for key in worse]
 
@@ -118,10 +119,15 @@ def holds_stored_run(run: dict[str, Figures]) -> bool:
     stored = json.loads(STORED_RUN.read_text())
     print_header("Case", "Instructions against the stored run", "Faster than OmniMalloc", "Verdict")
     holds = True
-    for case, now in run.items():
+    for case in run | stored:
         if case not in stored:
-            print_row(case, "", "", "It is not in the stored run")
+            print_row(case, "", "", "It is not in the stored run, so it is not judged")
             continue
+        if case not in run:
+            print_row(case, "", "", "It is missing; add it to the folder, or record again")
+            holds = False
+            continue
+        now = run[case]
         worse = regressions_of(now, stored[case])
         share = now["instructions"] / stored[case]["instructions"]
         print_row(case, f"{share:.3f}", now.get("speedup", ""), "; ".join(worse) or "ok")

@@ -49,7 +49,9 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
     const bool chose_order = options.order == OrderPolicy::min_peak;
     return fmt::format(
         "The order and aliases that were chosen need {} in any packing{}", outcome.packing_bound,
-        chose_order ? ", but a higher " + mention(OptionId::effort) + " may find a better order"
+        chose_order ? ", but a higher " +
+                          mention(options.time_limit ? OptionId::time_limit : OptionId::effort) +
+                          " may find a better order"
                     : "");
   }
   if (advice.strategy_searches || advice.may_recompute) {

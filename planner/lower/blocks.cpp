@@ -120,21 +120,22 @@ class BlockForest {
     // One pin would fix the whole block, which must then miss every other pin.
     const Bytes pin = guest.offset ? *guest.offset - target.offset : host.offset.value_or(0);
     if (pin % std::max({rules_.alignment, host.alignment, guest.alignment}) != 0) return false;
+    // A pinned host already has its bytes for as long as it lives.
+    const Time lower = host.offset ? host.upper : host.lower;
     const Time upper = std::max(host.upper, guest.upper);
-    return !pinned_.collides({host.lower, upper, pin, pin + host.bytes}, guest_index,
-                             target.buffer);
+    return lower == upper ||
+           !pinned_.collides({lower, upper, pin, pin + host.bytes}, guest_index, target.buffer);
   }
 
   void join(const Nesting& offer, Slot target) {
     const Buffer& guest = buffers_[offer.guest];
     Buffer& host = buffers_[target.buffer];
+    pinned_.remove(offer.guest);
+    pinned_.remove(target.buffer);
     host.upper = std::max(host.upper, guest.upper);
     host.alignment = std::max(host.alignment, guest.alignment);
-    if (guest.offset) {
-      pinned_.remove(offer.guest);
-      host.offset = *guest.offset - target.offset;
-      pinned_.add(target.buffer);
-    }
+    if (guest.offset) host.offset = *guest.offset - target.offset;
+    pinned_.add(target.buffer);
     parents_[offer.guest] = target;
     claimed_.insert({offer.host.buffer, offer.host.offset});
   }

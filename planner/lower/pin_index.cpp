@@ -1,40 +1,53 @@
 #include "lower/pin_index.hpp"
 
-#include <algorithm>
 #include <bit>
-#include <limits>
 
 namespace memplan {
 
 void PinIndex::add(std::uint32_t buffer) {
-  const Buffer& pinned = buffers_[buffer];
-  if (!pinned.offset || pinned.bytes == 0 || pinned.lower >= pinned.upper) return;
-  by_width_[std::bit_width(pinned.bytes)].emplace(*pinned.offset, pinned.lower, buffer);
+  if (const std::optional<Key> key = key_of(buffer))
+    by_cell_length_[cell_length_of(buffer)].insert(*key);
 }
 
 void PinIndex::remove(std::uint32_t buffer) {
-  const Buffer& pinned = buffers_[buffer];
-  if (!pinned.offset) return;
-  by_width_[std::bit_width(pinned.bytes)].erase({*pinned.offset, pinned.lower, buffer});
+  if (const std::optional<Key> key = key_of(buffer))
+    by_cell_length_[cell_length_of(buffer)].erase(*key);
 }
 
 bool PinIndex::collides(const Box& box, std::uint32_t one, std::uint32_t other) const {
-  constexpr Time earliest = std::numeric_limits<Time>::min();
-  for (const auto& [width, keys] : by_width_) {
-    const Bytes lowest = box.begin - std::min(box.begin, Bytes{1} << width);
-    auto first = keys.lower_bound({lowest, earliest, 0});
-    while (first != keys.end() && std::get<0>(*first) < box.end) {
-      const Bytes offset = std::get<0>(*first);
-      for (auto key = keys.lower_bound({offset, box.upper, 0}); key != first;) {
-        const std::uint32_t index = std::get<2>(*--key);
-        if (buffers_[index].upper <= box.lower) break;
-        if (index != one && index != other && box.begin < offset + buffers_[index].bytes)
-          return true;
+  for (const auto& [length, keys] : by_cell_length_) {
+    const auto first_reaching_box = [&keys = keys, &box](Time cell) {
+      return keys.lower_bound({cell, box.begin + 1, 0});
+    };
+    // A life is shorter than two cells.
+    for (auto key = first_reaching_box((box.lower / length) - 2); key != keys.end();) {
+      const auto [cell, end, index] = *key;
+      const Buffer& pin = buffers_[index];
+      if (cell * length >= box.upper) break;
+      if (end <= box.begin) {
+        key = first_reaching_box(cell);
+      } else if (end - pin.bytes >= box.end) {
+        key = first_reaching_box(cell + 1);
+      } else if (index == one || index == other || pin.upper <= box.lower ||
+                 box.upper <= pin.lower) {
+        ++key;
+      } else {
+        return true;
       }
-      first = keys.lower_bound({offset + 1, earliest, 0});
     }
   }
   return false;
+}
+
+Time PinIndex::cell_length_of(std::uint32_t buffer) const {
+  const auto life = static_cast<std::uint64_t>(buffers_[buffer].upper - buffers_[buffer].lower);
+  return static_cast<Time>(std::bit_floor(life));
+}
+
+std::optional<PinIndex::Key> PinIndex::key_of(std::uint32_t buffer) const {
+  const Buffer& pin = buffers_[buffer];
+  if (!pin.offset || pin.bytes == 0 || pin.lower >= pin.upper) return std::nullopt;
+  return Key(pin.lower / cell_length_of(buffer), *pin.offset + pin.bytes, buffer);
 }
 
 }  // namespace memplan

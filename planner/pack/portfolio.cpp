@@ -14,9 +14,10 @@ namespace {
 /// About a second of work.
 constexpr std::uint64_t first_fit_steps = 300'000'000;
 
-// On so many items each further step takes seconds, which the last thousandth is not worth.
-constexpr std::size_t most_items_without_tolerance = 300'000;
-constexpr double tolerance = 0.001;
+// Skyline passes over so many items in all take seconds. After them, the last thousandth of the
+// arena is not worth further steps.
+constexpr std::uint64_t items_before_tolerance = 2'000'000;
+constexpr Bytes tolerance_divisor = 1'000;
 
 constexpr std::size_t most_items_for_exact = 500;
 constexpr double brief_share = 0.15;
@@ -26,12 +27,24 @@ bool wants_more(const Packing& best, const Instance& instance, const SearchOptio
          options.go_on(best.arena, instance.lower_bound);
 }
 
-Packing best_skyline(const Instance& instance, const SearchOptions& options) {
+/// A capacity or a time limit says what the user wants, so those have no tolerance.
+void allow_for_tolerance(const Instance& instance, std::size_t passes, SearchOptions& options) {
+  const std::uint64_t affordable =
+      scaled_work(items_before_tolerance, std::max(options.effort, 1.0));
+  if (passes * instance.items.size() < affordable || options.capacity || options.deadline) return;
+  const Bytes near_bound = instance.lower_bound + (instance.lower_bound / tolerance_divisor);
+  options.good_enough = std::max(options.good_enough, near_bound);
+}
+
+/// It may raise `options.good_enough`.
+Packing best_skyline(const Instance& instance, SearchOptions& options) {
   SkylinePacker skyline(instance);
   Packing best = skyline.pack(rank_items(instance, all_rankings.front()));
-  for (const Ranking ranking : std::span(all_rankings).subspan(1)) {
+  for (std::size_t passes = 1; passes < all_rankings.size(); ++passes) {
+    allow_for_tolerance(instance, passes, options);
     if (!wants_more(best, instance, options)) break;
-    if (auto packing = skyline.try_to_beat(best.arena, rank_items(instance, ranking)))
+    if (auto packing =
+            skyline.try_to_beat(best.arena, rank_items(instance, all_rankings.at(passes))))
       best = *std::move(packing);
   }
   return best;
@@ -51,21 +64,10 @@ void improve_by_first_fit(const Instance& instance, const SearchOptions& options
   }
 }
 
-/// A capacity or a time limit says what the user wants, so it is left alone.
-SearchOptions with_tolerance(const Instance& instance, SearchOptions options) {
-  if (instance.items.size() <= most_items_without_tolerance || options.capacity || options.deadline)
-    return options;
-  const double slack =
-      tolerance * static_cast<double>(instance.lower_bound) / std::max(options.effort, 1.0);
-  options.good_enough =
-      std::max(options.good_enough, instance.lower_bound + static_cast<Bytes>(slack));
-  return options;
-}
-
 }  // namespace
 
 StrategyResult pack_auto(const Instance& instance, const SearchOptions& given) {
-  const SearchOptions options = with_tolerance(instance, given);
+  SearchOptions options = given;
   Packing best = best_skyline(instance, options);
   improve_by_first_fit(instance, options, best);
   if (instance.items.size() > most_items_for_exact) {

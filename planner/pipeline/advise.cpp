@@ -70,7 +70,9 @@ std::vector<Remedy> find_remedies(std::span<const Graph> graphs, const PlanOptio
   PlanOptions quiet = without_notes(options);
   // Each try with reruns is a whole search.
   quiet.effort = std::min(options.effort, options.recompute ? 0.1 : 1.0);
-  quiet.time_limit.reset();
+  // There are up to seven tries, and the user has already waited for the whole limit.
+  if (options.time_limit)
+    quiet.time_limit = std::min(*options.time_limit / 7, std::chrono::duration<double>(1));
   quiet.on_progress = nullptr;
 
   // If all of them together fail, fewer are not worth the time.

@@ -76,7 +76,8 @@ class RecomputePlanner {
         order_(without_reruns.order),
         program_(recompute::make_program(flat_, order_, job.options.order, job.assumed, costs_,
                                          reasons_)),
-        bound_(least_, order_, job.options.order, job.assumed, costs_, reasons_),
+        bound_(least_, order_, job.options.order, job.assumed, costs_, reasons_,
+               job.search.permit(1)),
         others_state_(job.state ? job.state->bytes_beyond(graph) : 0),
         capacity_(job.options.capacity),
         most_cost_(job.options.max_extra_cost.value_or(std::numeric_limits<double>::infinity()) *

@@ -4,6 +4,33 @@
 #include <queue>
 
 namespace memplan {
+namespace {
+
+/// How much of its budget a search may use. Half is free, and it earns the rest by gaining.
+class Patience {
+ public:
+  /// With a capacity to meet, all of it is free.
+  Patience(double budget, bool has_capacity)
+      : budget_(budget), allowed_(has_capacity ? budget : std::max(budget / 2, least_steps)) {}
+
+  /// A gain that took long to find makes a longer wait for the next one reasonable.
+  void note_gain(std::uint64_t steps) {
+    allowed_ = std::max(allowed_, (budget_ / 2) + (2 * static_cast<double>(steps)));
+  }
+
+  [[nodiscard]] bool has_ended(std::uint64_t steps) const {
+    return static_cast<double>(steps) >= std::min(allowed_, budget_);
+  }
+
+ private:
+  /// A budget of under a second is not worth saving on.
+  static constexpr double least_steps = 3e8;
+
+  double budget_;
+  double allowed_;
+};
+
+}  // namespace
 
 StrategyResult improve(const Instance& instance, Packing packing, const SearchOptions& options,
                        Methods methods) {
@@ -24,12 +51,9 @@ StrategyResult improve(const Instance& instance, Packing packing, const SearchOp
   const double budget = options.effort * steps_per_effort;
   const double head_start = std::min(budget / 2, longest_head_start);
   std::uint64_t steps = 0;
-  // Only gains earn the second half of the budget, unless it is small or there is a capacity.
-  constexpr double least_patience = 3e8;
-  double allowed =
-      options.capacity ? budget : std::min(std::max(budget / 2, least_patience), budget);
+  Patience patience(budget, options.capacity.has_value());
   while (!by_top.empty() && by_top.top().first > goal() && !options.rules_out(bound)) {
-    const bool is_spent = static_cast<double>(steps) >= allowed;
+    const bool is_spent = patience.has_ended(steps);
     if ((is_spent && !options.deadline) || !options.go_on(by_top.top().first, bound)) break;
     const std::size_t index = by_top.top().second;
     by_top.pop();
@@ -37,8 +61,7 @@ StrategyResult improve(const Instance& instance, Packing packing, const SearchOp
     const bool is_head_start = static_cast<double>(steps) < head_start && goal() == bound;
     const std::pair before(parts[index].top(), bound);
     steps += races[index]->run_round(bound, goal(), is_head_start, options.threads);
-    if (before != std::pair(parts[index].top(), bound))
-      allowed = std::clamp((budget / 2) + (2 * static_cast<double>(steps)), allowed, budget);
+    if (before != std::pair(parts[index].top(), bound)) patience.note_gain(steps);
     by_top.emplace(parts[index].top(), index);
     if (parts[index].top() <= goal()) races[index].reset();
   }

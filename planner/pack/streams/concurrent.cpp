@@ -26,7 +26,9 @@ class StreamPacker {
 
   StrategyResult pack() {
     if (wants_more() && options_.may_search()) raise_bound();
+    const double most_for_rankings = std::max(options_.effort, 1.0) * steps_per_effort / 2;
     for (const Ranking ranking : all_rankings) {
+      if (static_cast<double>(result_.steps) > most_for_rankings) break;
       if (ranking != Ranking::size && wants_more()) try_order(rank_items(instance_, ranking));
     }
     if (wants_more() && instance_.pins.empty()) try_lengthened_lifetimes();

@@ -26,8 +26,9 @@ class Frontier {
     const Time before = times_[stream];
     std::vector<std::pair<Time, std::int64_t>> changes;
     for (std::uint32_t member = 0; member < objections_.size(); ++member) {
-      if (objections_[member] > 1 || objections_[member] > objects(stream, before, member))
-        continue;
+      // Most have several, which spares a look at their lives.
+      const int count = objections_[member];
+      if (count > 1 || count > objects(stream, before, member)) continue;
       const auto [lower, upper] = life_on(stream, member);
       const auto size = static_cast<std::int64_t>(conflicts_.item(member).size);
       changes.insert(changes.end(), {{lower, size}, {upper, -size}});
@@ -42,14 +43,17 @@ class Frontier {
       peak = load;
       times_[stream] = time;
     }
-    for (std::uint32_t member = 0; member < objections_.size() && times_[stream] != before;
-         ++member)
-      objections_[member] +=
-          objects(stream, times_[stream], member) - objects(stream, before, member);
+    if (times_[stream] != before) count_again(stream, before);
     return static_cast<Bytes>(peak);
   }
 
  private:
+  void count_again(std::size_t stream, Time before) {
+    for (std::uint32_t member = 0; member < objections_.size(); ++member)
+      objections_[member] +=
+          objects(stream, times_[stream], member) - objects(stream, before, member);
+  }
+
   [[nodiscard]] std::pair<Time, Time> life_on(std::size_t stream, std::uint32_t member) const {
     const Item& item = conflicts_.item(member);
     const StreamLifetimes& lifetimes = conflicts_.lifetimes();
@@ -65,6 +69,7 @@ class Frontier {
 
   const StreamConflicts& conflicts_;
   std::vector<Time> times_;
+  /// For each member: how many streams rule it out.
   std::vector<int> objections_;
 };
 

@@ -22,7 +22,8 @@ constexpr double rounding = 1e-12;
 
 TradeoffBound::TradeoffBound(const Graph& graph, const Order& order, OrderPolicy policy,
                              const Assumptions& assumed, const Costs& costs,
-                             std::span<const std::string_view> reasons)
+                             std::span<const std::string_view> reasons,
+                             std::function<bool()> may_go_on)
     : graph_(graph),
       order_(order),
       policy_(policy),
@@ -30,6 +31,7 @@ TradeoffBound::TradeoffBound(const Graph& graph, const Order& order, OrderPolicy
       may_overwrite_(assumed.aliasing == Aliasing::all),
       costs_(costs),
       reasons_(reasons),
+      may_go_on_(std::move(may_go_on)),
       storages_(graph),
       predecessors_(order.size()),
       sizes_(graph.tensors().size()),
@@ -167,11 +169,13 @@ FlowNetwork TradeoffBound::network_for(const Pivot& pivot, std::optional<double>
   return network;
 }
 
-TradeoffBound::Choice TradeoffBound::cheapest(const Pivot& pivot,
-                                              std::optional<double> price) const {
-  WorkBudget endless(std::uint64_t{1} << 62U);
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): only a spent budget gives no cut
-  std::vector<bool> is_later = *network_for(pivot, price).min_cut(source(), sink(), {}, endless);
+std::optional<TradeoffBound::Choice> TradeoffBound::cheapest(const Pivot& pivot,
+                                                             std::optional<double> price) const {
+  WorkBudget until_stopped((std::uint64_t{1} << 62U) - 1, may_go_on_);
+  std::optional<std::vector<bool>> sides =
+      network_for(pivot, price).min_cut(source(), sink(), {}, until_stopped);
+  if (!sides) return std::nullopt;
+  std::vector<bool> is_later = *std::move(sides);
   std::int64_t cost = 0;
   for (const std::uint32_t op : order_) {
     if (is_later[op] && pivot.sides[op] == Side::before) cost += cost_of(op);
@@ -186,27 +190,31 @@ TradeoffBound::Choice TradeoffBound::cheapest(const Pivot& pivot,
   is_later.resize(order_.size());
   const double value =
       static_cast<double>(cut) + (price.value_or(0) * static_cast<double>(pivot.bytes));
-  return {.line = {price.value_or(0), value},
-          .cost = static_cast<double>(cost),
-          .load = static_cast<double>(load),
-          .bytes = load,
-          .is_later = std::move(is_later)};
+  return Choice{.line = {price.value_or(0), value},
+                .cost = static_cast<double>(cost),
+                .load = static_cast<double>(load),
+                .bytes = load,
+                .is_later = std::move(is_later)};
 }
 
 std::optional<TradeoffBound::Choice> TradeoffBound::find_between(const Pivot& pivot,
                                                                  const Choice& lean,
                                                                  const Choice& full) {
   if (lean.load >= full.load || lean.cost <= full.cost) return std::nullopt;
-  const Choice between = cheapest(pivot, (lean.cost - full.cost) / (full.load - lean.load));
-  lines_.push_back(between.line);
-  const bool is_lean = between.load <= lean.load && between.cost >= lean.cost;
-  const bool is_full = between.load >= full.load && between.cost <= full.cost;
-  return is_lean || is_full ? std::nullopt : std::optional(between);
+  const std::optional<Choice> between =
+      cheapest(pivot, (lean.cost - full.cost) / (full.load - lean.load));
+  if (!between) return std::nullopt;
+  lines_.push_back(between->line);
+  const bool is_lean = between->load <= lean.load && between->cost >= lean.cost;
+  const bool is_full = between->load >= full.load && between->cost <= full.cost;
+  return is_lean || is_full ? std::nullopt : between;
 }
 
 void TradeoffBound::trace(std::uint32_t index) {
   const Pivot pivot = stop_at(index);
-  trace_between(pivot, cheapest(pivot, std::nullopt), cheapest(pivot, 0), deepest_trace);
+  const std::optional<Choice> lean = cheapest(pivot, std::nullopt);
+  const std::optional<Choice> full = cheapest(pivot, 0);
+  if (lean && full) trace_between(pivot, *lean, *full, deepest_trace);
 }
 
 void TradeoffBound::trace_between(const Pivot& pivot, const Choice& lean, const Choice& full,
@@ -219,11 +227,18 @@ void TradeoffBound::trace_between(const Pivot& pivot, const Choice& lean, const 
 
 Cut TradeoffBound::tighten(std::uint32_t index, const Goal& goal) {
   const Pivot pivot = stop_at(index);
-  Choice lean = cheapest(pivot, std::nullopt);
+  Cut cut{std::vector<bool>(order_.size()), std::vector<bool>(order_.size())};
+  for (const std::uint32_t op : std::span(order_.begin(), std::ranges::find(order_, index) + 1)) {
+    cut.has_run[op] = true;
+  }
+  std::optional<Choice> leanest = cheapest(pivot, std::nullopt);
+  std::optional<Choice> fullest = cheapest(pivot, 0);
+  if (!leanest || !fullest) return cut;
+  Choice& lean = *leanest;
+  Choice& full = *fullest;
   least_load_ = std::max(least_load_, lean.bytes);
 
   // The two close in on the goal from either side.
-  Choice full = cheapest(pivot, 0);
   const auto is_on_lean_side = [&](const Choice& choice) {
     return goal.load ? choice.load <= static_cast<double>(*goal.load)
                      : choice.cost > goal.extra_cost * units_per_percent;
@@ -234,10 +249,7 @@ Cut TradeoffBound::tighten(std::uint32_t index, const Goal& goal) {
     if (!between) break;
     (is_on_lean_side(*between) ? lean : full) = *between;
   }
-  Cut cut{std::vector<bool>(order_.size()), std::move(full.is_later)};
-  for (const std::uint32_t op : std::span(order_.begin(), std::ranges::find(order_, index) + 1)) {
-    cut.has_run[op] = true;
-  }
+  cut.runs_again = std::move(full.is_later);
   return cut;
 }
 

@@ -22,10 +22,10 @@ namespace memplan::recompute {
 class TradeoffBound {
  public:
   /// The graph has no bodies, and all its views hold. The order is runnable, and is that of the
-  /// first runs unless the policy frees it.
+  /// first runs unless the policy frees it. Once `may_go_on` is false, long cuts are left out.
   TradeoffBound(const Graph& graph, const Order& order, OrderPolicy policy,
                 const Assumptions& assumed, const Costs& costs,
-                std::span<const std::string_view> reasons);
+                std::span<const std::string_view> reasons, std::function<bool()> may_go_on);
 
   /// Adds the lines that this pivot gives near the goal. Returns the nearest choice that has too
   /// few reruns.
@@ -91,8 +91,9 @@ class TradeoffBound {
   [[nodiscard]] std::int64_t width_of(std::size_t storage, std::optional<double> price) const;
   [[nodiscard]] FlowNetwork network_for(const Pivot& pivot, std::optional<double> price) const;
 
-  /// Without a price, reruns are free and only bytes count.
-  [[nodiscard]] Choice cheapest(const Pivot& pivot, std::optional<double> price) const;
+  /// Without a price, reruns are free and only bytes count. It is empty if it was stopped.
+  [[nodiscard]] std::optional<Choice> cheapest(const Pivot& pivot,
+                                               std::optional<double> price) const;
   /// At the price where the two cost the same. It adds that line, and is empty if nothing is
   /// cheaper.
   [[nodiscard]] std::optional<Choice> find_between(const Pivot& pivot, const Choice& lean,
@@ -106,6 +107,7 @@ class TradeoffBound {
   bool may_overwrite_;
   const Costs& costs_;
   std::span<const std::string_view> reasons_;
+  std::function<bool()> may_go_on_;
   StorageMap storages_;
   std::vector<std::vector<std::uint32_t>> predecessors_;
   // By storage.
