@@ -14,12 +14,12 @@ void FlowNetwork::add_arc(std::uint32_t from, std::uint32_t to, std::int64_t cap
 std::optional<std::vector<bool>> FlowNetwork::min_cut(std::uint32_t source, std::uint32_t sink,
                                                       std::vector<std::uint32_t> preferred,
                                                       WorkBudget& budget) {
-  std::vector<std::uint32_t> to_sink = distances_from({sink}, Direction::against);
+  std::vector<std::uint32_t> to_sink = distances_from({sink}, Direction::against, source);
   while (to_sink[source] != none) {
     if (budget.is_spent()) return std::nullopt;
     budget.spend(arcs_.size() / 4);
     fill_shortest_paths(source, to_sink, budget);
-    to_sink = distances_from({sink}, Direction::against);
+    to_sink = distances_from({sink}, Direction::against, source);
   }
 
   std::erase_if(preferred, [&](std::uint32_t node) { return to_sink[node] != none; });
@@ -32,18 +32,21 @@ std::optional<std::vector<bool>> FlowNetwork::min_cut(std::uint32_t source, std:
 }
 
 std::vector<std::uint32_t> FlowNetwork::distances_from(std::vector<std::uint32_t> starts,
-                                                       Direction direction) const {
+                                                       Direction direction,
+                                                       std::uint32_t goal) const {
   std::vector<std::uint32_t> distances(first_arc_.size(), none);
   std::vector<std::uint32_t> reached = std::move(starts);
   for (const std::uint32_t node : reached) distances[node] = 0;
-  for (std::size_t i = 0; i < reached.size(); ++i) {
+  std::size_t count = reached.size();
+  reached.resize(count + distances.size());
+  const std::uint32_t reversal = direction == Direction::along ? 0 : 1;
+  for (std::size_t i = 0; i < count && reached[i] != goal; ++i) {
     const std::uint32_t node = reached[i];
     for (std::uint32_t arc = first_arc_[node]; arc != none; arc = arcs_[arc].next) {
       const std::uint32_t other = arcs_[arc].to;
-      const std::int64_t room = arcs_[direction == Direction::along ? arc : arc ^ 1U].room;
-      if (room == 0 || distances[other] != none) continue;
+      if (distances[other] != none || arcs_[arc ^ reversal].room == 0) continue;
       distances[other] = distances[node] + 1;
-      reached.push_back(other);
+      reached[count++] = other;
     }
   }
   return distances;

@@ -35,9 +35,10 @@ class FlowNetwork {
     std::int64_t room = 0;
   };
 
-  /// Over arcs that have room; `none` for a node that is out of reach.
+  /// Over arcs that have room; `none` for a node that is out of reach, or well beyond `goal`.
   [[nodiscard]] std::vector<std::uint32_t> distances_from(std::vector<std::uint32_t> starts,
-                                                          Direction direction) const;
+                                                          Direction direction,
+                                                          std::uint32_t goal = none) const;
   void fill_shortest_paths(std::uint32_t source, const std::vector<std::uint32_t>& to_sink,
                            WorkBudget& budget);
   void fill(const std::vector<std::uint32_t>& path);
