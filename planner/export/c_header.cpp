@@ -124,6 +124,7 @@ class MacroWriter {
     comment("A tensor's offset is in the arena of its memory, which TENSORS gives.");
     define("MEMORY_COUNT", plan_.memories.size());
     std::vector<std::string_view> names;
+    names.reserve(plan_.memories.size());
     for (const PlannedMemory& memory : plan_.memories) names.emplace_back(memory.name);
     const std::vector<std::string> suffixes = c_suffixes(names);
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -275,6 +276,7 @@ class MacroWriter {
     define_list("COPIES", copies);
     if (plan_.memories.empty()) return;
     std::vector<std::string> memories;
+    memories.reserve(graph.copies.size());
     for (const Copy& copy : graph.copies) {
       memories.push_back(fmt::format("{{{}, {}}}", graph.tensors[copy.from].memory,
                                      graph.tensors[copy.to].memory));

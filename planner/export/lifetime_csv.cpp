@@ -74,6 +74,12 @@ std::string conflicts_text(const Problem& problem, std::size_t row) {
   return join(names, " ");
 }
 
+std::optional<std::size_t> find_or_add_column(std::vector<Column>& columns, const char* title,
+                                              const Problem& problem) {
+  if (!find_column(columns, title, problem.source())) columns.push_back({Field::other, title});
+  return find_column(columns, title, problem.source());
+}
+
 /// Our own plans keep the table's order, and hashing a million names is slow.
 const Placement& placement_of(const Plan& plan, std::size_t row, const Buffer& buffer) {
   const std::vector<Placement>& tensors = plan.graphs().front().tensors;
@@ -115,10 +121,8 @@ void save_offsets(const Problem& problem, const Plan& plan, const std::filesyste
   const auto& own = detail::ProblemData::of(problem).table;
   const TableLayout& table = own ? *own : standard;
   std::vector<Column> columns = table.columns;
-  const auto column_if = [&](bool is_needed, const char* title) -> std::optional<std::size_t> {
-    if (!is_needed) return std::nullopt;
-    if (!find_column(columns, title, problem.source())) columns.push_back({Field::other, title});
-    return find_column(columns, title, problem.source());
+  const auto column_if = [&](bool is_needed, const char* title) {
+    return is_needed ? find_or_add_column(columns, title, problem) : std::nullopt;
   };
   // The table's own gaps may have had inclusive ends.
   const std::optional<std::size_t> gaps_column = column_if(!problem.gaps().empty(), "gaps");

@@ -69,6 +69,7 @@ struct Handover {
 std::vector<Handover> handovers_of(const Schedule& schedule, const Apart& apart) {
   const std::span<const Buffer> buffers = apart.lowered.problem.buffers();
   std::vector<Handover> handovers;
+  handovers.reserve(apart.joins.size());
   for (const Join& join : apart.joins) {
     handovers.push_back({join.output.buffer, join.input.buffer, join.is_slice, join.is_safe});
   }

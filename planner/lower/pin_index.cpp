@@ -15,8 +15,10 @@ void PinIndex::remove(std::uint32_t buffer) {
 }
 
 bool PinIndex::collides(const Box& box, std::uint32_t one, std::uint32_t other) const {
-  for (const auto& [length, keys] : by_cell_length_) {
-    const auto first_reaching_box = [&keys = keys, &box](Time cell) {
+  for (const auto& group : by_cell_length_) {
+    const Time length = group.first;
+    const std::set<Key>& keys = group.second;
+    const auto first_reaching_box = [&](Time cell) {
       return keys.lower_bound({cell, box.begin + 1, 0});
     };
     // A life is shorter than two cells.

@@ -53,8 +53,9 @@ class Timeline {
       shared[buffer] = entry->second;
     }
     std::vector<std::uint32_t> indices;
-    for (std::size_t i = 0; i < own.size(); ++i)
-      indices.push_back(shared[i] ? *shared[i] : add(own[i]));
+    indices.reserve(own.size());
+    for (const std::optional<std::uint32_t> index : shared)
+      indices.push_back(index ? *index : add(own[indices.size()]));
     end_ += graph.duration();
     return indices;
   }
@@ -119,6 +120,7 @@ class GraphTenants {
   [[nodiscard]] bool do_pins_collide() const {
     for (std::size_t room = 0; room < tenancy_.rooms.size(); ++room) {
       std::vector<bool> is_pinned_here;
+      is_pinned_here.reserve(tenancy_.tenants.size());
       for (const Tenant& tenant : tenancy_.tenants)
         is_pinned_here.push_back(tenant.pin && tenant.expected.allowed == only_memory(room));
       if (std::ranges::count(is_pinned_here, true) < 2) continue;
@@ -206,6 +208,7 @@ class GraphTenants {
   [[nodiscard]] Layout pack(std::size_t room, const std::vector<bool>& is_member,
                             const SearchOptions& search) const {
     std::vector<Graph> parts;
+    parts.reserve(graphs_.size());
     for (std::size_t i = 0; i < graphs_.size(); ++i)
       parts.push_back(with_only_members(i, is_member));
     Job job{quiet_, assumptions_in(room), job_.strategy, search};

@@ -204,6 +204,7 @@ TEST_CASE("a skyline pass gives up only if it would lose") {
 TEST_CASE("a search that gains nothing leaves much of its budget") {
   // Each but the last is followed by a byte of padding, which no search can prove or avoid.
   std::vector<Buffer> buffers;
+  buffers.reserve(100);
   for (Bytes i = 0; i < 100; ++i)
     buffers.push_back(
         {.name = std::to_string(i), .upper = 1, .bytes = (4 * i) + 3, .alignment = 4});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
 namespace memplan {
 namespace {
@@ -60,14 +61,14 @@ class SubsetTable {
   /// Once all are released: follows the decisions backward.
   void read_choice(std::vector<bool>& is_chosen) const {
     std::size_t subset = 0;
-    for (auto event = log_.rbegin(); event != log_.rend(); ++event) {
-      const std::size_t mask = std::size_t{1} << event->bit;
-      if (!event->is_release) {
+    for (const auto& event : std::views::reverse(log_)) {
+      const std::size_t mask = std::size_t{1} << event.bit;
+      if (!event.is_release) {
         subset &= ~mask;
         continue;
       }
-      is_chosen[event->item] = decisions_[event->first_decision + subset] != 0;
-      subset = with_room_for(event->bit, subset) | (is_chosen[event->item] ? mask : 0);
+      is_chosen[event.item] = decisions_[event.first_decision + subset] != 0;
+      subset = with_room_for(event.bit, subset) | (is_chosen[event.item] ? mask : 0);
     }
   }
 

@@ -10,7 +10,7 @@ namespace {
 // Parts of the effort: for packing a choice, and for each choice after the first.
 constexpr double share_of_packing = 0.02;
 constexpr double share_of_retry = 0.2;
-constexpr int most_tries = 7;
+constexpr int most_choices = 7;
 /// The first retry holds the load lower by at most this share, and each later one by thrice as
 /// much.
 constexpr double first_tightening = 0.002;
@@ -43,7 +43,7 @@ class RoomChooser {
     double tightening = first_tightening * static_cast<double>(room_.capacity);
     for (int tries = 1;; ++tries, tightening *= 3) {
       const Layout layout = try_members(selection.is_chosen, by_density_);
-      if (layout.arena <= room_.capacity || best_loss_ <= hope || tries == most_tries ||
+      if (layout.arena <= room_.capacity || best_loss_ <= hope || tries == most_choices ||
           !search_.go_on({}))
         break;
       tighten(layout, selection, static_cast<Bytes>(tightening) + 1, claims, knapsack);
