@@ -58,6 +58,7 @@ Time add_boxes_of_lifetimes(detail::ProblemData& problem) {
 void add_boxes_of_cliques(const ConflictGraph& graph, const IntervalOrder& order, Time moment,
                           detail::ProblemData& problem) {
   std::vector<Bytes> sizes;
+  sizes.reserve(problem.buffers.size());
   for (const Buffer& buffer : problem.buffers) sizes.push_back(buffer.bytes);
   for (const std::vector<std::uint32_t>& clique :
        cover_with_cliques(graph, order.vertices, sizes)) {

@@ -70,6 +70,7 @@ class AssignmentSearch {
     const auto [entry, is_new] = layouts_.try_emplace({room, subset});
     if (!is_new) return entry->second;
     std::vector<bool> is_member;
+    is_member.reserve(tenancy_.tenants.size());
     for (const Tenant& tenant : tenancy_.tenants) {
       is_member.push_back(std::cmp_equal(std::countr_zero(tenant.expected.allowed), room));
     }

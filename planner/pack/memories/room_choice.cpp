@@ -72,6 +72,7 @@ class RoomChooser {
     }
     std::ranges::sort(ranks);
     std::vector<std::uint32_t> order;
+    order.reserve(ranks.size());
     for (const auto& each : ranks) order.push_back(std::get<std::uint32_t>(each));
     return order;
   }
@@ -91,13 +92,15 @@ class RoomChooser {
 
   [[nodiscard]] static std::vector<bool> members_of(const Layout& layout) {
     std::vector<bool> is_member;
+    is_member.reserve(layout.offsets.size());
     for (const std::optional<Bytes>& offset : layout.offsets)
       is_member.push_back(offset.has_value());
     return is_member;
   }
 
   [[nodiscard]] Bytes overflow_of(const Layout& layout, std::size_t index) const {
-    const Bytes end = layout.offsets[index] ? *layout.offsets[index] + tenants_[index].bytes() : 0;
+    const std::optional<Bytes> offset = layout.offsets[index];
+    const Bytes end = offset ? *offset + tenants_[index].bytes() : 0;
     return end - std::min(end, room_.capacity);
   }
 
