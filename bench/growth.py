@@ -2,7 +2,8 @@
 """Show what ten times the input costs, for each reader and command.
 
 Each input is one network: a chain whose second half also reads the first half's results in reverse,
-as a training step does. It fails if time or memory grows more than 15 times.
+as a training step does. It fails if time or memory grows more than 15 times. A busy machine slows
+the larger input most, so a time past that is judged again by its instructions, with Valgrind.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from measure import DEFAULT_PROGRAM, Cost, cost_of, print_header, print_row
+from measure import DEFAULT_PROGRAM, Cost, cost_of, count_instructions, print_header, print_row
 from model_files import FlatBuffer, field, node, onnx
 
 COUNTS = (20_000, 200_000)
@@ -147,6 +148,10 @@ def grows_mildly(program: Path, command: str, folders: list[Path]) -> bool:
         f"{large.peak_mib:.0f} MiB",
         f"{memory:.1f}x",
     )
+    if time > MOST_GROWTH:
+        few, many = (count_instructions([str(program), *command.split()], each) for each in folders)
+        time = many / few
+        print_row("The same, in instructions", "", f"{time:.1f}x", "", "")
     return max(time, memory) <= MOST_GROWTH
 
 

@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import subprocess
 import tempfile
 from dataclasses import dataclass
@@ -34,6 +35,18 @@ def cost_of(command: list[str], folder: Path | None = None) -> Cost:
     if status != 0:
         raise SystemExit(f"this failed: {' '.join(command)}")
     return Cost(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def count_instructions(command: list[str], folder: Path) -> int:
+    counts = folder / "counts.txt"
+    valgrind = [
+        "valgrind",
+        "--tool=cachegrind",
+        "--cache-sim=no",
+        f"--cachegrind-out-file={counts}",
+    ]
+    subprocess.run([*valgrind, *command], cwd=folder, capture_output=True, check=True)
+    return int(re.findall(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)[0])
 
 
 def plan_once(program: Path, source: Path, flags: list[str]) -> Run:

@@ -19,6 +19,7 @@ MOST_GROWTH = 15
 COUNT = 100_000
 PARTS = 10
 ROUNDS = 5
+ONE_THREAD = "--threads", "1"
 SHORT_SECONDS = 1.5
 # The longest lives that each kind of table draws from.
 LIVES = {"short lives": [2, 2, 3, 4, 8], "some long lives": [2, 2, 3, 8, 40, 200]}
@@ -42,7 +43,7 @@ def write_table(path: Path, rows: list[str]) -> Path:
 
 def plan_in_two(program: Path, source: Path, fast_bytes: int, *flags: str) -> tuple[Any, float]:
     """The summary, and the CPU time. A short run is noisy, so it is the quickest of several."""
-    command = [str(program), "plan", str(source), "--format", "json", "--threads", "1", *flags]
+    command = [str(program), "plan", str(source), "--format", "json", *flags]
     command += ["--memory", f"fast={fast_bytes}", "--memory", "slow"]
     runs = [cost_of(command)]
     while len(runs) < ROUNDS and runs[0].cpu_seconds < SHORT_SECONDS:
@@ -58,9 +59,11 @@ def report(program: Path, kind: str, share: int, folder: Path) -> float:
     parts = [write_table(folder / f"{i}.csv", rows[i : i + step]) for i in range(0, COUNT, step)]
     fast_bytes = plan_in_two(program, whole, 0, "--effort", "0")[0]["lower_bound"] * share // 100
 
-    ours, seconds = plan_in_two(program, whole, fast_bytes)
+    ours, seconds = plan_in_two(program, whole, fast_bytes, *ONE_THREAD)
     by_size, _ = plan_in_two(program, whole, fast_bytes, "--strategy", "largest-first")
-    growth = seconds / statistics.mean(plan_in_two(program, part, fast_bytes)[1] for part in parts)
+    growth = seconds / statistics.mean(
+        plan_in_two(program, part, fast_bytes, *ONE_THREAD)[1] for part in parts
+    )
     excesses = [f"{each['traffic'] / ours['traffic_bound'] - 1:.1%}" for each in (ours, by_size)]
     print_row(kind, f"{share}%", *excesses, f"{seconds:.2f} s", f"{growth:.1f}x")
     return growth

@@ -9,7 +9,6 @@ benchmarks that judge their own ratios. FOLDER holds the public instances. It ne
 import argparse
 import json
 import math
-import re
 import subprocess
 import sys
 import tempfile
@@ -20,7 +19,7 @@ import growth
 import memories_scaling
 import recompute_scaling
 from awkward_inputs import write_awkward_inputs
-from measure import DEFAULT_PROGRAM, cost_of, plan, print_header, print_row
+from measure import DEFAULT_PROGRAM, cost_of, count_instructions, plan, print_header, print_row
 from omnimalloc_peer import run_peer
 
 HERE = Path(__file__).resolve().parent
@@ -66,18 +65,6 @@ def write_inputs(folder: Path) -> None:
     rows = memories_scaling.buffer_rows(10_000, memories_scaling.LIVES["short lives"])
     memories_scaling.write_table(folder / "traffic.csv", rows)
     (folder / "graphs").symlink_to(HERE.parent / "graphs")
-
-
-def count_instructions(command: list[str], folder: Path) -> int:
-    counts = folder / "counts.txt"
-    valgrind = [
-        "valgrind",
-        "--tool=cachegrind",
-        "--cache-sim=no",
-        f"--cachegrind-out-file={counts}",
-    ]
-    subprocess.run([*valgrind, *command], cwd=folder, capture_output=True, check=True)
-    return int(re.findall(r"^summary: (\d+)", counts.read_text(), re.MULTILINE)[0])
 
 
 def count_case(program: Path, arguments: list[str], folder: Path) -> Figures:
