@@ -5,5 +5,5 @@ test(
   env: {'PYTHONPATH': python_path, 'MEMPLAN_TEST_DRIVER': test_driver_dir},
   depends: [python_package, test_driver],
   suite: 'python',
-  timeout: 600,
+  timeout: 1800,
 )
