@@ -4,7 +4,8 @@
 
 #include "memplan/basics.hpp"
 
-// How large an input may be. docs/limits.md states these, and bench/limits.py times the refusals.
+// How large an input may be. docs/reference/limits.md states these, and bench/limits.py times the
+// refusals.
 // Bounds that the algorithms rest on stay with them: `max_bytes`, `max_streams`, `max_rank`.
 namespace memplan {
 

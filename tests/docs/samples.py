@@ -14,7 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+SOURCE_FOLDERS = ("bench", "docs", "graphs", "planner", "runtime", "tests", "tools")
+README = REPOSITORY / "README.md"
+PAGES = [
+    README,
+    REPOSITORY / "CONTRIBUTING.md",
+    *(page for name in SOURCE_FOLDERS for page in sorted((REPOSITORY / name).rglob("*.md"))),
+]
 FENCED = re.compile(r"^```(\w*) ?(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
@@ -44,7 +50,8 @@ class SampleTest(unittest.TestCase):
         """Returns how many samples ran."""
         count = 0
         for page in PAGES:
-            with self.subTest(page.name), tempfile.TemporaryDirectory() as folder:
+            name = str(page.relative_to(REPOSITORY))
+            with self.subTest(name), tempfile.TemporaryDirectory() as folder:
                 self.enter(Path(folder))
                 for sample in samples_of(page):
                     if sample.need in needs and sample.language != "text":

@@ -1,4 +1,4 @@
-"""Each folder includes only what the table in docs/architecture.md lets it use."""
+"""Each folder includes only what the table in planner/README.md lets it use."""
 
 import re
 import unittest
@@ -11,7 +11,7 @@ STAGES = {folder.name for folder in PLANNER.iterdir() if folder.is_dir()} - {"in
 
 def table():
     """For each folder, the planner's folders that its row names."""
-    page = (REPOSITORY / "docs/architecture.md").read_text()
+    page = (REPOSITORY / "planner/README.md").read_text()
     rows = re.findall(r"^\| `([\w/]+)/` \|.*\|(.*)\|$", page, re.MULTILINE)
     return {folder: set(re.findall(r"`(\w+)`", uses)) for folder, uses in rows}
 

@@ -2,7 +2,8 @@
 
 #include "pack/search_options.hpp"
 
-// The rules that frameworks use. docs/compare.md says in what each differs from its model.
+// The rules that frameworks use. docs/reference/strategies.md says how each differs from the
+// framework's own.
 namespace memplan {
 
 class StreamConflicts;
