@@ -40,15 +40,15 @@ as_one_unit = meson.is_subproject() ? ['unity=on', 'unity_size=100'] : []
 
 planner_requirements = [core, boost, csv, threads, yaml]
 # Each unit parses the standard headers again, so small parts share one. The search gains by level 3.
-# Little of a run is spent in the parts at level 1, which compile sooner.
+# Little of a run is spent in the last unit, so it takes the levels that compile soonest. It comes
+# last because the linker keeps the first copy of each inline function.
 units = [
   {'parts': ['import']},
   {'parts': ['model', 'verify']},
-  {'parts': ['onnx', 'tflite']},
+  {'parts': ['onnx', 'shapes']},
   {'parts': ['pack'], 'level': '3'},
-  {'parts': ['pipeline', 'export', 'mxnet'], 'level': '1'},
   {'parts': ['base', 'schedule', 'lower']},
-  {'parts': ['shapes']},
+  {'parts': ['pipeline', 'export', 'mxnet', 'tflite', 'seldom'], 'level': 's', 'quick_level': '0'},
 ]
 planner_objects = []
 foreach unit : units
@@ -56,7 +56,8 @@ foreach unit : units
   foreach part : unit['parts']
     sources += planner_parts[part]
   endforeach
-  level = is_optimized and 'level' in unit ? ['optimization=' + unit['level']] : []
+  key = is_optimized ? 'level' : 'quick_level'
+  level = key in unit ? ['optimization=' + unit[key]] : []
   planner_objects += static_library(
     'memplan-' + '-'.join(unit['parts']),
     sources,

@@ -13,25 +13,29 @@ plan_sources = files(
 )
 
 planner_parts += {'model': files(
-  'assumptions.cpp',
   'body_rules.cpp',
-  'caveat.cpp',
   'costs.cpp',
   'fingerprint.cpp',
   'graph.cpp',
   'graph_edits.cpp',
   'graph_rules.cpp',
+  'problem.cpp',
+  'rigid_blocks.cpp',
+  'sharing_rules.cpp',
+  'single_runs.cpp',
+  'traffic.cpp',
+)}
+
+# These do little in any run.
+planner_parts += {'seldom': files(
+  'assumptions.cpp',
+  'caveat.cpp',
   'import_notes.cpp',
   'load_record.cpp',
   'memories.cpp',
   'parse_options.cpp',
   'plan_builder.cpp',
-  'problem.cpp',
-  'rigid_blocks.cpp',
   'serialize_graph.cpp',
-  'sharing_rules.cpp',
-  'single_runs.cpp',
   'tie_rules.cpp',
   'title.cpp',
-  'traffic.cpp',
 )}
