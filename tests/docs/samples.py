@@ -97,7 +97,10 @@ class SampleTest(unittest.TestCase):
         self.run_sh(command)
 
     def run_yaml(self, text):
-        self.run_file("sample.yaml", text, "memplan plan sample.yaml")
+        """A first line such as `# tiny.yaml` names the file, for later samples to use."""
+        named = re.match(r"# (\w+\.yaml)\n", text)
+        name = named[1] if named else "sample.yaml"
+        self.run_file(name, text, f"memplan plan {name}")
 
     def run_csv(self, text):
         self.run_file("sample.csv", text, "memplan plan sample.csv")

@@ -3,7 +3,7 @@ import re
 import unittest
 
 import samples
-from samples import FENCED, PAGES
+from samples import FENCED, PAGES, README, REPOSITORY
 
 
 def prose_of(page):
@@ -14,6 +14,10 @@ def links_of(page):
     for target in re.findall(r"\]\((?!https:)([^)]+)\)", prose_of(page)):
         file, _, anchor = target.partition("#")
         yield (page.parent / file if file else page).resolve(), anchor
+
+
+def pages_linked_from(page):
+    return {target for target, _ in links_of(page)} & set(PAGES)
 
 
 def anchors_of(page):
@@ -41,6 +45,13 @@ class ShapeTest(unittest.TestCase):
                 if anchor:
                     self.assertIn(anchor, anchors_of(target), f"{page} links to {target}")
 
-    def test_the_readme_links_to_every_page(self):
-        linked = {target for target, _ in links_of(PAGES[0])}
-        self.assertEqual(set(PAGES[1:]) - linked, set())
+    def test_the_readme_links_to_every_page_of_the_manual(self):
+        manual = {page for page in PAGES if page.is_relative_to(REPOSITORY / "docs")}
+        self.assertEqual(manual - pages_linked_from(README), set())
+
+    def test_every_other_page_is_reachable_from_the_readme(self):
+        reached, fresh = set(), {README}
+        while fresh:
+            reached |= fresh
+            fresh = set().union(*map(pages_linked_from, fresh)) - reached
+        self.assertEqual(set(PAGES) - reached, set())
