@@ -22,6 +22,7 @@ endif
 memplan = executable(
   'memplan',
   files(
+    'cli/advise_command.cpp',
     'cli/arguments.cpp',
     'cli/common_steps.cpp',
     'cli/compare_command.cpp',

@@ -94,7 +94,7 @@ class GraphWriter {
     const Tensor& tensor = graph_.tensors()[index];
     write_name(tensor.name) << YAML::Flow << YAML::BeginMap;
     const std::vector<TensorShape>& shapes = origin_of(graph_).shapes;
-    if (!shapes.empty() && !shapes[index].dtype.empty()) {
+    if (!shapes.empty() && !shapes[index].dtype.empty() && shapes[index].named_extents.empty()) {
       out_ << "shape" << YAML::BeginSeq;
       for (const std::uint64_t extent : shapes[index].extents) out_ << extent;
       out_ << YAML::EndSeq << "dtype" << shapes[index].dtype;
@@ -123,6 +123,10 @@ class GraphWriter {
     if (!op.type.empty()) {
       out_ << "type";
       write_name(op.type);
+    }
+    if (!op.module.empty()) {
+      out_ << "module";
+      write_name(op.module);
     }
     write_names("in", op.inputs);
     write_names("out", op.outputs);

@@ -3,29 +3,28 @@
 #include <fmt/core.h>
 
 #include "base/messages.hpp"
-#include "export/summary.hpp"
+#include "export/advice_table.hpp"
+#include "export/peak/peak_text.hpp"
 
 namespace memplan {
 namespace {
 
-std::string remedies_text(std::span<const Remedy> remedies) {
-  if (remedies.empty()) return {};
-  std::vector<std::string> ways;
-  for (const Remedy& remedy : remedies) {
-    ways.push_back(fmt::format("with {} ({})", remedy.options, human_bytes(remedy.arena)));
-  }
-  return fmt::format("If the executor can do its part, it fits {}.\n", join(ways, ", or "));
+std::string remedy_text(const Misfit& misfit) {
+  if (!misfit.remedy) return {};
+  return fmt::format("It fits {}, if the executor does this:\n  {}\n", with_lever(*misfit.remedy),
+                     join(misfit.remedy->duties, "\n  "));
 }
 
 std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
-                           const Advice& advice) {
+                           const Misfit& misfit) {
   const Bytes capacity = options.capacity.value_or(0);
-  const Advice::Pin& pin = advice.highest_pin;
-  std::string way_on = "Shrink what is live at the peak, or give it more room";
+  const Misfit::Pin& pin = misfit.highest_pin;
+  std::string way_on = misfit.remedy ? "Change an option, or give it more room"
+                                     : "Make the tensors at the peak smaller, or give it more room";
   if (pin.end > capacity) {
     way_on = fmt::format("{} is pinned at {} and ends at {}; {}give it more room", quote(pin.name),
                          pin.offset, pin.end, pin.offset > 0 ? "move the pin, or " : "");
-  } else if (advice.may_recompute) {
+  } else if (misfit.may_recompute) {
     way_on =
         options.max_extra_cost
             ? fmt::format(
@@ -39,13 +38,13 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
         "lifetimes that interlock leave holes; loosen those, or give it more room";
   }
   return fmt::format("it cannot fit in {} bytes: it needs at least {} ({}){}. {}.\n", capacity,
-                     outcome.lower_bound, human_bytes(outcome.lower_bound), advice.caveat.text(),
+                     outcome.lower_bound, human_bytes(outcome.lower_bound), misfit.caveat.text(),
                      way_on);
 }
 
 std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
-                           const Advice& advice) {
-  if (outcome.packing_bound > options.capacity && !advice.may_recompute) {
+                           const Misfit& misfit) {
+  if (outcome.packing_bound > options.capacity && !misfit.may_recompute) {
     const bool chose_order = options.order == OrderPolicy::min_peak;
     return fmt::format(
         "The order and aliases that were chosen need {} in any packing{}", outcome.packing_bound,
@@ -54,7 +53,7 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
                           " may find a better order"
                     : "");
   }
-  if (advice.strategy_searches || advice.may_recompute) {
+  if (misfit.strategy_searches || misfit.may_recompute) {
     return fmt::format("A longer search may find one, with a higher {} or {}",
                        mention(OptionId::effort), mention(OptionId::time_limit));
   }
@@ -63,28 +62,28 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
 }
 
 std::string why_not_found(const Outcome& outcome, const PlanOptions& options,
-                          const Advice& advice) {
+                          const Misfit& misfit) {
   return fmt::format(
       "no plan was found within {} bytes, though one may exist: the best arena is {} bytes and "
       "the lower bound {}{}. {}.\n",
-      options.capacity.value_or(0), outcome.best_arena, outcome.lower_bound, advice.caveat.text(),
-      hope_of_search(outcome, options, advice));
+      options.capacity.value_or(0), outcome.best_arena, outcome.lower_bound, misfit.caveat.text(),
+      hope_of_search(outcome, options, misfit));
 }
 
-std::string why_short(const Shortage& shortage, bool is_proved, const Advice& advice) {
+std::string why_short(const Shortage& shortage, bool is_proved, const Misfit& misfit) {
   const std::string memories = join(shortage.memories, " and ");
   if (shortage.tensor) {
     return fmt::format(
         "{}: {} takes {} bytes, and is too large for {}{}. Give a memory more room.\n",
         is_proved ? "it cannot fit" : "no plan was found", quote(*shortage.tensor), shortage.bytes,
-        (shortage.memories.size() > 1 ? "each of " : "") + memories, advice.caveat.text());
+        (shortage.memories.size() > 1 ? "each of " : "") + memories, misfit.caveat.text());
   }
   if (!is_proved) {
     return fmt::format(
         "no plan was found within these memories, though one may exist: the best takes {} bytes of "
         "{}, which has {}{}. {}.\n",
-        shortage.bytes, memories, shortage.capacity, advice.caveat.text(),
-        advice.strategy_searches ? "A higher " + mention(OptionId::effort) + " may find one"
+        shortage.bytes, memories, shortage.capacity, misfit.caveat.text(),
+        misfit.strategy_searches ? "A higher " + mention(OptionId::effort) + " may find one"
                                  : "The default strategy may find one");
   }
   std::string need = fmt::format("what may lie only there needs at least {} bytes, of {}",
@@ -92,17 +91,18 @@ std::string why_short(const Shortage& shortage, bool is_proved, const Advice& ad
   if (shortage.bytes == 0) need = "no choice of memories packs";
   return fmt::format(
       "it cannot fit in {}: {}{}. Give it more room, or let more tensors lie elsewhere.\n",
-      memories, need, advice.caveat.text());
+      memories, need, misfit.caveat.text());
 }
 
 }  // namespace
 
-std::string no_fit_text(const Outcome& outcome, const PlanOptions& options, const Advice& advice) {
+std::string no_fit_text(const Input& input, const Outcome& outcome, const PlanOptions& options,
+                        const Misfit& misfit) {
   const bool is_proved = outcome.fit == Fit::impossible;
   const auto why = is_proved ? why_impossible : why_not_found;
-  const std::string verdict = outcome.shortage ? why_short(*outcome.shortage, is_proved, advice)
-                                               : why(outcome, options, advice);
-  return verdict + remedies_text(advice.remedies) + peak_text(outcome.peak);
+  const std::string verdict = outcome.shortage ? why_short(*outcome.shortage, is_proved, misfit)
+                                               : why(outcome, options, misfit);
+  return verdict + remedy_text(misfit) + peak_text(outcome.peak, input);
 }
 
 }  // namespace memplan

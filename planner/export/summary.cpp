@@ -8,6 +8,7 @@
 #include "base/arithmetic.hpp"
 #include "base/json.hpp"
 #include "base/messages.hpp"
+#include "export/peak/peak_text.hpp"
 #include "memplan/report.hpp"
 #include "memplan/text.hpp"
 #include "model/addresses.hpp"
@@ -16,8 +17,6 @@
 
 namespace memplan {
 namespace {
-
-constexpr std::size_t residents_shown = 8;
 
 constexpr std::size_t graphs_shown = 4;
 
@@ -52,16 +51,7 @@ std::string json_number(std::optional<Bytes> bytes) {
   return bytes ? std::to_string(*bytes) : "null";
 }
 
-std::span<const Peak::Resident> largest_residents(const Peak& peak) {
-  return std::span(peak.residents).first(std::min(peak.residents.size(), residents_shown));
-}
-
 std::string_view status_of(const Plan& plan) { return plan.is_optimal() ? "optimal" : "feasible"; }
-
-std::string percent(Bytes part, Bytes whole) {
-  const double value = 100 * static_cast<double>(part) / static_cast<double>(whole);
-  return value < 0.01 ? "under 0.01%" : fmt::format("{:.2f}%", value);
-}
 
 std::string row(std::string_view label, Bytes bytes, std::string_view remark) {
   return fmt::format("  {:<12} {:>11}   {}\n", label, human_bytes(bytes), remark);
@@ -119,7 +109,7 @@ std::string_view words_for(CostBasis basis) {
 std::string arena_rows(const Plan& plan) {
   const Bytes gap = plan.arena_bytes() - plan.lower_bound();
   const std::string verdict =
-      gap == 0 ? "optimal" : percent(gap, plan.lower_bound()) + " above the bound";
+      gap == 0 ? "optimal" : percent_of(gap, plan.lower_bound()) + " above the bound";
   return row("lower bound", plan.lower_bound(), fmt::format("{} bytes", plan.lower_bound())) +
          row("gap", gap, verdict + caveat_of(plan).text());
 }
@@ -143,7 +133,7 @@ std::string cost_rows(const Plan& plan, const Recomputation& paid) {
   text += cost_row("cost bound", paid.extra_cost_bound, verdict);
   const Bytes saved = paid.bytes_without - std::min(paid.bytes_without, plan.arena_bytes());
   const std::string saving =
-      saved > 0 ? "; recomputing saves " + percent(saved, paid.bytes_without) : "";
+      saved > 0 ? "; recomputing saves " + percent_of(saved, paid.bytes_without) : "";
   return text + row("no reruns", paid.bytes_without, "at least" + saving);
 }
 
@@ -170,10 +160,10 @@ std::string memory_rows(const Plan& plan, const Traffic& traffic) {
   if (counts.size() == 1) return text + arena_rows(plan);
   std::string verdict = traffic.is_optimal ? "optimal" : "no plan has less traffic";
   if (traffic.bound < traffic.bytes) {
-    verdict =
-        traffic.bound == 0
-            ? "nothing is proved"
-            : "the plan is " + percent(traffic.bytes - traffic.bound, traffic.bound) + " above it";
+    verdict = traffic.bound == 0
+                  ? "nothing is proved"
+                  : "the plan is " + percent_of(traffic.bytes - traffic.bound, traffic.bound) +
+                        " above it";
   }
   text += row("traffic", traffic.bytes,
               fmt::format("{} bytes outside {}, by {}", traffic.bytes, plan.memories().front().name,
@@ -219,7 +209,13 @@ const Plan& plan_of(const Outcome& outcome) {
 
 }  // namespace
 
-std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_place) {
+std::string percent_of(Bytes part, Bytes whole) {
+  const double value = 100 * static_cast<double>(part) / static_cast<double>(whole);
+  return value < 0.01 ? "under 0.01%" : fmt::format("{:.2f}%", value);
+}
+
+std::string summary_text(const Input& input, const Outcome& outcome,
+                         std::optional<Bytes> bound_in_place) {
   const Plan& plan = plan_of(outcome);
   const Bytes no_reuse = no_reuse_bytes(plan);
   const Bytes arena = plan.arena_bytes();
@@ -240,12 +236,12 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
     text +=
         row("given order", *before,
             fmt::format("{} bytes; {}", *before,
-                        *before > arena ? "reordering saves " + percent(*before - arena, *before)
+                        *before > arena ? "reordering saves " + percent_of(*before - arena, *before)
                                         : "no order was found that needs less"));
   }
   if (!paid) {
     text += row("no reuse", no_reuse,
-                no_reuse > arena ? "the plan saves " + percent(no_reuse - arena, no_reuse)
+                no_reuse > arena ? "the plan saves " + percent_of(no_reuse - arena, no_reuse)
                                  : "nothing saved");
   }
   text += row("external", external_bytes(plan), "the caller's, outside the arena");
@@ -253,35 +249,27 @@ std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_p
     const std::string all = mention(OptionId::aliasing, "all");
     text += row("in place", *bound_in_place,
                 *bound_in_place < arena
-                    ? all + " would save up to " + percent(arena - *bound_in_place, arena)
+                    ? all + " would save up to " + percent_of(arena - *bound_in_place, arena)
                     : all + " would save nothing");
   }
-  return text + peak_text(outcome.peak);
+  return text + peak_text(outcome.peak, input);
 }
 
-std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_place) {
+std::string summary_json(const Input& input, const Outcome& outcome,
+                         std::optional<Bytes> bound_in_place) {
   const Plan& plan = plan_of(outcome);
-  const Peak& peak = outcome.peak;
   const Caveat caveat = caveat_of(plan);
-  std::vector<std::string> largest;
-  for (const Peak::Resident& resident : largest_residents(peak)) {
-    largest.push_back(
-        fmt::format(R"({{"name": {}, "bytes": {}}})", json_string(resident.name), resident.bytes));
-  }
   return fmt::format(
       R"({{"strategy": {}, "status": "{}", "arena_bytes": {}, "lower_bound": {},{}{}
  "no_reuse_bytes": {}, "external_bytes": {}, "alias_all_lower_bound": {},
  "given_order_lower_bound": {}, "dynamic_tensors": {}, "ignores_gaps": {},
- "peak": {{"graph": {}, "bytes": {}, "time": {}, "operator": {}, "tensors": {},
-  "largest": [{}]}}}}
+ "peak": {}}}
 )",
       json_string(plan.strategy()), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
       outcome.fitted_dim ? fmt::format(R"( "fit": {},)", outcome.fitted_dim->value) : "",
       cost_json(plan) + memories_json(plan), no_reuse_bytes(plan), external_bytes(plan),
       json_number(bound_in_place), json_number(outcome.given_order_bound), caveat.dynamic_tensors,
-      caveat.ignores_gaps, peak.graph, peak.bytes, peak.time,
-      peak.operator_name.empty() ? "null" : json_string(peak.operator_name), peak.residents.size(),
-      join(largest, ", "));
+      caveat.ignores_gaps, peak_json(outcome.peak, input));
 }
 
 std::string summary_csv(const Outcome& outcome) {
@@ -294,27 +282,6 @@ std::string summary_csv(const Outcome& outcome) {
       titles, plan.strategy(), status_of(plan), plan.arena_bytes(), plan.lower_bound(),
       no_reuse_bytes(plan), external_bytes(plan), caveat.dynamic_tensors, caveat.ignores_gaps,
       cells);
-}
-
-std::string peak_text(const Peak& peak) {
-  if (peak.residents.empty()) return {};
-  const std::string moment =
-      peak.operator_name.empty()
-          ? fmt::format("time {}", peak.time)
-          : fmt::format("operator {} (position {})", quote(peak.operator_name), peak.time);
-  std::string text = fmt::format("The peak is at {}, with {} in {}:\n", moment,
-                                 human_bytes(peak.bytes), counted(peak.residents.size(), "tensor"));
-  Bytes rest = 0;
-  for (const Peak::Resident& resident : peak.residents) rest += resident.bytes;
-  for (const Peak::Resident& resident : largest_residents(peak)) {
-    text += fmt::format("  {:>11}   {}\n", human_bytes(resident.bytes), printable(resident.name));
-    rest -= resident.bytes;
-  }
-  if (peak.residents.size() > residents_shown) {
-    text += fmt::format("  {:>11}   in {} more\n", human_bytes(rest),
-                        peak.residents.size() - residents_shown);
-  }
-  return text;
 }
 
 }  // namespace memplan

@@ -10,12 +10,14 @@ namespace memplan {
 // in-place operators, where they are left unused by default.
 
 /// One screen for a person, as a draft.
-[[nodiscard]] std::string summary_text(const Outcome& outcome, std::optional<Bytes> bound_in_place);
-[[nodiscard]] std::string summary_json(const Outcome& outcome, std::optional<Bytes> bound_in_place);
+[[nodiscard]] std::string summary_text(const Input& input, const Outcome& outcome,
+                                       std::optional<Bytes> bound_in_place);
+[[nodiscard]] std::string summary_json(const Input& input, const Outcome& outcome,
+                                       std::optional<Bytes> bound_in_place);
 /// A header and one row.
 [[nodiscard]] std::string summary_csv(const Outcome& outcome);
 
-/// When the most is live, and the largest of it.
-[[nodiscard]] std::string peak_text(const Peak& peak);
+/// "12.50%" or "under 0.01%".
+[[nodiscard]] std::string percent_of(Bytes part, Bytes whole);
 
 }  // namespace memplan

@@ -22,6 +22,12 @@ bool are_twins(const shapes::Value& a, const shapes::Value& b) {
          are_always_equal(shapes::element_count(*a.shape), shapes::element_count(*b.shape));
 }
 
+void name_extents(const shapes::Shape& extents, TensorShape& shape) {
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (!extents[axis].is_constant()) shape.named_extents[axis] = formula_text(extents[axis]);
+  }
+}
+
 /// An operand's position in the file's own list, from that among the operands which are there.
 std::size_t own_position(std::size_t position, std::span<const std::size_t> omitted) {
   for (const std::size_t gap : omitted) position += gap <= position ? 1 : 0;
@@ -118,6 +124,7 @@ ValueId GraphAssembler::add_node(ModelNode node) {
 
   const auto id = id_at<OperatorId>(graph_.operators.size());
   Operator op{.name = std::move(node.name), .type = std::string(node.type)};
+  if (!node.module.empty()) op.module = node.module;
   op.inputs.reserve(node.inputs.size());
   for (const ValueId input : node.inputs) {
     if (const auto tensor = tensor_of(input)) {
@@ -238,6 +245,7 @@ TensorId GraphAssembler::add_tensor(const Entry& entry, TensorKind kind) {
       fail_at({graph_.source}, fmt::format("tensor {}: {}", quote(tensor.name), error.what()));
     }
   }
+  if (value.shape && !bytes.is_constant() && !value.is_bound) name_extents(*value.shape, shape);
   tensor.bytes = static_cast<Bytes>(bytes.hint());
   graph_.tensors.push_back(std::move(tensor));
   graph_.set_size(formula_text(bytes));

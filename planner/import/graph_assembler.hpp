@@ -58,6 +58,7 @@ struct ModelNode {
   bool has_channels_last = false;
   /// Those of `inputs` before the one that the pattern calls the first.
   std::size_t leading_arguments = 0;
+  std::string_view module = {};
 };
 
 /// Turns any framework's nodes into a `Graph`, deciding the same way for all of them what is

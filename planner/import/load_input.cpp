@@ -51,8 +51,12 @@ class PartLoader {
     return given_.files[file].path.string() + (is_one_of_several ? ":" + signature : "");
   }
 
-  /// For a caller that goes through the parts again.
-  void keep_files() { keeps_files_ = true; }
+  /// For a caller that goes through the parts several times.
+  void start_again(const LoadOptions& options) {
+    keeps_files_ = true;
+    given_.options = options;
+    refusals_.clear();
+  }
 
   /// The parts come in their order, so only one file need be in memory.
   [[nodiscard]] Model::Contents load(std::size_t part, const Bucket& bucket,
@@ -198,11 +202,11 @@ std::vector<SeparateInput> separate_inputs(const InputFiles& files) {
   return inputs;
 }
 
-BucketLoader bucket_loader(const InputFiles& files) {
+InputReader input_reader(const InputFiles& files) {
   const auto loader = std::make_shared<PartLoader>(files);
-  loader->keep_files();
-  return [loader](std::span<const Bucket> buckets) {
-    return require_input(load_all(*loader, buckets), loader->label(0));
+  return [loader](const InputFiles& changed) {
+    loader->start_again(changed.options);
+    return require_input(load_all(*loader, changed.buckets), loader->label(0));
   };
 }
 

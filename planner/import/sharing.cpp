@@ -119,12 +119,12 @@ void add_overlaps(const KernelUse& use, OverlapUnit unit, Operator& op) {
   }
 }
 
+}  // namespace
+
 bool may_write_in_order(AccessKind kind) {
   return kind == AccessKind::elementwise || kind == AccessKind::product ||
          kind == AccessKind::dense || kind == AccessKind::window;
 }
-
-}  // namespace
 
 AccessKind access_kind_of(std::string_view type, std::string_view onnx_type) {
   for (const auto& [name, kind] : access_kinds) {

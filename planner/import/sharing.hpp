@@ -22,6 +22,9 @@ inline constexpr std::string_view plain_convolutions = "CONV_2D_KXK";
 [[nodiscard]] shapes::AccessPattern::Kind access_kind_of(std::string_view type,
                                                          std::string_view onnx_type);
 
+/// Whether a kernel of this kind could finish its output row by row.
+[[nodiscard]] bool may_write_in_order(shapes::AccessPattern::Kind kind);
+
 struct SizedOperand {
   const shapes::Value* value = nullptr;
   /// Empty if it is not in the arena.

@@ -74,6 +74,10 @@ void refuse_dynamic_match(const std::string& text, const detail::GraphData& grap
 
 }  // namespace
 
+std::optional<std::string> tied_input(std::string_view pattern, std::string_view output) {
+  return TiePattern(pattern).input_for(output);
+}
+
 bool is_tied_by(std::span<const std::string> patterns, std::string_view output,
                 std::string_view input) {
   return std::ranges::any_of(patterns, [&](const std::string& text) {

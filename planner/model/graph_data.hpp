@@ -18,7 +18,8 @@ struct Origin {
   std::uint32_t node_count = 0;
   /// Each operator's index in that list. Nodes that touch nothing in the arena are left out.
   std::vector<std::uint32_t> node_indices;
-  /// Each tensor's shape. Where that is not known, the `dtype` is empty.
+  /// Each tensor's shape, which a graph file may give too. Where that is not known, the `dtype` is
+  /// empty. `named_extents` says how it grows, and `extents` are then those at some point.
   std::vector<TensorShape> shapes;
   /// Tensors whose size depends on data. `after` stands in for them among the operators.
   std::vector<std::string> dynamic;

@@ -41,6 +41,8 @@ struct detail::PlanData {
   std::vector<PlannedMemory> memories;
   std::optional<Traffic> traffic;
   std::vector<ReservedRange> reserved;
+  /// What was planned, for the shapes and modules in a report. A plan's file does not hold it.
+  std::vector<Graph> planned_from;
 
   // What a stored plan says of itself, for `verify`. Another tool's may say none of it.
   bool states_base_alignment = true;

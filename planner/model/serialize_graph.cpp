@@ -25,7 +25,7 @@ auto fields(Overlap& of) { return std::tie(of.output, of.input, of.lead); }
 auto fields(Operator& of) {
   return std::tie(of.name, of.type, of.inputs, of.outputs, of.updates, of.in_place, of.after,
                   of.workspace, of.stream, of.line, of.cost, of.may_recompute, of.slices,
-                  of.overlaps);
+                  of.overlaps, of.module);
 }
 auto fields(Body::DirectOutput& of) { return std::tie(of.name, of.bytes, of.outer_name); }
 auto fields(Tie& of) { return std::tie(of.output, of.input); }

@@ -1,12 +1,10 @@
 #include <algorithm>
 
 #include "base/diagnostics.hpp"
-#include "export/no_fit.hpp"
 #include "export/summary.hpp"
 #include "lower/graph_bound.hpp"
 #include "lower/tied_graph.hpp"
 #include "memplan/report.hpp"
-#include "pipeline/advise.hpp"
 
 namespace memplan {
 namespace {
@@ -33,22 +31,9 @@ std::optional<Bytes> bound_in_place(const Input& input, const PlanOptions& optio
 std::string summary(const Input& input, const PlanOptions& options, const Outcome& outcome,
                     TextFormat format, OptionSpeller spell) {
   if (format == TextFormat::csv) return summary_csv(outcome);
-  if (format == TextFormat::json) return summary_json(outcome, bound_in_place(input, options));
-  return spelled(summary_text(outcome, bound_in_place(input, options)), spell);
-}
-
-Diagnostic explain_no_fit(const Input& input, const PlanOptions& options, const Outcome& outcome,
-                          std::span<const OptionId> settled) {
-  if (outcome.plan) throw Error("this outcome has a plan, so there is no misfit to explain");
-  const auto* graphs = std::get_if<std::vector<Graph>>(&input);
-  const Advice advice = graphs != nullptr ? advise(*graphs, options, settled)
-                                          : advise(std::get<Problem>(input), options);
-  Diagnostic why = diagnose({}, no_fit_text(outcome, options, advice), Code::does_not_fit);
-  why.source = graphs != nullptr ? graphs->at(outcome.peak.graph).source()
-                                 : std::get<Problem>(input).source();
-  for (const Peak::Resident& resident : outcome.peak.residents)
-    why.tensors.push_back(resident.name);
-  return why;
+  if (format == TextFormat::json)
+    return summary_json(input, outcome, bound_in_place(input, options));
+  return spelled(summary_text(input, outcome, bound_in_place(input, options)), spell);
 }
 
 }  // namespace memplan

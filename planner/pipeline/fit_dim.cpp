@@ -40,12 +40,12 @@ std::uint64_t first_that(DimRange range, const std::function<bool(std::uint64_t)
 class DimFitter {
  public:
   DimFitter(InputFiles files, std::string name, const PlanOptions& options)
-      : name_(std::move(name)), options_(without_notes(options)) {
-    for (const Bucket& bucket : files.buckets) add_bucket(bucket, files.options);
+      : name_(std::move(name)), options_(without_notes(options)), files_(std::move(files)) {
+    for (Bucket& bucket : files_.buckets) prepare(bucket);
     options_.on_diagnostic = [this](const Diagnostic& note) { notes_.push_back(note); };
-    files.options.on_note = nullptr;
-    files.options.on_diagnostic = options_.on_diagnostic;
-    load_ = bucket_loader(files);
+    files_.options.on_note = nullptr;
+    files_.options.on_diagnostic = options_.on_diagnostic;
+    read_ = input_reader(files_);
   }
   DimFitter(const DimFitter&) = delete;
   DimFitter& operator=(const DimFitter&) = delete;
@@ -79,9 +79,12 @@ class DimFitter {
   }
 
  private:
-  void add_bucket(Bucket bucket, const LoadOptions& options) {
-    const LoadOptions bound = options_at(bucket, options);
-    if (bound.dims.contains(name_) || bound.domain.derived.contains(name_)) {
+  void prepare(Bucket& bucket) {
+    const LoadOptions bound = options_at(bucket, files_.options);
+    const auto fixed = bound.dims.find(name_);
+    if (fixed != bound.dims.end()) span_ = {std::min(span_.least, fixed->second), fixed->second};
+    has_value_ = has_value_ || fixed != bound.dims.end();
+    if (bound.domain.derived.contains(name_) || (has_value_ && files_.buckets.size() > 1)) {
       fail_at({},
               fmt::format("{} chooses that dimension; drop its {}, or give it a range",
                           mention(OptionId::fit, name_), mention(OptionId::dims)),
@@ -98,16 +101,15 @@ class DimFitter {
       bucket.domain.ranges[name_] = range->second;
     }
     has_conditions_ = has_conditions_ || !bound.domain.where.empty();
-    buckets_.push_back(std::move(bucket));
   }
 
   /// Whether the conditions leave any point in that part of the range.
   bool has_point_in(DimRange part) {
-    std::vector<Bucket> buckets = buckets_;
-    for (Bucket& bucket : buckets) bucket.domain.ranges[name_] = part;
+    InputFiles files = files_;
+    for (Bucket& bucket : files.buckets) bucket.domain.ranges[name_] = part;
     bool has_point = true;
     try {
-      load_(buckets);
+      read_(files);
     } catch (const Error& error) {
       if (error.kind() != ErrorKind::bad_input) throw;
       has_point = error.diagnostic().code != Code::not_covered;
@@ -129,7 +131,7 @@ class DimFitter {
 
   /// An error at the least value is the user's. At a larger one, it is where the model ends.
   Attempt attempt(std::uint64_t value) {
-    for (Bucket& bucket : buckets_) {
+    for (Bucket& bucket : files_.buckets) {
       if (const auto range = bucket.domain.ranges.find(name_);
           range != bucket.domain.ranges.end()) {
         range->second.most = std::min(value, span_.most);
@@ -139,7 +141,7 @@ class DimFitter {
     }
     std::optional<Fitted> planned;
     try {
-      Input input = load_(buckets_);
+      Input input = read_(files_);
       Outcome outcome = plan_input(input, options_);
       planned = {std::move(input), std::move(outcome)};
     } catch (const Error& error) {
@@ -151,6 +153,7 @@ class DimFitter {
 
   [[nodiscard]] std::string describe_limit(const std::optional<Attempt>& next) const {
     if (!next && has_range_ && has_conditions_) return "its range and conditions allow no more";
+    if (!next && has_value_) return "that is the value that was given";
     if (!next) return has_range_ ? "that is the top of its range" : "no larger value is tried";
     if (!next->planned) return fmt::format("at {} the input is refused", next->value);
     const Outcome& outcome = next->planned->outcome;
@@ -166,11 +169,12 @@ class DimFitter {
 
   std::string name_;
   PlanOptions options_;
-  std::vector<Bucket> buckets_;
+  InputFiles files_;
   DimRange span_{1, largest_value};
   bool has_range_ = false;
+  bool has_value_ = false;
   bool has_conditions_ = false;
-  BucketLoader load_;
+  InputReader read_;
   std::vector<Diagnostic> notes_;
 };
 

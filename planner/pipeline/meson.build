@@ -1,5 +1,9 @@
 planner_parts += {'pipeline': files(
-  'advise.cpp',
+  'advice/advise.cpp',
+  'advice/explain_no_fit.cpp',
+  'advice/fitting.cpp',
+  'advice/levers.cpp',
+  'advice/trials.cpp',
   'choose_joins.cpp',
   'compare.cpp',
   'conclude.cpp',

@@ -91,6 +91,7 @@ Outcome plan_job(std::span<const Graph> graphs, const Job& job) {
   Outcome outcome = job.options.memories.empty() ? plan_in_one_arena(tied, job, data)
                                                  : plan_in_memories(tied, job, data);
   record_load_options(graphs, data);
+  data.planned_from.assign(graphs.begin(), graphs.end());
   for (const Diagnostic& note : notes_on_ties(graphs, data.graphs)) send_note(job.options, note);
   return conclude(std::move(outcome), graphs, std::move(data), job.options);
 }

@@ -5,6 +5,7 @@ test(
     'c-api-test',
     files(
       '../support/scratch.cpp',
+      'advice_test.cpp',
       'arguments_test.cpp',
       'calls_test.cpp',
       'in_memory_test.cpp',

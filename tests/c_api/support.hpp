@@ -17,6 +17,7 @@ struct Destroy {
   void operator()(memplan_problem* problem) const { memplan_problem_destroy(problem); }
   void operator()(memplan_plan* plan) const { memplan_plan_destroy(plan); }
   void operator()(memplan_arena* arena) const { memplan_arena_destroy(arena); }
+  void operator()(memplan_advice* advice) const { memplan_advice_destroy(advice); }
   void operator()(memplan_bytes* bytes) const { memplan_bytes_destroy(bytes); }
   void operator()(memplan_comparison* comparison) const { memplan_comparison_destroy(comparison); }
   void operator()(memplan_micro_model* model) const { memplan_micro_model_destroy(model); }

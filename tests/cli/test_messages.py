@@ -37,7 +37,9 @@ class MessagesTest(ProgramTest):
 
     def test_a_flag_that_was_given_is_no_remedy(self):
         self.write("g.yaml", BRANCHES)
-        self.assertEqual(self.remedies("g.yaml", "--capacity", 2816, "--order", "given"), [])
+        self.assertEqual(
+            self.remedies("g.yaml", "--capacity", 2816, "--order", "given"), [["--recompute"]]
+        )
         self.assertEqual(
             self.remedies("g.yaml", "--capacity", 2560, "--order", "min-peak"),
             [["--inputs", "reuse"]],

@@ -179,8 +179,10 @@ class FitTest(ProgramTest):
 
     def test_what_cannot_be_fitted_is_explained(self):
         self.assertIn("--capacity", self.fit(status=2).stderr)
+        capped = self.fit("--capacity", "1GiB", "--dim", "batch=5").stdout
+        self.assertIn("fits is 5; that is the value that was given", capped)
         self.assertIn(
-            "drop its --dim", self.fit("--capacity", 1, "--dim", "batch=2", status=2).stderr
+            "drop its --dim", self.fit("--capacity", 1, "--dim", "batch=2,4", status=2).stderr
         )
         self.assertIn(
             "one range", self.fit("--capacity", 1, "--dim", "batch=1..3,4..9", status=2).stderr

@@ -5,6 +5,7 @@ test(
     'library-test',
     files(
       '../support/scratch.cpp',
+      'advise_test.cpp',
       'bodies_test.cpp',
       'compare_test.cpp',
       'convert_test.cpp',

@@ -6,6 +6,7 @@ import unittest
 from browser import start_browser, webdriver
 from harness import REPOSITORY, ProgramTest
 from test_memories import TWO_MEMORIES
+from test_peak import SIZES, decoder
 from test_shapes import JOINED, TRAILING
 
 BLOCK = REPOSITORY / "graphs" / "block.yaml"
@@ -33,8 +34,8 @@ class PageTest(ProgramTest):
         cls.browser = start_browser()
         cls.addClassCleanup(cls.browser.quit)
 
-    def open_report(self, *arguments):
-        self.memplan("report", *arguments, "-o", "page.html")
+    def open_report(self, *arguments, command="report"):
+        self.memplan(command, *arguments, "-o", "page.html")
         self.browser.get("about:blank")
         self.browser.get_log("performance")
         self.browser.get((self.folder / "page.html").as_uri())
@@ -163,6 +164,54 @@ class PageTest(ProgramTest):
                 "statistics": "the next run",
             },
         )
+
+    def cells_of(self, table):
+        script = (
+            "return [...byId(arguments[0]).rows].map((r) => [...r.cells].map((c) => c.innerText))"
+        )
+        return self.evaluate(script, table)
+
+    def test_the_peak_is_grouped_and_a_group_lights_up(self):
+        self.write("decoder.json", decoder())
+        self.open_report("decoder.json", *SIZES)
+        groups = {row[0]: row[3:] for row in self.cells_of("by-producer")}
+        self.assertEqual(groups["cache present.*"], ["6", "batch × 4 × seq × 8", "f16"])
+        self.assertEqual(self.cells_of("by-module")[1][0], "layers.*.attention")
+        self.find("#by-producer button").click()
+        self.assertEqual(self.find("#matches").text, "2 matches")
+        column, offset = self.evaluate("const [t] = panels[0].matches; return [t.left, t.bottom]")
+        self.assertEqual(self.colour_at(column + 0.5, offset + 9000), self.theme_colour("match"))
+        self.assertIn("batch × 4 × seq × seq f16", self.hover(column + 0.5, offset + 9000))
+
+    def test_a_stored_plan_is_grouped_by_what_it_records(self):
+        self.write("decoder.json", decoder())
+        self.memplan("plan", "decoder.json", *SIZES, "-o", "plan.json")
+        self.open_report("plan.json")
+        self.assert_mentions(self.find("#by-producer").text, "attention scores", "cache present.*")
+        self.assertFalse(self.find("#by-module").is_displayed())
+
+    def test_advice_has_a_table_of_its_own(self):
+        self.open_report(REPOSITORY / "graphs/cnn.tflite", "--capacity", "40KiB", command="advise")
+        self.assertEqual(self.cells_of("levers")[0][:2], ["--overlap-ops ADD,CONV_2D", "33.00 KiB"])
+        self.assertIn("It fits with --overlap-ops", self.find("#verdict").text)
+        self.open_block()
+        self.assertFalse(self.find("#advice").is_displayed())
+
+    def test_each_stream_has_a_lane(self):
+        self.open_report(REPOSITORY / "graphs/two_streams.yaml")
+        steps = self.evaluate("return panels[0].graph.steps")
+        in_lane = """
+        const [column, lane] = arguments;
+        const {canvas, map} = panels[0];
+        const x = Math.round(map.x(column));
+        const y = canvas.clientHeight - 42 - laneHeight * (1.5 - lane);
+        """
+        for position, step in enumerate(steps):
+            for lane in 0, 1:
+                colour = self.evaluate(in_lane + COLOUR, position + 0.8, lane)
+                self.assertEqual(colour == self.theme_colour("step"), lane == step["stream"])
+        waiting = next(position for position, step in enumerate(steps) if step["waits"])
+        self.assertIn("after waiting for", self.hover(waiting + 0.5, 100))
 
     def test_the_hungriest_bucket_comes_first_and_another_can_be_chosen(self):
         self.open_report("chain.yaml", "--dim", "batch=2,8,4")

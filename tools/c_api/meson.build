@@ -19,6 +19,7 @@ c_core_library = static_library(
 c_planner_library = static_library(
   'memplan-c-planner',
   files(
+    'advising.cpp',
     'comparing.cpp',
     'exports.cpp',
     'inputs.cpp',

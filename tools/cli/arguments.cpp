@@ -213,6 +213,13 @@ void declare_plan(CommandBuilder& plan) {
   plan.add_format("text|json|csv");
 }
 
+void declare_advise(CommandBuilder& advise) {
+  advise.add_files("INPUT", "Models, graphs or lifetimes, as for 'plan'");
+  advise.add_output("Write the report with the advice in it (.html)");
+  advise.add_all_planning();
+  advise.add_format("text|json");
+}
+
 void declare_compare(CommandBuilder& compare) {
   compare.add_files("INPUT", "Models, graphs or lifetimes");
   compare.add_output("Draw the maps of one input side by side (.html)");
@@ -264,6 +271,8 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   };
   add(Command::plan, "plan", "Plan a graph or a table of lifetimes, verify it, and print a summary",
       plan_footer, declare_plan);
+  add(Command::advise, "advise", "Measure what each option would save, and find those that fit",
+      advise_footer, declare_advise);
   add(Command::compare, "compare",
       "Compare memplan's arena with those of the frameworks' strategies", compare_footer,
       declare_compare);
@@ -276,6 +285,19 @@ void add_commands(CLI::App& program, Arguments& arguments) {
       convert_footer, declare_convert);
   add(Command::devices, "devices", "List the usable GPUs, or say why there is none", devices_footer,
       declare_devices);
+}
+
+/// Each input and flag that was parsed, but those that say where the results go.
+std::vector<std::string> planning_words_of(const CLI::App& command) {
+  std::vector<std::string> words;
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->check_lname("output") || option->check_lname("format")) continue;
+    for (const std::string& value : option->results()) {
+      if (option->nonpositional()) words.push_back(option->get_name());
+      if (option->get_expected_max() > 0) words.push_back(value);
+    }
+  }
+  return words;
 }
 
 /// "; did you mean ...?" for the first of the words that is close to a known one.
@@ -335,6 +357,8 @@ std::optional<Arguments> parse_arguments(int argc, const char* const* argv) {
   if (arguments.format == TextFormat::csv && !has_table) {
     throw Error("--format: this command has no table to print; use text or json");
   }
+  if (arguments.command == Command::advise)
+    arguments.planning_words = planning_words_of(*program.get_subcommands().front());
   arguments.inputs.options.on_diagnostic = print_library_note;
   arguments.planning.on_diagnostic = print_library_note;
   return arguments;

@@ -11,7 +11,7 @@
 
 namespace memplan::cli {
 
-enum class Command : std::uint8_t { plan, compare, verify, run, report, convert, devices };
+enum class Command : std::uint8_t { plan, advise, compare, verify, run, report, convert, devices };
 
 struct Arguments {
   Command command = Command::plan;
@@ -24,6 +24,10 @@ struct Arguments {
   std::vector<OptionId> given;
   /// The dimension that `plan` is to make as large as fits, or empty.
   std::string fit;
+  /// What is planned is just what `load_input` makes of `inputs`.
+  bool loads_as_given = true;
+  /// For `advise`: the inputs and the flags that `plan` would take, as they were typed.
+  std::vector<std::string> planning_words;
   // For `compare`.
   std::vector<std::string> strategies;
   std::string baseline;

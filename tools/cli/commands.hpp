@@ -16,6 +16,7 @@ enum class ExitStatus : std::uint8_t {
 };
 
 [[nodiscard]] ExitStatus plan_command(const Arguments& arguments);
+[[nodiscard]] ExitStatus advise_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus compare_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus verify_command(const Arguments& arguments);
 [[nodiscard]] ExitStatus run_command(const Arguments& arguments);

@@ -7,6 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/search_monitor.hpp"
 #include "common/flags.hpp"
+#include "memplan/advise.hpp"
 
 namespace memplan::cli {
 
@@ -54,8 +55,15 @@ Outcome plan_watched(const Input& input, const Arguments& arguments) {
 }
 
 ExitStatus report_no_fit(const Input& input, const Outcome& outcome, const Arguments& arguments) {
-  const Diagnostic why = explain_no_fit(input, arguments.planning, outcome, arguments.given);
-  print_error(about_file(why.source, with_flags(why)));
+  const PlanOptions& options = arguments.planning;
+  const Diagnostic why =
+      arguments.loads_as_given
+          ? explain_no_fit(arguments.inputs, input, options, outcome, arguments.given)
+          : explain_no_fit(input, options, outcome, arguments.given);
+  std::string message = about_file(why.source, with_flags(why));
+  if (!std::holds_alternative<Problem>(input))
+    message += "'memplan advise' takes the same flags, and measures what each option saves.";
+  print_error(message);
   return outcome.fit == Fit::impossible ? ExitStatus::cannot_fit : ExitStatus::no_fit_found;
 }
 

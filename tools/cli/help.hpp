@@ -4,6 +4,7 @@ namespace memplan::cli {
 
 inline constexpr const char* program_footer = R"(Examples:
   memplan plan model.yaml -o plan.json
+  memplan advise model.yaml --capacity 6GiB
   memplan verify model.yaml plan.json
   memplan run plan.json
   memplan plan --help
@@ -28,6 +29,14 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan unet.onnx --slices --alias all
   memplan plan net-symbol.json --shape data=1x3x224x224
   memplan plan lifetimes.csv --time-limit 30s -o offsets.csv)";
+
+inline constexpr const char* advise_footer =
+    R"(It changes no flag that you give. With --capacity, it ends with a command that fits.
+
+Examples:
+  memplan advise model.onnx --dim batch=8
+  memplan advise train.yaml --capacity 6GiB
+  memplan advise model.tflite --capacity 40KiB -o advice.html)";
 
 inline constexpr const char* compare_footer = R"(Examples:
   memplan compare model.onnx --dim batch=8

@@ -13,6 +13,8 @@ ExitStatus dispatch(const Arguments& arguments) {
   switch (arguments.command) {
     case Command::plan:
       return plan_command(arguments);
+    case Command::advise:
+      return advise_command(arguments);
     case Command::compare:
       return compare_command(arguments);
     case Command::verify:

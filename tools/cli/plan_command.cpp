@@ -50,7 +50,8 @@ ExitStatus plan_and_write(const Input& input, const MicroModel* micro, const Arg
   return write_outcome(input, plan_watched(input, arguments), micro, arguments);
 }
 
-ExitStatus fit_and_write(const Arguments& arguments) {
+ExitStatus fit_and_write(Arguments arguments) {
+  arguments.loads_as_given = false;
   refuse_table_output(arguments);
   if (const std::filesystem::path* model = find_output(arguments, FileFormat::tflite)) {
     fail_about(*model, "TFLite Micro runs a model only at the shapes that it records; drop --fit");
@@ -79,7 +80,9 @@ ExitStatus plan_for_micro(Arguments arguments, const std::filesystem::path& outp
         "alone");
   }
   arguments.planning = model.options();
-  arguments.given.push_back(OptionId::order);  // The interpreter keeps the file's.
+  arguments.loads_as_given = false;
+  // The interpreter runs each operator once, in the file's order.
+  arguments.given.insert(arguments.given.end(), {OptionId::order, OptionId::recompute});
   return plan_and_write(std::vector{model.graph()}, &model, arguments);
 }
 

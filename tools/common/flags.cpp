@@ -40,19 +40,19 @@ constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
     {OptionId::reserved, "--reserve"},
 });
 
+}  // namespace
+
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) {
     const bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
     return is_letter || (c >= '0' && c <= '9') ||
-           std::string_view("_-./:=,").find(c) != std::string_view::npos;
+           std::string_view("_-./:=,%").find(c) != std::string_view::npos;
   };
-  if (std::ranges::all_of(text, is_plain)) return std::string(text);
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
   std::string word = "'";
   for (const char c : text) word += c == '\'' ? std::string("'\\''") : std::string(1, c);
   return word + "'";
 }
-
-}  // namespace
 
 const char* flag_of(OptionId option) {
   const auto* found = std::ranges::find(flags, option, &std::pair<OptionId, const char*>::first);

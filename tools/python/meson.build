@@ -25,6 +25,7 @@ nanobind = declare_dependency(
 )
 
 native_sources = files(
+  'native/advice.cpp',
   'native/arenas.cpp',
   'native/diagnostics.cpp',
   'native/inputs.cpp',

@@ -2,11 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "base/json.hpp"
 #include "base/messages.hpp"
+#include "export/advice_table.hpp"
+#include "export/peak/groups.hpp"
 #include "export/report/arena_views.hpp"
 #include "export/report/chart.hpp"
 #include "export/report/page/page.hpp"
+#include "model/plan_data.hpp"
 #include "model/spellings.hpp"
 
 // The page's data is JSON, which page/data.js reads. Sizes, offsets and times are strings, because
@@ -60,7 +65,40 @@ std::string piece_json(const Chart::Piece& piece) {
 }
 
 std::string step_json(const Step& step) {
-  return fmt::format(R"({{"name":{},"type":{}}})", name_json(step.name), name_json(step.type));
+  const auto waits = list_json(step.waits, [](std::uint32_t at) { return std::to_string(at); });
+  return fmt::format(R"({{"name":{},"type":{},"stream":{},"waits":{}}})", name_json(step.name),
+                     name_json(step.type), step.stream, waits);
+}
+
+std::string group_json(const PeakGroup& group) {
+  return fmt::format(
+      R"({{"label":{},"module":{},"shape":{},"dtypes":{},"bytes":"{}","members":{}}})",
+      name_json(group.label), name_json(group.module), name_json(group.shape),
+      name_json(group.dtypes), group.bytes,
+      list_json(group.members, [](std::size_t at) { return std::to_string(at); }));
+}
+
+std::string facts_json(const TensorFacts& facts) {
+  return list_json(std::array{facts.shape, facts.dtype, facts.module}, name_json);
+}
+
+/// The keys that say what the tensors are. A table of lifetimes does not know.
+std::string explanation_json(const PlannedGraph& graph, const Chart& chart, const Graph* source) {
+  if (graph.steps.empty()) return R"("facts":[],"byProducer":[],"byModule":[])";
+  std::vector<std::string_view> names;
+  for (const Placement& tensor : graph.tensors) names.emplace_back(tensor.name);
+  const std::vector<TensorFacts> facts = source != nullptr
+                                             ? facts_about(names, detail::GraphData::of(*source))
+                                             : facts_about(names, graph_behind(graph));
+  std::vector<Peak::Resident> residents;
+  std::vector<TensorFacts> of_residents;
+  for (const Chart::Resident& resident : chart.residents) {
+    residents.push_back({graph.tensors[resident.tensor].name, resident.bytes});
+    of_residents.push_back(facts[resident.tensor]);
+  }
+  return fmt::format(R"("facts":{},"byProducer":{},"byModule":{})", list_json(facts, facts_json),
+                     list_json(group_by_producer(residents, of_residents), group_json),
+                     list_json(group_by_module(residents, of_residents), group_json));
 }
 
 std::string resident_json(const Chart::Resident& resident) {
@@ -70,7 +108,7 @@ std::string resident_json(const Chart::Resident& resident) {
       list_json(resident.readers, [](std::size_t at) { return std::to_string(at); }));
 }
 
-std::string graph_json(const PlannedGraph& graph, const Chart& chart) {
+std::string graph_json(const PlannedGraph& graph, const Chart& chart, const Graph* source) {
   auto box = chart.boxes.begin();
   const std::string tensors = list_json(
       graph.tensors, [&](const Placement& tensor) { return tensor_json(tensor, *box++); });
@@ -85,11 +123,11 @@ std::string graph_json(const PlannedGraph& graph, const Chart& chart) {
   }
   return fmt::format(
       R"({{"title":{},"times":{},"live":{},"peak":{},"residents":{},"steps":{},"tensors":{},)"
-      R"("recomputed":[{}],"slices":[{}],"shapes":[{}]}})",
+      R"("recomputed":[{}],"slices":[{}],"shapes":[{}],{}}})",
       name_json(chart.title), exact_list_json(chart.times), exact_list_json(chart.live),
       chart.peak_column, list_json(chart.residents, resident_json),
       list_json(graph.steps, step_json), tensors, join(recomputed, ","), join(slices, ","),
-      join(shapes, ","));
+      join(shapes, ","), explanation_json(graph, chart, source));
 }
 
 /// These are only drawn, so they need not be exact.
@@ -117,9 +155,11 @@ std::string memory_json(const ArenaView& view) {
 std::string view_json(const ArenaView& view, std::string_view label) {
   const Plan& plan = view.plan;
   const std::vector<Chart> charts = charts_of(plan);
-  auto chart = charts.begin();
-  const std::string graphs = list_json(
-      plan.graphs(), [&](const PlannedGraph& graph) { return graph_json(graph, *chart++); });
+  const std::vector<Graph>& sources = detail::PlanData::of(plan).planned_from;
+  const std::string graphs = list_json(plan.graphs(), [&](const PlannedGraph& graph) {
+    const auto index = static_cast<std::size_t>(&graph - plan.graphs().data());
+    return graph_json(graph, charts[index], index < sources.size() ? &sources[index] : nullptr);
+  });
   return fmt::format(R"({{"label":{},"arena":"{}","bound":"{}","caveat":{},"costs":{},)"
                      R"("memory":{},"reserved":{},"hungriest":{},"graphs":{}}})",
                      name_json(label), plan.arena_bytes(), plan.lower_bound(),
@@ -136,13 +176,29 @@ std::string labelled_json(const LabelledPlan& labelled) {
   return join(views, ",");
 }
 
+std::string row_json(const AdviceRow& row) {
+  return list_json(std::array{row.options, row.arena, row.saving, join(row.duties, " ")},
+                   name_json);
+}
+
+std::string page_of(std::span<const LabelledPlan> plans, std::string_view advice_json) {
+  return fmt::format(R"({}{{"roles":{},"advice":{},"plans":{}}}{})", page_before_data,
+                     list_json(spellings<Role>, name_json), advice_json,
+                     list_json(plans, labelled_json), page_after_data);
+}
+
 }  // namespace
+
+std::string advice_html(const Advice& advice, OptionSpeller spell) {
+  const LabelledPlan labelled{advice.plan.strategy(), advice.plan};
+  return page_of({&labelled, 1}, fmt::format(R"({{"rows":{},"verdict":{}}})",
+                                             list_json(advice_rows(advice, spell), row_json),
+                                             list_json(advice_verdict(advice, spell), name_json)));
+}
 
 std::string report_html(std::span<const LabelledPlan> plans) {
   if (plans.empty()) throw Error("there is no plan to draw");
-  return fmt::format(R"({}{{"roles":{},"plans":{}}}{})", page_before_data,
-                     list_json(spellings<Role>, name_json), list_json(plans, labelled_json),
-                     page_after_data);
+  return page_of(plans, "null");
 }
 
 }  // namespace memplan

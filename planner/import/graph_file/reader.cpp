@@ -27,7 +27,7 @@ constexpr auto tensor_keys = std::to_array<std::string_view>(
     {"bytes", "shape", "dtype", "kind", "align", "offset", "view_of", "view_offset", "memory"});
 constexpr auto operator_keys = std::to_array<std::string_view>(
     {"name", "type", "in", "out", "updates", "inplace", "after", "workspace", "stream", "cost",
-     "recompute", "slices", "overlap"});
+     "recompute", "slices", "overlap", "module"});
 
 /// Turns the names of tensors, or of operators, into ids.
 template <class Id>
@@ -90,8 +90,9 @@ SymInt read_extent(const Node& node, std::string_view tensor, DimBinder& dims) {
                         quote(node.text())));
 }
 
+/// It fills in `written` if the file gives a shape.
 SymInt read_size(std::string_view name, const Node& node, DimBinder& dims,
-                 ShapeOverrides& overrides) {
+                 ShapeOverrides& overrides, TensorShape& written) {
   if (const TensorShape* given = overrides.find(name)) {
     return overridden_size(node, overrides.extents_of(name, *given), given->dtype);
   }
@@ -107,8 +108,14 @@ SymInt read_size(std::string_view name, const Node& node, DimBinder& dims,
   if (shape->kind() != NodeKind::list) shape->fail("expected a list such as [batch, 3, 224, 224]");
 
   shapes::Shape extents;
-  for (const Node& extent : shape->items()) extents.push_back(read_extent(extent, name, dims));
-  return dense_size(node, extents, dtype_of(record));
+  for (const Node& extent : shape->items()) {
+    if (!is_number_like(extent.text())) written.named_extents[extents.size()] = extent.text();
+    extents.push_back(read_extent(extent, name, dims));
+  }
+  const SymInt size = dense_size(node, extents, dtype_of(record));
+  written.extents = shapes::hints_of(extents);
+  written.dtype = find_dtype(dtype_of(record)).name;
+  return size;
 }
 
 /// All but its size.
@@ -161,6 +168,7 @@ Operator read_operator(std::string_view name, const Node& item, const Directory<
   }
   if (const auto workspace = record.find("workspace")) op.workspace = workspace->bytes();
   if (const auto stream = record.find("stream")) op.stream = stream->small_count();
+  if (const auto module = record.find("module")) op.module = module->text();
   if (const auto cost = record.find("cost")) op.cost = cost->amount();
   if (const auto recompute = record.find("recompute")) op.may_recompute = recompute->truth();
   return op;
@@ -266,7 +274,13 @@ detail::GraphData read_graph_file(const Document& document, Binding& binding) {
   for (const Node& member : tensor_nodes) {
     const Node node = member.owned_by({"tensor", member.key()});
     graph.tensors.push_back(read_tensor(member.key(), node, tensors));
-    sizes.push_back(read_size(member.key(), node, dims, overrides));
+    TensorShape shape;
+    sizes.push_back(read_size(member.key(), node, dims, overrides, shape));
+    // A file that gives only bytes pays nothing for shapes.
+    if (!shape.dtype.empty()) {
+      graph.origin.shapes.resize(tensor_nodes.size());
+      graph.origin.shapes[graph.tensors.size() - 1] = std::move(shape);
+    }
     graph.tensors.back().bytes = static_cast<Bytes>(sizes.back().hint());
     graph.set_size(formula_text(sizes.back()));
   }

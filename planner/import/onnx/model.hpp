@@ -51,6 +51,8 @@ struct Node {
   /// Empty for the standard one.
   std::string_view domain;
   std::string_view overload;
+  /// The path of the PyTorch module that it came from, if its exporter says.
+  std::string_view module;
   /// An omitted input or output is empty.
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> outputs;

@@ -113,6 +113,16 @@ Declaration read_declaration(Message message) {
   return declaration;
 }
 
+/// PyTorch's exporter lists the modules around a node and then the node, as in
+/// "['', 'fc', 'fc.inner', 'linear_1']".
+void read_node_metadata(Message entry, Node& node) {
+  constexpr auto text = protozero::pbf_wire_type::length_delimited;
+  if (!entry.next(1, text) || read_bytes(entry) != "pkg.torch.onnx.name_scopes") return;
+  if (!entry.next(2, text)) return;
+  const std::vector<std::string_view> scopes = words_of(read_bytes(entry), "[]', ");
+  if (scopes.size() > 1) node.module = scopes[scopes.size() - 2];
+}
+
 /// Two bytes of a file can stand for a hundred times as many in memory.
 struct Quota {
   std::size_t limit = 0;
@@ -221,6 +231,9 @@ class Parser {
           break;
         case bytes_field(8):
           node.overload = read_bytes(message);
+          break;
+        case bytes_field(9):
+          read_node_metadata(message.get_message(), node);
           break;
         default:
           message.skip();

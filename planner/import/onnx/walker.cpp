@@ -179,7 +179,8 @@ void Walker::add_node(const Node& node, std::uint32_t index, std::string name) {
                   .is_view_at_any_size = true,
                   .is_stateful = result.is_stateful,
                   .is_unknown = result.failure == Failure::unknown_type,
-                  .bodies = std::move(result.bodies)};
+                  .bodies = std::move(result.bodies),
+                  .module = node.module};
   added.inputs.reserve(operands_.size());
   const bool is_standard = node.domain.empty() || node.domain == "com.microsoft";
   if (is_standard && added.bodies.empty() && !node.outputs.empty() && !node.outputs[0].empty()) {

@@ -119,10 +119,49 @@ class GraphMerger {
     } catch (const symbolic::Unprovable& limit) {
       throw symbolic::Unprovable{fmt::format("for {}, {}", quote(tensor.name), limit.why)};
     }
-    const bool has_one_shape = graph_.sizes[index].empty() && parts_.size() == pieces.size();
-    if (!has_one_shape && !graph_.origin.shapes.empty()) graph_.origin.shapes[index] = {};
+    if (!graph_.origin.shapes.empty()) graph_.origin.shapes[index] = common_shape(index);
     // No expression in the dimensions gives such a size.
     if (graph_.origin.bounded.contains(tensor.name)) graph_.sizes[index].clear();
+  }
+
+  /// A shape, with expressions for its extents, that holds in every region. It is empty if none
+  /// does.
+  [[nodiscard]] TensorShape common_shape(std::size_t index) const {
+    TensorShape shape = graph_.origin.shapes[index];
+    if (parts_.size() < partition_.regions().size() || shape.dtype.empty()) return {};
+    if (graph_.sizes[index].empty()) return shape;
+    if (graph_.origin.bounded.contains(graph_.tensors[index].name)) return {};
+    std::vector<const TensorShape*> own_shapes;
+    for (const Part& part : parts_) {
+      const TensorShape& own = part.graph->origin.shapes[part.tensors[index]];
+      if (own.extents.size() != shape.extents.size()) return {};
+      own_shapes.push_back(&own);
+    }
+    for (std::size_t axis = 0; axis < shape.extents.size(); ++axis) {
+      if (!merge_extent(own_shapes, axis, shape)) return {};
+    }
+    return shape.named_extents.empty() ? TensorShape() : shape;
+  }
+
+  /// Says whether one expression gives that extent of all the shapes, which are by region.
+  bool merge_extent(std::span<const TensorShape* const> shapes, std::size_t axis,
+                    TensorShape& merged) const {
+    const auto text_in = [axis](const TensorShape* shape) {
+      const auto named = shape->named_extents.find(axis);
+      return named != shape->named_extents.end() ? named->second
+                                                 : std::to_string(shape->extents[axis]);
+    };
+    const std::string first = text_in(&merged);
+    if (std::ranges::count(shapes, first, text_in) == std::ssize(shapes)) return true;
+    Partition::Piecewise pieces;
+    for (const TensorShape* shape : shapes) {
+      pieces.push_back(shape->named_extents.contains(axis)
+                           ? &partition_.formula_of(text_in(shape))
+                           : &partition_.formula_of(shape->extents[axis]));
+    }
+    const symbolic::Formula* common = partition_.common_formula(pieces);
+    if (common != nullptr) merged.named_extents[axis] = text_of(*common);
+    return common != nullptr;
   }
 
   void keep_common_aliases(const Part& part) {

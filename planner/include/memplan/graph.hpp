@@ -89,6 +89,8 @@ struct Operator {
   /// them, and a body may not have them.
   std::vector<Slice> slices = {};
   std::vector<Overlap> overlaps = {};
+  /// The part of the model that it belongs to, such as "layers.3.mlp". Only reports use it.
+  std::string module = {};
 };
 
 /// An output that ends where an input begins, and stays there from run to run. That place is their

@@ -9,6 +9,7 @@
 """
 
 from memplan import _native
+from memplan._advice import Advice, Lever, advise
 from memplan._arena import Arena, ArenaTensor, Devices, Gpu, devices
 from memplan._domain import DimDomain
 from memplan._errors import BadInputError, DeviceError, Diagnostic, Error, Note, WrongPlanError
@@ -44,6 +45,7 @@ from memplan._verifying import PlanBuilder, Violation, verify
 __version__: str = _native.version
 
 __all__ = [
+    "Advice",
     "Alias",
     "Arena",
     "ArenaTensor",
@@ -58,6 +60,7 @@ __all__ = [
     "Gpu",
     "Graph",
     "InputFile",
+    "Lever",
     "Memory",
     "MicroModel",
     "NoFit",
@@ -74,6 +77,7 @@ __all__ = [
     "Trial",
     "Violation",
     "WrongPlanError",
+    "advise",
     "compare",
     "devices",
     "load_graph",

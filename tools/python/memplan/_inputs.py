@@ -37,6 +37,10 @@ class Use:
         aliasing = options.get("aliasing") or options.get("alias")
         return cls(bool(options.get("recompute")), aliasing == "all")
 
+    @classmethod
+    def to_recompute(cls, options: Mapping[str, object]) -> Self:
+        return cls.of({**options, "recompute": True})
+
 
 class Graph(Wrapper[_native.Graph]):
     """A validated, immutable computation graph. It can be pickled.
@@ -125,7 +129,7 @@ class Graph(Wrapper[_native.Graph]):
         worker = Worker()
         planning = for_planning(options, worker)
         # Whoever reads the file may recompute.
-        native = self._native_for(Use.of({**options, "recompute": True}))
+        native = self._native_for(Use.to_recompute(options))
         return worker.run(lambda: native.export(os.fspath(name), planning))
 
     def save(self, path: Path, **options: Unpack[Guarantees]) -> None:
@@ -365,12 +369,15 @@ def unread(
     return graphs
 
 
-def input_of(source: Source, options: LoadOptions) -> Input:
-    worker = Worker()
-    given = unread(source, options, worker)
+def read(given: Input | _native.InputFiles, worker: Worker) -> Input:
     if not isinstance(given, _native.InputFiles):
         return given
     return worker.run(lambda: _native.load_input(given))
+
+
+def input_of(source: Source, options: LoadOptions) -> Input:
+    worker = Worker()
+    return read(unread(source, options, worker), worker)
 
 
 def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:

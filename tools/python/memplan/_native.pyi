@@ -195,8 +195,29 @@ def report_html(labels: Sequence[str], plans: Sequence[Plan], /) -> str: ...
 def save_offsets(problem: Problem, plan: Plan, path: _Path, /) -> None: ...
 def plan(input: _Input, options: PlanOptions, /) -> Outcome: ...
 def fit_dim(files: InputFiles, name: str, options: PlanOptions, /) -> Fitted: ...
+
+class Lever:
+    options: list[tuple[str, str]]
+    duties: list[str]
+    arena_bytes: int
+    extra_cost_percent: float | None
+
+class Advice:
+    arena_bytes: int
+    levers: list[Lever]
+    combined: Lever | None
+    fitting: Lever | None
+    def text(self) -> str: ...
+    def html(self) -> str: ...
+
+def advise(given: InputFiles | _Input, options: PlanOptions, settled: list[str], /) -> Advice: ...
 def explain_no_fit(
-    input: _Input, options: PlanOptions, outcome: Outcome, is_order_settled: bool, /
+    files: InputFiles | None,
+    input: _Input,
+    options: PlanOptions,
+    outcome: Outcome,
+    settled: list[str],
+    /,
 ) -> Diagnostic: ...
 def compare(
     input: _Input,

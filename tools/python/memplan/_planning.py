@@ -7,8 +7,9 @@ from typing import Literal, Unpack, overload
 from numpy.typing import ArrayLike
 
 from memplan import _native
+from memplan._advice import settled_by
 from memplan._errors import BadInputError, Diagnostic, Note, with_hints
-from memplan._inputs import Input, Problem, Source, input_of, unread
+from memplan._inputs import Input, Problem, Source, Use, input_of, read, unread, with_programs_read
 from memplan._memory import Memories
 from memplan._options import PlanOptions, SearchOptions, as_list, check_keywords, for_planning
 from memplan._plan import Plan, report_html
@@ -127,12 +128,14 @@ def plan(
     check_keywords(options, PlanOptions.__optional_keys__)
     worker = Worker()
     planning = for_planning(options, worker, capacity, memories)
+    source, loading = with_programs_read(source, options)
+    given = unread(source, loading, worker)
+    files = given if isinstance(given, _native.InputFiles) else None
     if fit is None:
-        loaded = input_of(source, options)
+        loaded = read(given, worker)
         outcome = worker.run(lambda: _native.plan(loaded, planning))
     else:
-        files = unread(source, options, worker)
-        if not isinstance(files, _native.InputFiles):
+        if files is None:
             raise BadInputError(
                 "fit reads a file at several sizes; give its path, unless it is a .pt2"
             )
@@ -144,8 +147,13 @@ def plan(
         warn(Note("recompute has no effect on lifetimes, which have no operators"))
     if (found := outcome.plan) is not None:
         return _plan_of(loaded, found)
-    has_order = options.get("order") is not None
-    explanation = worker.run(lambda: _native.explain_no_fit(loaded, planning, outcome, has_order))
+    if files is None:
+        # A PyTorch program marks the operators that must run once only if it is asked to.
+        loaded = read(unread(source, loading, worker, Use.to_recompute(options)), worker)
+    reread = files if fit is None else None
+    explanation = worker.run(
+        lambda: _native.explain_no_fit(reread, loaded, planning, outcome, settled_by(options))
+    )
     return NoFit(
         is_proved=outcome.is_impossible,
         lower_bound=outcome.lower_bound,

@@ -1,5 +1,6 @@
 package_files = files(
   '__init__.py',
+  '_advice.py',
   '_arena.py',
   '_domain.py',
   '_errors.py',

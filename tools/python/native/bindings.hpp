@@ -4,6 +4,7 @@
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/tuple.h>
@@ -54,6 +55,7 @@ void bind_link(nb::module_& module);
 void bind_inputs(nb::module_& module);
 void bind_plans(nb::module_& module);
 void bind_planning(nb::module_& module);
+void bind_advice(nb::module_& module);
 void bind_verifying(nb::module_& module);
 void bind_arenas(nb::module_& module);
 

@@ -12,6 +12,7 @@ NB_MODULE(_native, module) {
   bind_inputs(module);
   bind_plans(module);
   bind_planning(module);
+  bind_advice(module);
   bind_verifying(module);
   bind_arenas(module);
 }

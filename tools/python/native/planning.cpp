@@ -13,13 +13,6 @@ void set_named(PlanOptions& options, std::string_view name, std::string_view tex
   set_option(options, option_named(name), text);
 }
 
-Diagnostic explain(const Input& input, const PlanOptions& options, const Outcome& outcome,
-                   bool is_order_settled) {
-  std::vector<OptionId> settled;
-  if (is_order_settled) settled.push_back(OptionId::order);
-  return explain_no_fit(input, options, outcome, settled);
-}
-
 Comparison compare_until_abandoned(const Input& input,
                                    std::optional<std::vector<std::string>> strategies,
                                    std::string baseline, const PlanOptions& options,
@@ -92,7 +85,6 @@ void bind_planning(nb::module_& module) {
   module.def("strategy_names", strategy_names);
   module.def("plan", plan_input, WithoutGil());
   module.def("fit_dim", fit_dim, WithoutGil());
-  module.def("explain_no_fit", explain, WithoutGil());
   module.def("compare", compare_until_abandoned, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg(), WithoutGil());
 }

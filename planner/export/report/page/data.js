@@ -24,8 +24,18 @@ function readGraph(graph, roles) {
   for (const [index, pieces] of graph.shapes) tensors[index].pieces = pieces;
   tensors.forEach((tensor, index) => {
     tensor.style = styleOf(tensor, atPeak.has(index));
+    [tensor.shape, tensor.dtype, tensor.module] = graph.facts[index] ?? ["", "", ""];
   });
-  return { ...graph, tensors, drawn: inDrawingOrder(tensors), heights: graph.live.map(Number) };
+  const streams = [...new Set(graph.steps.map((step) => step.stream))].sort((a, b) => a - b);
+  const firstStep = graph.times.indexOf("0");
+  return {
+    ...graph,
+    tensors,
+    streams,
+    columnOf: (position) => firstStep + position,
+    drawn: inDrawingOrder(tensors),
+    heights: graph.live.map(Number),
+  };
 }
 
 /** A part goes on top of its whole. */
@@ -41,8 +51,7 @@ function piecesOf(tensor) {
 }
 
 /** Each plan is a list with one arena, or with one for each of its memories. */
-function readPlans() {
-  const data = JSON.parse(document.getElementById("data").textContent);
+function readPlans(data) {
   const plans = [];
   for (const arena of data.plans) {
     arena.graphs = arena.graphs.map((graph) => readGraph(graph, data.roles));

@@ -25,6 +25,8 @@ function tensorLines(graph, tensor) {
     `${tensor.bytes} bytes at offset ${tensor.offset}`,
     `live over [${tensor.lower}, ${tensor.upper})`,
   ];
+  if (tensor.shape) lines.push(`${tensor.shape} ${tensor.dtype}`.trim());
+  if (tensor.module) lines.push(`in ${tensor.module}`);
   if (tensor.isRecomputed) lines.push(`made again by a rerun of ${momentName(graph, tensor.lower)}`);
   if (tensor.alias) {
     lines.push(`${aliasWords[tensor.alias]} ${graph.tensors[tensor.base].name}`);
@@ -63,49 +65,13 @@ function showLegend(tensors) {
   }
 }
 
-function neededBy(graph, resident) {
-  const tensor = graph.tensors[resident.tensor];
-  if (graph.steps.length === 0) return `until time ${tensor.upper}`;
-  const names = resident.readers.map((position) => graph.steps[position].name);
-  const readers = someOf(names);
-  let keeper = null;
-  if (tensor.role === "state") keeper = "the next run";
-  else if (tensor.role === "workspace") keeper = momentName(graph, tensor.lower);
-  else if (resident.isForCaller) keeper = "the caller";
-  return [readers, keeper].filter(Boolean).join(", then ") || "no later operator";
+function showAdvice(advice) {
+  byId("advice").hidden = !advice;
+  if (!advice) return;
+  const classes = ["flags", "number", "number", ""];
+  for (const cells of advice.rows) {
+    const row = byId("levers").appendChild(element("tr"));
+    row.append(...cells.map((text, column) => element("td", text, classes[column])));
+  }
+  byId("verdict").textContent = advice.verdict.join(" ");
 }
-
-function residentRow(graph, resident, onChoose) {
-  const tensor = graph.tensors[resident.tensor];
-  const isGiven = tensor.role === "state" || tensor.role.startsWith("input");
-  const link = element("button", tensor.name);
-  link.onclick = () => onChoose(tensor);
-  const row = element("tr");
-  row.appendChild(element("td")).append(link);
-  row.append(
-    element("td", humanBytes(resident.bytes), "number"),
-    element("td", percent(resident.bytes, graph.live[graph.peak]), "number"),
-    element("td", isGiven ? "the start" : momentName(graph, tensor.lower)),
-    element("td", neededBy(graph, resident)),
-  );
-  return row;
-}
-
-function peakSummary(graph) {
-  if (graph.residents.length === 0) return "No tensor has both a size and a lifetime.";
-  const time = graph.times[graph.peak];
-  const step = graph.steps[time];
-  const type = step?.type ? `${step.type}, ` : "";
-  const moment = step ? `operator ${step.name} (${type}position ${time})` : `time ${time}`;
-  const tensors = counted(graph.residents.length, "tensor");
-  return `The peak is at ${moment}, with ${humanBytes(graph.live[graph.peak])} in ${tensors}.`;
-}
-
-function showPeak(graph, onChoose, count = 12) {
-  byId("peak-summary").textContent = peakSummary(graph);
-  const shown = graph.residents.slice(0, count);
-  byId("residents").replaceChildren(...shown.map((one) => residentRow(graph, one, onChoose)));
-  byId("more").hidden = count >= graph.residents.length;
-  byId("more").onclick = () => showPeak(graph, onChoose, count * 4);
-}
-

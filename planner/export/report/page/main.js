@@ -1,6 +1,7 @@
 // Joins the controls to the panels.
 
-const plans = readPlans();
+const data = JSON.parse(document.getElementById("data").textContent);
+const plans = readPlans(data);
 let panels = [];
 let viewport = null;
 let nextMatch = 0;
@@ -45,6 +46,14 @@ function goToTensor(tensor) {
   byId("panels").scrollIntoView({ block: "nearest" });
 }
 
+function highlight(tensors) {
+  byId("search").value = "";
+  search();
+  panels[0].matches = tensors;
+  byId("matches").textContent = counted(tensors.length, "match", "matches");
+  byId("panels").scrollIntoView({ block: "nearest" });
+}
+
 function summaryOf(graph) {
   const [first] = plans[0];
   const tensors = counted(graph.tensors.length, "tensor");
@@ -73,6 +82,7 @@ function showBucket(bucket) {
   showLegend(graphs.slice(0, plans[0].length).flatMap((graph) => graph.tensors));
   if (isAlone) showTradeoff(shown[0]);
   byId("peak-title").textContent = memory ? `The peak in ${memory.name}` : "The peak";
+  showGroups(graphs[0], highlight);
   showPeak(graphs[0], goToTensor);
   drawNow();
   for (const panel of panels) panel.listen();
@@ -111,6 +121,7 @@ function start() {
   bucket.selectedIndex = first.hungriest;
   bucket.onchange = () => showBucket(bucket.selectedIndex);
   showBucket(bucket.selectedIndex);
+  showAdvice(data.advice);
 }
 
 start();

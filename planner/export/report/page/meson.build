@@ -1,7 +1,7 @@
 fs = import('fs')
 
 page_script = ''
-foreach part : ['data', 'viewport', 'drawing', 'details', 'tradeoff', 'panel', 'main']
+foreach part : ['data', 'viewport', 'drawing', 'details', 'peak', 'streams', 'tradeoff', 'panel', 'main']
   page_script += fs.read(part + '.js')
 endforeach
 

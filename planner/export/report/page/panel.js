@@ -45,18 +45,21 @@ class Panel {
     const { plan, graph, time, offset } = this;
     const sides = { left: 92, right: this.canvas.clientWidth - 8 };
     const bottom = this.canvas.clientHeight - 42;
-    const mapBottom = this.isAlone ? bottom - 130 : bottom;
+    const lanes = this.isAlone ? lanesHeightOf(graph) : 0;
+    const curveBottom = lanes > 0 ? bottom - lanes - 12 : bottom;
+    const mapBottom = this.isAlone ? curveBottom - 130 : bottom;
     this.map = new Plot({ ...sides, top: 22, bottom: mapBottom }, time, offset);
 
     const painter = new Painter(this.canvas);
     painter.map(this.map, plan, graph, this.matches);
     if (this.isAlone) {
-      const frame = { ...sides, top: mapBottom + 28, bottom };
+      const frame = { ...sides, top: mapBottom + 28, bottom: curveBottom };
       painter.curve(new Plot(frame, time, new Interval(offset.limit)), plan, graph);
     } else if (!plan.memory) {
       painter.rule(this.map, Number(plan.bound), "ink", [5, 3]);
     }
-    painter.peak(this.map, bottom, graph);
+    if (lanes > 0) drawStreams(painter, { ...sides, top: bottom - lanes, bottom }, time, graph);
+    painter.peak(this.map, curveBottom, graph);
     painter.timeAxis(new Plot({ ...sides, top: 0, bottom }, time, offset), graph);
     this.unhover();
   }
@@ -96,7 +99,9 @@ class Panel {
     // A view lies on top of the tensor that owns its bytes.
     const tensor = hits.findLast((hit) => hit.alias === "view") ?? hits.at(-1);
     const lines = tensor ? tensorLines(this.graph, tensor) : [];
-    showTooltip([...lines, columnLine(this.graph, Math.floor(time))], event);
+    const column = Math.floor(time);
+    lines.push(columnLine(this.graph, column), ...streamLines(this.graph, this.graph.times[column]));
+    showTooltip(lines, event);
     const box = tensor && this.map.boxOf(tensor);
     if (box) this.showOutline(box);
   }

@@ -40,6 +40,7 @@ typedef struct memplan_plan memplan_plan;
 typedef struct memplan_arena memplan_arena;
 typedef struct memplan_bytes memplan_bytes;
 typedef struct memplan_comparison memplan_comparison;
+typedef struct memplan_advice memplan_advice;
 typedef struct memplan_micro_model memplan_micro_model;
 
 #ifdef __GNUC__
@@ -653,7 +654,8 @@ memplan_status memplan_pack_problem(const memplan_problem* problem,
                                     const memplan_plan_options* options, memplan_plan** plan,
                                     memplan_outcome* outcome, memplan_error** error);
 /* Plans the files at the largest `value` of a dimension that fits the capacity or, if `loading`
- * gives it a range, up to that value. If none fits, `plan` is null and `value` is 0. */
+ * gives it a range, up to that value. If `loading` gives it a value, no larger one is tried.
+ * If none fits, `plan` is null and `value` is 0. */
 memplan_status memplan_fit_dim(const char* const* paths, uint64_t path_count, const char* dim,
                                const memplan_load_options* loading,
                                const memplan_plan_options* planning, uint64_t* value,
@@ -777,6 +779,50 @@ memplan_status memplan_comparison_get_trial(const memplan_comparison* comparison
                                             memplan_trial_info* info, memplan_error** error);
 memplan_status memplan_comparison_export(const memplan_comparison* comparison, uint32_t format,
                                          memplan_bytes** bytes, memplan_error** error);
+
+/* ---- Advice: in libmemplan ---- */
+
+typedef struct memplan_advice_info {
+  uint64_t struct_size;
+  uint64_t arena_bytes; /* With the caller's own options, and without a capacity. */
+  uint64_t lever_count;
+  uint64_t has_fitting; /* 1 if there was a capacity, and options were found that fit it. */
+} memplan_advice_info;
+
+/* Options that may shrink the arena, and the plan that they gave. */
+typedef struct memplan_lever_info {
+  uint64_t struct_size;
+  const char* const* options; /* Their names, such as "order". */
+  const char* const* values;  /* As typed, such as "min-peak". That of a switch is empty. */
+  uint64_t option_count;
+  const char* const* duties; /* What the executor must do for that plan to be safe. */
+  uint64_t duty_count;
+  uint64_t arena_bytes;
+  double extra_cost_percent;
+} memplan_lever_info;
+
+/* Each plans with every option that could shrink the arena and that the caller left at its default.
+ * Ties, slices, overlaps and smaller dimensions are tried only for files. */
+memplan_status memplan_advise_files(const char* const* paths, uint64_t path_count,
+                                    const memplan_load_options* loading,
+                                    const memplan_plan_options* planning, memplan_advice** advice,
+                                    memplan_error** error);
+memplan_status memplan_advise_graphs(memplan_graph* const* graphs, uint64_t graph_count,
+                                     const memplan_plan_options* options, memplan_advice** advice,
+                                     memplan_error** error);
+void memplan_advice_destroy(memplan_advice* advice);
+
+memplan_status memplan_advice_get_info(const memplan_advice* advice, memplan_advice_info* info,
+                                       memplan_error** error);
+/* From the smallest arena on. If several levers at once save more, they come last, as one. */
+memplan_status memplan_advice_get_lever(const memplan_advice* advice, uint64_t index,
+                                        memplan_lever_info* info, memplan_error** error);
+/* The options that fit the capacity. There are none if the input fits as it is. */
+memplan_status memplan_advice_get_fitting(const memplan_advice* advice, memplan_lever_info* info,
+                                          memplan_error** error);
+/* The format is text or HTML. */
+memplan_status memplan_advice_export(const memplan_advice* advice, uint32_t format,
+                                     memplan_bytes** bytes, memplan_error** error);
 
 /* ---- Reports and other formats: in libmemplan ---- */
 

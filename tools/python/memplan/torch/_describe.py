@@ -13,6 +13,10 @@ from memplan.torch._trace import Call, Storage, Trace
 # Gives the keys for a tensor's size and, if it is a view, its offset.
 Sizes = Callable[[str], dict[str, Any]]
 
+# The types that PyTorch and the graph format name alike.
+_SHARED_DTYPES = {"bool", "int8", "uint8", "int16", "int32", "int64", "bfloat16"}
+_SHARED_DTYPES |= {"float16", "float32", "float64", "complex64", "complex128"}
+
 
 def describe(
     trace: Trace, sizes: Sizes, state: State, costs: Mapping[str, float]
@@ -106,9 +110,20 @@ def _arena_device(owned: list[Storage]) -> torch.device:
 
 def fixed_sizes(trace: Trace, name: str) -> dict[str, Any]:
     if name in trace.storages:
-        return {"bytes": trace.storages[name].bytes}
+        return _shape_or_bytes(trace.storages[name])
     _, layout = trace.tensors[name]
     return {"bytes": layout.span_bytes, "view_offset": layout.offset_bytes}
+
+
+def _shape_or_bytes(storage: Storage) -> dict[str, Any]:
+    """A report can show a shape, but it gives the size only if the tensor fills its storage."""
+    tensor = storage.tensor
+    dtype = str(tensor.dtype).removeprefix("torch.")
+    shape = list(tensor.shape)
+    is_fixed = all(isinstance(extent, int) for extent in shape)
+    if dtype in _SHARED_DTYPES and is_fixed and tensor.numel() * tensor.itemsize == storage.bytes:
+        return {"shape": shape, "dtype": dtype}
+    return {"bytes": storage.bytes}
 
 
 def _tensors(trace: Trace, sizes: Sizes, planned: set[str]) -> dict[str, dict[str, Any]]:
@@ -134,12 +149,21 @@ def _operator(
     return {
         "name": call.node.name,
         "type": _label(call.node.target),
+        "module": _module_of(call.node),
         "in": list(dict.fromkeys(call.reads + new_values)),
         "out": [name for name in call.created if name in planned] + views,
         "updates": call.updates,
         "inplace": {name: state.in_place[name] for name in call.created if name in state.in_place},
         "after": list(dict.fromkeys(after)),
     }
+
+
+def _module_of(node: torch.fx.Node) -> str:
+    """The path of the innermost module. A backward node has that of its forward node."""
+    stack = node.meta.get("nn_module_stack") or node.meta.get("fwd_nn_module_stack") or {}
+    paths = [str(path) for path, _ in stack.values()]
+    # Dynamo's paths start from the frame's locals.
+    return paths[-1].removeprefix("L['self']").lstrip(".") if paths else ""
 
 
 def _label(target: Any) -> str:

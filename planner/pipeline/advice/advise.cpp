@@ -1,0 +1,100 @@
+#include "memplan/advise.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "memplan/report.hpp"
+#include "pipeline/advice/fitting.hpp"
+
+namespace memplan {
+namespace {
+
+/// Most of what recomputing can save on a training step costs less than this.
+constexpr std::string_view sample_extra_cost = "25%";
+
+class Adviser {
+ public:
+  Adviser(const Question& question, InputReader read)
+      : question_(question), trials_(question, std::move(read)) {}
+
+  Advice advise() {
+    const PlanOptions& options = question_.options;
+    const PlanOptions unlimited = without_limit(options);
+    const Outcome outcome = plan_input(question_.input, unlimited);
+    // Only a memory before the last can be too small.
+    if (!outcome.plan) throw Error(explain_no_fit(question_.input, unlimited, outcome));
+
+    Advice advice{.plan = *outcome.plan,
+                  .has_limit = options.capacity ||
+                               (!options.memories.empty() && options.memories.back().capacity)};
+    measure_free_levers(advice);
+    measure_last_resorts(advice);
+    std::ranges::stable_sort(advice.levers, {}, &Lever::arena_bytes);
+    if (advice.has_limit) advice.fitting = find_fitting();
+    return advice;
+  }
+
+ private:
+  void measure_free_levers(Advice& advice) {
+    for (const Lever& lever : free_levers(question_)) {
+      const std::optional<Lever> measured = trials_.measure(lever);
+      if (!measured) continue;
+      advice.levers.push_back(*measured);
+      applying_.push_back(lever);
+      if (measured->arena_bytes < advice.plan.arena_bytes()) saving_.push_back(lever);
+    }
+    if (saving_.size() < 2) return;
+    const std::optional<Lever> all = trials_.measure(joined(saving_));
+    const Bytes best_alone = std::ranges::min(advice.levers, {}, &Lever::arena_bytes).arena_bytes;
+    if (all && all->arena_bytes < best_alone) advice.combined = all;
+  }
+
+  void measure_last_resorts(Advice& advice) {
+    std::vector<Lever> levers;
+    if (std::optional<Lever> recompute = recompute_lever(question_)) {
+      recompute->options.push_back({OptionId::max_extra_cost, std::string(sample_extra_cost)});
+      levers.push_back(*recompute);
+    }
+    for (const Dimension& dimension : dimensions_to_lower(question_)) {
+      const auto [least, most] = dimension.values;
+      levers.push_back(
+          dimension.lowered_to(std::max(least, std::midpoint<std::uint64_t>(0, most))));
+    }
+    for (const Lever& lever : levers) {
+      if (const auto measured = trials_.measure(lever)) advice.levers.push_back(*measured);
+    }
+  }
+
+  std::optional<Lever> find_fitting() {
+    std::optional<Lever> fitting = trials_.fit(Lever());
+    if (!fitting) fitting = fit_with_free_levers(saving_, trials_);
+    // A lever that saves nothing at one peak may still help at the next.
+    if (!fitting && applying_.size() > saving_.size())
+      fitting = fit_with_free_levers(applying_, trials_);
+    if (!fitting) fitting = fit_by_recomputing(question_, saving_, trials_);
+    if (!fitting) fitting = fit_by_a_dimension(question_, trials_);
+    return fitting;
+  }
+
+  const Question& question_;
+  LeverTrials trials_;
+  /// The free levers that gave a plan, and those of them that gave a smaller one.
+  std::vector<Lever> applying_;
+  std::vector<Lever> saving_;
+};
+
+}  // namespace
+
+Advice advise(const InputFiles& files, const PlanOptions& options,
+              std::span<const OptionId> settled) {
+  const InputReader read = input_reader(files);
+  const Input input = read(files);
+  return Adviser({input, &files, options, settled}, read).advise();
+}
+
+Advice advise_input(const Input& input, const PlanOptions& options,
+                    std::span<const OptionId> settled) {
+  return Adviser({input, nullptr, options, settled}, nullptr).advise();
+}
+
+}  // namespace memplan
