@@ -27,12 +27,14 @@ class Cost:
     peak_mib: float
 
 
-def cost_of(command: list[str], folder: Path | None = None) -> Cost:
+def cost_of(
+    command: list[str], folder: Path | None = None, statuses: tuple[int, ...] = (0,)
+) -> Cost:
     with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) not in statuses:
         raise SystemExit(f"this failed: {' '.join(command)}")
     return Cost(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
 

@@ -166,7 +166,9 @@ void append_json_string(std::string& json, std::string_view text) {
   unsigned char is_special = 0;
   for (const char c : text) is_special |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1 : 0;
   if (is_special == 0) {
-    json.append(1, '"').append(text).append(1, '"');
+    json += '"';
+    json += text;
+    json += '"';
     return;
   }
   try {

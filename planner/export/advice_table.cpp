@@ -20,8 +20,9 @@ std::string options_draft(const Lever& lever) {
 AdviceRow row_of(const Lever& lever, Bytes before, OptionSpeller spell) {
   const Bytes after = lever.arena_bytes;
   std::vector<std::string> duties = lever.duties;
-  if (lever.extra_cost_percent) {
-    duties.push_back(fmt::format("Reruns add {:.2f}% to the work.", *lever.extra_cost_percent));
+  if (lever.extra_cost_percent > 0) {
+    duties.push_back(
+        fmt::format("Reruns add {:.2f}% to the work.", lever.extra_cost_percent.value_or(0)));
   }
   return {.options = spelled(options_draft(lever), spell),
           .arena = human_bytes(after),
@@ -61,8 +62,9 @@ std::vector<std::string> advice_verdict(const Advice& advice, OptionSpeller spel
 
 std::string advice_text(const Advice& advice, OptionSpeller spell) {
   const Bytes arena = advice.plan.arena_bytes();
-  std::string text = fmt::format("As given, the arena is {} ({} bytes){}.\n", human_bytes(arena),
-                                 arena, caveat_of(advice.plan).text());
+  std::string text = fmt::format("{}, the arena is {} ({} bytes){}.\n",
+                                 advice.has_limit ? "With no limit to fit" : "As given",
+                                 human_bytes(arena), arena, caveat_of(advice.plan).text());
   const std::vector<AdviceRow> rows = advice_rows(advice, spell);
   const auto add_line = [&](std::string_view size, std::string_view saving, std::string_view rest) {
     text += fmt::format("  {:>11}  {:>11}   {}\n", size, saving, rest);

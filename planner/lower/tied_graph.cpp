@@ -11,7 +11,6 @@ namespace {
 
 using Kind = TieRoute::Kind;
 
-std::string home_name(const TieRoute& route) { return route.home + " (home)"; }
 std::string copy_name(const TieRoute& route) { return route.home + " (copy)"; }
 
 bool contains(std::span<const TensorId> ids, TensorId id) {
@@ -34,12 +33,12 @@ class StateWriter {
   /// Returns the home.
   TensorId add(const TieRoute& route) {
     const Home& place = homes_.at(route.home);
-    const TensorId home = add_tensor({.name = home_name(route),
+    const TensorId home = add_tensor({.name = home_name(route.home),
                                       .bytes = place.bytes,
                                       .kind = TensorKind::state,
                                       .alignment = place.alignment,
                                       .offset = place.pin});
-    data_.homes.insert(home_name(route));
+    data_.homes.insert(home_name(route.home));
     for (const std::optional<TensorId> id : {route.input, route.output}) {
       if (id) tied_storages_.insert(storages_.storage(*id));
     }
@@ -201,7 +200,7 @@ class TieRestorer {
   }
 
   void restore(const TieRoute& route) {
-    is_home_[indices_.at(home_name(route))] = true;
+    is_home_[indices_.at(home_name(route.home))] = true;
     if (route.input) restore_input(route, index_for(*route.input));
     if (!route.output || route.output == route.input) return;
 

@@ -22,16 +22,28 @@ double product_of(std::span<const std::uint64_t> extents) {
   return std::accumulate(extents.begin(), extents.end(), 1.0, std::multiplies<double>());
 }
 
+/// A graph file's types are free labels, so nothing is known of its operations.
+bool knows_operations(const Graph& graph) {
+  return origin_of(graph).node_count > 0 && !origin_of(graph).shapes.empty();
+}
+
 /// Only products and convolutions take longer to compute than to read and write. Over ranges, only
-/// the weights have a shape.
+/// the weights have a fixed shape.
 double count_operations(const Graph& graph, const Operator& op) {
   const std::vector<TensorShape>& shapes = origin_of(graph).shapes;
-  if (shapes.empty() || op.inputs.size() < 2 || op.outputs.empty()) return 0;
-  const std::span<const std::uint64_t> data = shapes[index_of(op.inputs[0])].extents;
-  const std::span<const std::uint64_t> weights = shapes[index_of(op.inputs[1])].extents;
+  if (!knows_operations(graph) || op.inputs.size() < 2 || op.outputs.empty()) return 0;
+  const auto is_fixed = [&](TensorId id) {
+    return !shapes[index_of(id)].dtype.empty() && shapes[index_of(id)].named_extents.empty();
+  };
+  const auto fixed_extents = [&](TensorId id) {
+    return is_fixed(id) ? std::span(shapes[index_of(id)].extents)
+                        : std::span<const std::uint64_t>();
+  };
+  const std::span<const std::uint64_t> data = fixed_extents(op.inputs[0]);
+  const std::span<const std::uint64_t> weights = fixed_extents(op.inputs[1]);
   if (weights.empty() || graph[op.inputs[1]].bytes == 0) return 0;
   const auto elements_of = [&](TensorId id) {
-    if (!shapes[index_of(id)].dtype.empty()) return product_of(shapes[index_of(id)].extents);
+    if (is_fixed(id)) return product_of(fixed_extents(id));
     return product_of(weights) * static_cast<double>(graph[id].bytes) /
            static_cast<double>(graph[op.inputs[1]].bytes);
   };
@@ -78,7 +90,7 @@ Costs costs_of(const Graph& graph) {
   const bool are_given = std::ranges::any_of(graph.operators(), has_cost);
   Costs costs{.basis = detail::GraphData::of(graph).cost_basis};
   if (!are_given) {
-    costs.basis = origin_of(graph).shapes.empty() ? CostBasis::bytes : CostBasis::operations;
+    costs.basis = knows_operations(graph) ? CostBasis::operations : CostBasis::bytes;
   }
   for (const Operator& op : graph.operators()) {
     const double cost = are_given ? op.cost.value_or(0) : estimate(graph, op);

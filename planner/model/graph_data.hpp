@@ -125,6 +125,9 @@ void check_body_rules(const Graph& graph);
   return op.name + ":workspace";
 }
 
+/// The name under which the place of a tied input and its outputs is planned.
+[[nodiscard]] inline std::string home_name(const std::string& input) { return input + " (home)"; }
+
 [[nodiscard]] inline const Origin& origin_of(const Graph& graph) {
   return detail::GraphData::of(graph).origin;
 }

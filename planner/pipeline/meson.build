@@ -1,8 +1,10 @@
 planner_parts += {'pipeline': files(
   'advice/advise.cpp',
+  'advice/dimension_levers.cpp',
   'advice/explain_no_fit.cpp',
   'advice/fitting.cpp',
   'advice/levers.cpp',
+  'advice/tie_lever.cpp',
   'advice/trials.cpp',
   'choose_joins.cpp',
   'compare.cpp',

@@ -142,7 +142,10 @@ class ClaimChecker {
         if (whole == nowhere || part == nowhere ||
             offset_of(part) != offset_of(whole) + slice.offset)
           continue;
-        allow({part, AliasKind::slice, whole}, roots_[part] != roots_[whole]);
+        // A join that appends in place has said as much of its first part.
+        const Placement& joined = planned_.tensors[whole];
+        const bool appends = joined.alias == AliasKind::in_place && joined.alias_of == part;
+        allow({part, AliasKind::slice, whole}, roots_[part] != roots_[whole] && !appends);
       }
       for (const Overlap& overlap : op.overlaps) {
         const Index output = placed(overlap.output);

@@ -1,7 +1,9 @@
 """`memplan advise`: each figure that it gives is one that `plan` gives too."""
 
 import json
+import os
 import shlex
+import threading
 
 from harness import REPOSITORY, ProgramTest
 from test_messages import BRANCHES
@@ -72,6 +74,58 @@ class AdviseTest(ProgramTest):
         flags = {flag for lever in advice["levers"] for flag in lever["flags"]}
         self.assertEqual(flags & {"--order", "--inputs", "--align"}, set())
 
+    def test_levers_can_be_ruled_out(self):
+        given = [*CNN, "--capacity", "400KiB", "--without", "inputs,dim,recompute"]
+        flags = {lever["flags"][0] for lever in self.advice(*given, status=4)["levers"]}
+        self.assertEqual(flags, {"--order", "--alias", "--align"})
+        said = self.memplan("advise", *CNN, "--without", "speed", status=2).stderr
+        self.assert_mentions(said, "'speed'", "overlap-ops")
+
+    def test_a_tie_needs_more_than_names(self):
+        def flags_for(output, *flags):
+            tensors = f"{{image_in: {{shape: [3, 64, 64], dtype: u8}}, image_out: {output}}}"
+            ops = "[{name: f, in: [image_in], out: [image_out]}]"
+            ends = "inputs: [image_in], outputs: [image_out]"
+            self.write("g.yaml", f"{{{ends}, tensors: {tensors}, ops: {ops}}}")
+            return [lever["flags"][0] for lever in self.advice("g.yaml", *flags)["levers"]]
+
+        self.assertIn("--tie", flags_for("{shape: [3, 64, 64], dtype: u8}"))
+        self.assertNotIn("--tie", flags_for("{shape: [3, 64, 64], dtype: u8}", "--inputs", "keep"))
+        self.assertNotIn("--tie", flags_for("{shape: [3, 32, 32], dtype: u8}"))
+        self.assertNotIn("--tie", flags_for("{shape: [3, 64, 64], dtype: f32}"))
+
+    def test_dimensions_that_add_up_are_not_lowered_alone(self):
+        tensors = "{x: {shape: [batch, past, seq, total]}}"
+        self.write("g.yaml", f"{{tensors: {tensors}, ops: [{{name: f, out: [x]}}]}}")
+        dims = ["--dim=batch=4", "--dim=past=12", "--dim=seq=4", "--dim=total=16"]
+        levers = self.advice("g.yaml", *dims)["levers"]
+        self.assertEqual(
+            [one["flags"][1] for one in levers if "--dim" in one["flags"]], ["batch=2"]
+        )
+
+    def test_a_range_is_lowered_within_its_conditions(self):
+        given = ["chain.yaml", "--dim=batch=1..64", "--where=batch>=40", "--capacity", 41 * 768]
+        advice = self.advice(*given, "--without=inputs,recompute,align")
+        self.assertEqual(advice["fitting_flags"], ["--where", "batch<=40"])
+
+    def test_recomputing_that_was_asked_for_is_kept(self):
+        given = [REPOSITORY / "graphs/skip.yaml", "--recompute", "--capacity", "11KiB"]
+        self.assertEqual(self.advice(*given)["fitting_flags"], [])
+
+    def test_a_pipe_is_read_once(self):
+        pipe = self.folder / "pipe.onnx"
+        os.mkfifo(pipe)
+        threading.Thread(target=pipe.write_bytes, args=[CNN[0].read_bytes()], daemon=True).start()
+        self.memplan("plan", pipe, *CNN[1:], "--capacity", 1000, status=3)
+
+    def test_an_earlier_memory_is_a_limit_too(self):
+        self.write(
+            "g.yaml",
+            BRANCHES.replace("a: 2048, b: 2048", "a: &m {bytes: 2048, memory: sram}, b: *m"),
+        )
+        given = ["g.yaml", "--memory", "sram=2048", "--memory", "dram"]
+        self.assertEqual(self.advice(*given)["fitting_flags"], ["--order", "min-peak"])
+
     def test_it_says_when_nothing_fits(self):
         self.assertNotIn("fitting_flags", self.advice(*CNN, "--capacity", 100, status=4))
         said = self.memplan("advise", "table.csv", "--capacity", 1, status=4).stdout
@@ -89,4 +143,11 @@ class AdviseTest(ProgramTest):
 
     def test_tflite_micro_is_advised_nothing_that_it_refuses(self):
         given = [*MICRO, "--capacity", "40KiB", "-o", "planned.tflite"]
-        self.assertNotIn("It fits", self.memplan("plan", *given, status=3).stderr)
+        said = self.memplan("plan", *given, status=3).stderr
+        self.assertNotIn("It fits", said)
+        self.assertIn("--overlap-ops may", said)
+        self.assertIn("TFLite Micro cannot", " ".join(self.advice(*MICRO)["levers"][-1]["duties"]))
+
+    def test_shapes_in_a_graph_file_change_no_cost(self):
+        said = self.memplan("plan", "chain.yaml", "--recompute", "--max-extra-cost=9%").stdout
+        self.assertIn("estimated from bytes", said)

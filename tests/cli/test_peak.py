@@ -2,7 +2,7 @@
 
 import json
 
-from harness import ProgramTest
+from harness import REPOSITORY, ProgramTest
 
 
 def decoder(layers=6):
@@ -40,6 +40,12 @@ class PeakTest(ProgramTest):
             "attention scores in layers.*.attention: 2 tensors of batch × 4 × seq × seq (f16",
             "cache present.*: 6 tensors of batch × 4 × seq × 8 (f16",
         )
+
+    def test_a_tied_cache_keeps_its_shape(self):
+        ranges = ["--dim", "batch=1..8", "--dim", "past=0..255", "--tie", "present_*=past_*"]
+        groups = self.peak(REPOSITORY / "graphs/decoder.onnx", *ranges)["by_producer"]
+        home = next(group for group in groups if group["label"] == "cache past_keys (home)")
+        self.assertIn("(past + 1)", home["shape"])
 
     def test_groups_add_up_to_the_peak(self):
         self.write("decoder.json", decoder())

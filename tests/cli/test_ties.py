@@ -27,3 +27,20 @@ class TieTest(ProgramTest):
         self.memplan("plan", DECODER, *SERVING, "-o", "model.h")
         header = (self.folder / "model.h").read_text()
         self.assert_mentions(header, "MODEL_COPY_COUNT 1", "MODEL_OFFSET_present_keys_before_copy")
+
+    def test_an_append_in_place_may_also_be_a_slice(self):
+        self.write(
+            "append.yaml",
+            """
+            inputs: [new, past]
+            outputs: [present]
+            ties: {present: past}
+            tensors: {new: 256, past: 1024, present: 1280}
+            ops:
+              - {name: join, in: [past, new], out: [present], inplace: {present: past},
+                 slices: {present: {past: 0, new: 1024}}}
+            """,
+        )
+        self.memplan("plan", "append.yaml", "-o", "plan.json")
+        self.assertEqual(self.read_json("plan.json")["arena_bytes"], 1536)
+        self.memplan("run", "plan.json")

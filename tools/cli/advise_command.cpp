@@ -65,7 +65,9 @@ ExitStatus advise_command(const Arguments& arguments) {
   check_outputs(arguments, {FileFormat::html},
                 "advice is written as .html; to write a plan, use 'memplan plan'");
   show_status("planning with each option");
-  const Advice advice = advise(arguments.inputs, arguments.planning, arguments.given);
+  std::vector<OptionId> settled = arguments.given;
+  settled.insert(settled.end(), arguments.ruled_out.begin(), arguments.ruled_out.end());
+  const Advice advice = advise(arguments.inputs, arguments.planning, settled);
   show_status("");
 
   if (arguments.format == TextFormat::json) {

@@ -5,6 +5,8 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <array>
 
 #include "cli/console.hpp"
 #include "cli/flag_values.hpp"
@@ -120,6 +122,12 @@ class CommandBuilder {
     app_.add_flag("--shared", arguments_.is_shared, "Make the inputs buckets of one arena");
   }
 
+  void add_ruling_out() {
+    add("--without", "LEVER,...", "Do not try these, such as recompute or dim",
+        [](Arguments& to, const std::string& text) { add_levers(text, to.ruled_out); })
+        ->take_all();
+  }
+
   void add_trace_device() {
     add_loading(OptionId::trace_device, "cpu|cuda:N", "Whose memory to take from a profiler trace");
   }
@@ -216,6 +224,7 @@ void declare_plan(CommandBuilder& plan) {
 void declare_advise(CommandBuilder& advise) {
   advise.add_files("INPUT", "Models, graphs or lifetimes, as for 'plan'");
   advise.add_output("Write the report with the advice in it (.html)");
+  advise.add_ruling_out();
   advise.add_all_planning();
   advise.add_format("text|json");
 }
@@ -287,14 +296,16 @@ void add_commands(CLI::App& program, Arguments& arguments) {
       declare_devices);
 }
 
-/// Each input and flag that was parsed, but those that say where the results go.
+/// Each input and flag that was parsed, but those that only `advise` has a use for.
 std::vector<std::string> planning_words_of(const CLI::App& command) {
   std::vector<std::string> words;
   for (const CLI::Option* option : command.get_options()) {
-    if (option->check_lname("output") || option->check_lname("format")) continue;
+    const auto has_name = [&](const char* name) { return option->check_lname(name); };
+    if (std::ranges::any_of(std::array{"output", "format", "without"}, has_name)) continue;
     for (const std::string& value : option->results()) {
       if (option->nonpositional()) words.push_back(option->get_name());
-      if (option->get_expected_max() > 0) words.push_back(value);
+      const bool looks_like_flag = !option->nonpositional() && value.starts_with('-');
+      if (option->get_expected_max() > 0) words.push_back(looks_like_flag ? "./" + value : value);
     }
   }
   return words;

@@ -24,10 +24,10 @@ struct Arguments {
   std::vector<OptionId> given;
   /// The dimension that `plan` is to make as large as fits, or empty.
   std::string fit;
-  /// What is planned is just what `load_input` makes of `inputs`.
-  bool loads_as_given = true;
   /// For `advise`: the inputs and the flags that `plan` would take, as they were typed.
   std::vector<std::string> planning_words;
+  /// For `advise`: the levers that it is to leave alone.
+  std::vector<OptionId> ruled_out;
   // For `compare`.
   std::vector<std::string> strategies;
   std::string baseline;

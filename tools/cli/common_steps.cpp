@@ -54,17 +54,17 @@ Outcome plan_watched(const Input& input, const Arguments& arguments) {
   return outcome;
 }
 
-ExitStatus report_no_fit(const Input& input, const Outcome& outcome, const Arguments& arguments) {
-  const PlanOptions& options = arguments.planning;
-  const Diagnostic why =
-      arguments.loads_as_given
-          ? explain_no_fit(arguments.inputs, input, options, outcome, arguments.given)
-          : explain_no_fit(input, options, outcome, arguments.given);
-  std::string message = about_file(why.source, with_flags(why));
-  if (!std::holds_alternative<Problem>(input))
-    message += "'memplan advise' takes the same flags, and measures what each option saves.";
-  print_error(message);
+ExitStatus report_no_fit(const Diagnostic& why, const Outcome& outcome, std::string_view hint) {
+  print_error(about_file(why.source, with_flags(why)) + std::string(hint));
   return outcome.fit == Fit::impossible ? ExitStatus::cannot_fit : ExitStatus::no_fit_found;
+}
+
+ExitStatus report_no_fit(const Input& input, const Outcome& outcome, const Arguments& arguments) {
+  const Diagnostic why =
+      explain_no_fit(arguments.inputs, input, arguments.planning, outcome, arguments.given);
+  const bool is_table = std::holds_alternative<Problem>(input);
+  return report_no_fit(why, outcome,
+                       is_table ? "" : "'memplan advise' measures what each option saves.");
 }
 
 void print_summary(const Input& input, const Outcome& outcome, const Arguments& arguments) {

@@ -24,7 +24,11 @@ void note_idle_flags(const Input& input, const Arguments& arguments);
 /// Plans a graph or packs a table as the flags say, showing progress and heeding Ctrl-C.
 [[nodiscard]] Outcome plan_watched(const Input& input, const Arguments& arguments);
 
-/// Explains an outcome that has no plan. No remedy changes an option that was given.
+/// Prints why an outcome has no plan, and then the hint.
+[[nodiscard]] ExitStatus report_no_fit(const Diagnostic& why, const Outcome& outcome,
+                                       std::string_view hint = {});
+
+/// The same, for the input that the arguments' files give. No remedy changes a flag that was given.
 [[nodiscard]] ExitStatus report_no_fit(const Input& input, const Outcome& outcome,
                                        const Arguments& arguments);
 

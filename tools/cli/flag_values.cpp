@@ -6,6 +6,7 @@
 #include <array>
 #include <sstream>
 
+#include "common/flags.hpp"
 #include "memplan/text.hpp"
 
 namespace memplan::cli {
@@ -18,6 +19,9 @@ std::vector<std::string> split_list(const std::string& list) {
   for (std::string item; std::getline(stream, item, ',');) items.push_back(item);
   return items;
 }
+
+/// "alias" for --alias.
+std::string bare_flag(OptionId option) { return std::string(flag_of(option)).substr(2); }
 
 /// Splits NAME=VALUE at the last "=", which a name may hold too.
 std::pair<std::string, std::string> split_binding(const std::string& binding,
@@ -61,6 +65,21 @@ void add_types(const std::string& list, OptionId option, LoadOptions& options) {
 
 void add_strategies(const std::string& list, std::vector<std::string>& names) {
   for (const std::string& name : split_list(list)) names.push_back(name);
+}
+
+void add_levers(const std::string& list, std::vector<OptionId>& levers) {
+  using enum OptionId;
+  constexpr std::array known{order,  ties,        input_policy, aliasing,  alignment,
+                             slices, overlap_ops, gaps,         recompute, dims};
+  std::string names;
+  for (const OptionId each : known) names += (names.empty() ? "" : ", ") + bare_flag(each);
+  for (const std::string& name : split_list(list)) {
+    const auto* found = std::ranges::find(known, name, bare_flag);
+    if (found == known.end()) {
+      throw Error(fmt::format("{} is no lever; use one of: {}", quote(name), names));
+    }
+    levers.push_back(*found == dims ? fit : *found);
+  }
 }
 
 void bind_dim(const std::string& binding, std::vector<Bucket>& buckets) {

@@ -22,4 +22,7 @@ void bind_dim(const std::string& binding, std::vector<Bucket>& buckets);
 void add_types(const std::string& list, OptionId option, LoadOptions& options);
 void add_strategies(const std::string& list, std::vector<std::string>& names);
 
+/// Levers go by their flags, without the dashes. Each is added as `advise` takes it for settled.
+void add_levers(const std::string& list, std::vector<OptionId>& levers);
+
 }  // namespace memplan::cli

@@ -15,10 +15,21 @@ const std::filesystem::path* find_output(const Arguments& arguments, FileFormat 
   return found == arguments.outputs.end() ? nullptr : &*found;
 }
 
+/// With --fit or for TFLite Micro, the input is not what reading its files again would give.
+ExitStatus explain_outcome(const Input& input, const Outcome& outcome, bool is_for_micro,
+                           const Arguments& arguments) {
+  if (!is_for_micro && arguments.fit.empty()) return report_no_fit(input, outcome, arguments);
+  const bool may_overlap = is_for_micro && arguments.inputs.options.overlap_ops.empty();
+  return report_no_fit(
+      explain_no_fit(input, arguments.planning, outcome, arguments.given), outcome,
+      may_overlap ? "--overlap-ops may make it fit. 'memplan advise', without -o, measures that."
+                  : "");
+}
+
 /// `micro` is given if the plan is for TFLite Micro.
 ExitStatus write_outcome(const Input& input, const Outcome& outcome, const MicroModel* micro,
                          const Arguments& arguments) {
-  if (!outcome.plan) return report_no_fit(input, outcome, arguments);
+  if (!outcome.plan) return explain_outcome(input, outcome, micro != nullptr, arguments);
   const std::string planned_model = micro != nullptr ? micro->with_plan(*outcome.plan) : "";
   if (const auto note = micro != nullptr ? micro->note_if_no_gain(*outcome.plan) : std::nullopt)
     print_library_note(*note);
@@ -50,8 +61,7 @@ ExitStatus plan_and_write(const Input& input, const MicroModel* micro, const Arg
   return write_outcome(input, plan_watched(input, arguments), micro, arguments);
 }
 
-ExitStatus fit_and_write(Arguments arguments) {
-  arguments.loads_as_given = false;
+ExitStatus fit_and_write(const Arguments& arguments) {
   refuse_table_output(arguments);
   if (const std::filesystem::path* model = find_output(arguments, FileFormat::tflite)) {
     fail_about(*model, "TFLite Micro runs a model only at the shapes that it records; drop --fit");
@@ -80,7 +90,6 @@ ExitStatus plan_for_micro(Arguments arguments, const std::filesystem::path& outp
         "alone");
   }
   arguments.planning = model.options();
-  arguments.loads_as_given = false;
   // The interpreter runs each operator once, in the file's order.
   arguments.given.insert(arguments.given.end(), {OptionId::order, OptionId::recompute});
   return plan_and_write(std::vector{model.graph()}, &model, arguments);

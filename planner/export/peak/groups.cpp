@@ -47,14 +47,15 @@ GroupKey producer_key(const Peak::Resident& resident, const TensorFacts& facts) 
   GroupKey key{.module = folded(facts.module),
                .shape = facts.shape,
                .each = facts.shape.empty() ? resident.bytes : 0};
-  if (facts.kind == "attention scores") {
-    key.label = facts.kind;
-  } else if (facts.kind == "cache") {
-    key = {"cache " + family_of(resident.name), "", key.shape, key.each};
+  const std::string purpose(words_for(facts.purpose));
+  if (facts.purpose == Purpose::attention_scores) {
+    key.label = purpose;
+  } else if (facts.purpose == Purpose::cache) {
+    key = {purpose + ' ' + family_of(resident.name), "", key.shape, key.each};
   } else if (!facts.producer.empty()) {
-    key.label = (facts.kind == "output" ? "outputs of " : "results of ") + facts.producer;
+    key.label = (facts.purpose == Purpose::output ? "outputs of " : "results of ") + facts.producer;
   } else {
-    key.label = std::string(facts.kind) + (facts.kind.empty() ? "" : " ") + folded(resident.name);
+    key.label = purpose + (purpose.empty() ? "" : " ") + folded(resident.name);
   }
   return key;
 }

@@ -36,10 +36,10 @@ std::string tensor_row(const Peak::Resident& resident, const TensorFacts& facts)
     const bool is_named = resident.name.find(text) != std::string::npos;
     return is_named ? "" : fmt::format("{} {}", word, text);
   };
-  return peak_row(
-      resident.bytes, resident.name,
-      {facts.kind == "attention scores" ? std::string(facts.kind) : "", facts.shape, facts.dtype,
-       unless_named("from", facts.producer), unless_named("in", facts.module)});
+  const bool is_scores = facts.purpose == Purpose::attention_scores;
+  return peak_row(resident.bytes, resident.name,
+                  {is_scores ? std::string(words_for(facts.purpose)) : "", facts.shape, facts.dtype,
+                   unless_named("from", facts.producer), unless_named("in", facts.module)});
 }
 
 std::string group_row(const PeakGroup& group, const Peak::Resident& largest) {

@@ -1,6 +1,7 @@
 #include "export/peak/tensor_facts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/arithmetic.hpp"
@@ -16,8 +17,16 @@ bool has_word(std::string_view text, std::initializer_list<std::string_view> wor
 }
 
 bool is_softmax(const Operator& op) {
-  return op.type.size() >= std::string_view("softmax").size() &&
-         has_word(op.type, {"oftmax", "SOFTMAX"}) && !has_word(lower_case(op.type), {"log"});
+  // Few types have this letter, and every operator is asked.
+  if (op.type.find('x') == std::string::npos && !op.type.ends_with('X')) return false;
+  const std::string type = lower_case(op.type);
+  return has_word(type, {"softmax"}) && !has_word(type, {"log"});
+}
+
+/// For an input or an output, by the names that exporters use.
+bool is_cache(std::string_view name) {
+  const std::string_view word = name.substr(0, name.find_first_of("._/0123456789"));
+  return word == "past" || word == "present";
 }
 
 bool is_matrix_product(const Operator& op) {
@@ -46,8 +55,8 @@ class FactFinder {
     for (const Operator& op : graph.operators) {
       for (const TensorId id : op.outputs) writers_[index_of(id)] = &op;
     }
-    for (const TensorId id : graph.outputs) kinds_[index_of(id)] = "output";
-    for (const TensorId id : graph.inputs) kinds_[index_of(id)] = "input";
+    for (const TensorId id : graph.outputs) purposes_[index_of(id)] = Purpose::output;
+    for (const TensorId id : graph.inputs) purposes_[index_of(id)] = Purpose::input;
     for (const Operator& op : graph.operators) {
       if (!is_softmax(op) || op.inputs.empty()) continue;
       if (const Operator* product = product_behind(index_of(op.inputs.front())))
@@ -56,7 +65,7 @@ class FactFinder {
   }
 
   [[nodiscard]] TensorFacts facts_of(std::size_t tensor) const {
-    TensorFacts facts{.kind = kind_of(tensor), .shape = shape_of(tensor)};
+    TensorFacts facts{.purpose = purpose_of(tensor), .shape = shape_of(tensor)};
     if (const TensorShape* shape = known_shape(tensor)) facts.dtype = shape->dtype;
     if (const Operator* writer = writers_[tensor]) {
       facts.producer = writer->type;
@@ -64,6 +73,14 @@ class FactFinder {
       if (facts.module.empty()) facts.module = path_in(graph_.tensors[tensor].name);
     }
     return facts;
+  }
+
+  /// It ends up with the output, which a cache has grown to.
+  [[nodiscard]] TensorFacts facts_of_home(const Tie& tie) const {
+    const TensorFacts output = facts_of(index_of(tie.output));
+    return {.purpose = is_cache(tie.input) ? Purpose::cache : Purpose::state,
+            .shape = output.shape,
+            .dtype = output.dtype};
   }
 
  private:
@@ -99,22 +116,21 @@ class FactFinder {
     return nullptr;
   }
 
-  [[nodiscard]] std::string_view kind_of(std::size_t index) const {
+  [[nodiscard]] Purpose purpose_of(std::size_t index) const {
     const Tensor& tensor = graph_.tensors[index];
-    if (const auto kind = kinds_.find(index); kind != kinds_.end()) {
-      const bool is_cache = tensor.name.starts_with("past") || tensor.name.starts_with("present");
-      return is_cache ? "cache" : kind->second;
+    if (const auto known = purposes_.find(index); known != purposes_.end()) {
+      return is_cache(tensor.name) ? Purpose::cache : known->second;
     }
-    if (tensor.kind == TensorKind::state) return "state";
+    if (tensor.kind == TensorKind::state) return Purpose::state;
     const bool is_scores = !score_makers_.empty() && score_makers_.contains(product_behind(index));
-    return is_scores ? "attention scores" : "";
+    return is_scores ? Purpose::attention_scores : Purpose::other;
   }
 
   [[nodiscard]] std::string shape_of(std::size_t tensor) const {
     const TensorShape* shape = known_shape(tensor);
     if (shape == nullptr) {
       const bool varies = tensor < graph_.sizes.size() && !graph_.sizes[tensor].empty();
-      return varies ? graph_.sizes[tensor] + " bytes" : "";
+      return varies ? '(' + graph_.sizes[tensor] + ") bytes" : "";
     }
     std::vector<std::string> extents;
     for (const std::uint64_t extent : shape->extents) extents.push_back(std::to_string(extent));
@@ -135,12 +151,17 @@ class FactFinder {
 
   const detail::GraphData& graph_;
   std::vector<const Operator*> writers_;
-  std::map<std::size_t, std::string_view> kinds_;
+  std::map<std::size_t, Purpose> purposes_;
   /// The products whose results go through a softmax.
   std::set<const Operator*> score_makers_;
 };
 
 }  // namespace
+
+std::string_view words_for(Purpose purpose) {
+  constexpr std::array words{"", "input", "output", "state", "cache", "attention scores"};
+  return words.at(index_of(purpose));
+}
 
 std::vector<TensorFacts> facts_about(std::span<const std::string_view> names,
                                      const detail::GraphData& graph) {
@@ -150,6 +171,9 @@ std::vector<TensorFacts> facts_about(std::span<const std::string_view> names,
   std::vector<TensorFacts> facts(names.size());
   for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
     if (const auto at = wanted.find(graph.tensors[i].name)) facts[*at] = finder.facts_of(i);
+  }
+  for (const Tie& tie : graph.ties) {
+    if (const auto at = wanted.find(home_name(tie.input))) facts[*at] = finder.facts_of_home(tie);
   }
   // The instances of a tensor have one name.
   for (std::size_t i = 0; i < names.size(); ++i)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,17 +11,21 @@
 
 namespace memplan {
 
+enum class Purpose : std::uint8_t { other, input, output, state, cache, attention_scores };
+
 /// What is known of a tensor beyond its name. Any text may be empty.
 struct TensorFacts {
-  /// "attention scores", "cache", "state", "input" or "output".
-  std::string_view kind;
+  Purpose purpose = Purpose::other;
   /// The type of the operator that writes it.
   std::string producer;
   std::string module;
-  /// Such as "batch × 9 × seq × total" or, where only the size is known to vary, "4*seq bytes".
+  /// Such as "batch × 9 × seq × total" or, where only the size is known to vary, "(4*seq) bytes".
   std::string shape;
   std::string dtype;
 };
+
+/// Such as "attention scores". It is empty for `other`.
+[[nodiscard]] std::string_view words_for(Purpose purpose);
 
 /// One for each name, which is empty if the graph has no such tensor. Linear time.
 [[nodiscard]] std::vector<TensorFacts> facts_about(std::span<const std::string_view> names,

@@ -30,7 +30,7 @@ struct Lever {
 };
 
 struct Advice {
-  /// The plan with the caller's own options, and without a capacity.
+  /// The plan with the caller's own options, but with no limit to fit.
   Plan plan;
   /// Each lever that applies, on its own, from the smallest arena on.
   std::vector<Lever> levers = {};
@@ -44,7 +44,8 @@ struct Advice {
 };
 
 /// Plans the files once for each lever, and a few times more to fit the options' capacity. It
-/// changes no option that the caller has set, and none of `settled`. Throws `Error` as `plan` does.
+/// changes no option that the caller has set, and none of `settled`, in which `OptionId::fit`
+/// stands for every dimension. Throws `Error` as `plan` does.
 [[nodiscard]] MEMPLAN_API Advice advise(const InputFiles& files, const PlanOptions& options = {},
                                         std::span<const OptionId> settled = {});
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "memplan/report.hpp"
 #include "pipeline/advice/fitting.hpp"
 
 namespace memplan {
@@ -11,6 +10,7 @@ namespace {
 
 /// Most of what recomputing can save on a training step costs less than this.
 constexpr std::string_view sample_extra_cost = "25%";
+constexpr std::string_view sample_effort = "0.1";
 
 class Adviser {
  public:
@@ -19,14 +19,12 @@ class Adviser {
 
   Advice advise() {
     const PlanOptions& options = question_.options;
-    const PlanOptions unlimited = without_limit(options);
-    const Outcome outcome = plan_input(question_.input, unlimited);
-    // Only a memory before the last can be too small.
-    if (!outcome.plan) throw Error(explain_no_fit(question_.input, unlimited, outcome));
-
-    Advice advice{.plan = *outcome.plan,
-                  .has_limit = options.capacity ||
-                               (!options.memories.empty() && options.memories.back().capacity)};
+    const Outcome unlimited = plan_input(question_.input, without_limit(options));
+    if (!unlimited.plan) throw Error("the input fits in no memory, however large; make it smaller");
+    const auto has_capacity = [](const Memory& memory) { return memory.capacity.has_value(); };
+    Advice advice{
+        .plan = *unlimited.plan,
+        .has_limit = options.capacity || std::ranges::any_of(options.memories, has_capacity)};
     measure_free_levers(advice);
     measure_last_resorts(advice);
     std::ranges::stable_sort(advice.levers, {}, &Lever::arena_bytes);
@@ -53,6 +51,10 @@ class Adviser {
     std::vector<Lever> levers;
     if (std::optional<Lever> recompute = recompute_lever(question_)) {
       recompute->options.push_back({OptionId::max_extra_cost, std::string(sample_extra_cost)});
+      // A whole search takes many times as long as all the other levers do.
+      const PlanOptions& options = question_.options;
+      if (!question_.settles(OptionId::effort) && !options.time_limit && options.effort == 1)
+        recompute->options.push_back({OptionId::effort, std::string(sample_effort)});
       levers.push_back(*recompute);
     }
     for (const Dimension& dimension : dimensions_to_lower(question_)) {
@@ -89,7 +91,7 @@ Advice advise(const InputFiles& files, const PlanOptions& options,
               std::span<const OptionId> settled) {
   const InputReader read = input_reader(files);
   const Input input = read(files);
-  return Adviser({input, &files, options, settled}, read).advise();
+  return Adviser({input, if_readable_again(files), options, settled}, read).advise();
 }
 
 Advice advise_input(const Input& input, const PlanOptions& options,

@@ -49,7 +49,7 @@ std::optional<Lever> find_remedy(const Question& asked) {
   const PlanOptions shorter_tries = briefly(asked.options, true);
   const Question with_reruns{asked.input, asked.files, shorter_tries, asked.settled};
   LeverTrials rerun_trials(with_reruns, read);
-  return fit_by_recomputing(with_reruns, {}, rerun_trials);
+  return fit_by_recomputing(with_reruns, free, rerun_trials);
 }
 
 /// Takes tensors or buffers.
@@ -109,7 +109,7 @@ Diagnostic explain_no_fit(const Input& input, const PlanOptions& options, const 
 
 Diagnostic explain_no_fit(const InputFiles& files, const Input& input, const PlanOptions& options,
                           const Outcome& outcome, std::span<const OptionId> settled) {
-  return explain_misfit({input, &files, options, settled}, outcome);
+  return explain_misfit({input, if_readable_again(files), options, settled}, outcome);
 }
 
 }  // namespace memplan

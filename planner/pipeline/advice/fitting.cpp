@@ -5,7 +5,9 @@
 namespace memplan {
 namespace {
 
-/// `fitting` is what all the levers gave. The first `kept` of them stay, and the last go first.
+/// Drops each lever that the others fit without, starting with the one that asks most. `fitting` is
+/// what all of them gave, and the first `kept` always stay. It stops at two, because the caller has
+/// found that one is not enough.
 Lever without_spare_levers(std::vector<Lever> levers, std::size_t kept, Lever fitting,
                            LeverTrials& trials) {
   for (std::size_t i = levers.size(); i-- > kept && levers.size() > 2;) {

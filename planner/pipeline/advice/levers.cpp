@@ -3,16 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "base/messages.hpp"
-#include "import/load_input.hpp"
 #include "import/sharing.hpp"
-#include "import/tie_patterns.hpp"
 #include "model/assumptions.hpp"
 #include "model/graph_data.hpp"
 #include "model/problem_data.hpp"
+#include "model/spellings.hpp"
 
 namespace memplan {
 namespace {
@@ -20,38 +18,8 @@ namespace {
 /// It suits every element type, and 128-bit vectors.
 constexpr Bytes small_alignment = 16;
 
-/// Each costs a plan.
-constexpr std::size_t most_dimensions = 4;
-
-/// How exporters name a cache or a state, and its next value.
-constexpr auto usual_ties =
-    std::to_array<std::string_view>({"present.*=past.*", "present.*=past_key_values.*",
-                                     "present*=past*", "new_*=old_*", "new_*=*", "*_out=*_in"});
-
-Lever lever_of(OptionId option, std::string value, std::string duty) {
-  return {{{option, std::move(value)}}, {std::move(duty)}};
-}
-
-bool is_settled(const Question& question, OptionId option) {
-  return std::ranges::count(question.settled, option) > 0;
-}
-
-/// The first of the usual patterns that pairs an output with an input, or nothing.
-std::string likely_tie(std::span<const Graph> graphs) {
-  std::set<std::string, std::less<>> inputs;
-  for (const Graph& graph : graphs) {
-    if (!graph.ties().empty()) return {};
-    for (const TensorId id : graph.inputs()) inputs.insert(graph[id].name);
-  }
-  for (const std::string_view pattern : usual_ties) {
-    for (const Graph& graph : graphs) {
-      for (const TensorId id : graph.outputs()) {
-        const std::optional<std::string> input = tied_input(pattern, graph[id].name);
-        if (input && inputs.contains(*input)) return std::string(pattern);
-      }
-    }
-  }
-  return {};
+bool is_tflite(const InputFiles* files) {
+  return files != nullptr && input_format(files->files.front().path) == FileFormat::tflite;
 }
 
 /// Convolutions, pools and matrix products.
@@ -103,14 +71,20 @@ void add_model_levers(std::span<const Graph> graphs, const InputFiles& files,
   }
   const std::string types = overlapping_types(graphs);
   if (!files.options.overlap_ops.empty() || types.empty()) return;
-  Lever overlaps = lever_of(OptionId::overlap_ops, types,
-                            "Have kernels of these types that finish their output row by row.");
-  const bool is_tflite = input_format(files.files.front().path) == FileFormat::tflite;
-  if (is_tflite) {
-    overlaps.duties.emplace_back("TFLite Micro's reference kernels do, but not all faster ones.");
-  }
+  const std::string_view unit = spelling(files.options.overlap_by);
+  const Lever overlaps = lever_of(
+      OptionId::overlap_ops, types,
+      fmt::format("Have kernels of these types that finish their output {0} by {0}.", unit));
   // It is the only lever that TFLite Micro can take, so it comes first there.
-  levers.insert(is_tflite ? levers.begin() : levers.end(), std::move(overlaps));
+  levers.insert(is_tflite(&files) ? levers.begin() : levers.end(), overlaps);
+}
+
+/// Most who plan a TFLite model will embed the plan in it.
+void add_word_on_micro(const Question& question, Lever& lever) {
+  if (!is_tflite(question.files)) return;
+  lever.duties.emplace_back(lever.options.front().option == OptionId::overlap_ops
+                                ? "TFLite Micro's reference kernels do, but not all faster ones."
+                                : "TFLite Micro cannot do this.");
 }
 
 std::vector<Lever> graph_levers(std::span<const Graph> graphs, const Question& question) {
@@ -119,16 +93,23 @@ std::vector<Lever> graph_levers(std::span<const Graph> graphs, const Question& q
     levers.push_back(
         lever_of(OptionId::order, "min-peak", "Run the operators in the plan's order."));
   }
-  if (std::string tie = question.files != nullptr ? likely_tie(graphs) : ""; !tie.empty()) {
-    levers.push_back(lever_of(OptionId::ties, std::move(tie),
-                              "Feed these outputs to the next run, and make the plan's copies."));
-  }
+  const bool may_tie =
+      question.files != nullptr && question.options.input_policy != InputPolicy::keep;
+  if (const auto tie = may_tie ? tie_lever(graphs) : std::nullopt) levers.push_back(*tie);
   add_planning_levers(graphs, question.options, levers);
   if (question.files != nullptr) add_model_levers(graphs, *question.files, levers);
   return levers;
 }
 
 }  // namespace
+
+const InputFiles* if_readable_again(const InputFiles& files) {
+  const auto lasts = [](const InputFile& file) {
+    std::error_code absent;
+    return file.contents != nullptr || std::filesystem::is_regular_file(file.path, absent);
+  };
+  return std::ranges::all_of(files.files, lasts) ? &files : nullptr;
+}
 
 std::vector<Lever> free_levers(const Question& question) {
   std::vector<Lever> levers;
@@ -139,51 +120,24 @@ std::vector<Lever> free_levers(const Question& question) {
     levers.push_back(lever_of(OptionId::gaps, "", "Keep nothing in a buffer during its gaps."));
   }
   std::erase_if(levers,
-                [&](const Lever& lever) { return is_settled(question, lever.options[0].option); });
+                [&](const Lever& lever) { return question.settles(lever.options[0].option); });
+  for (Lever& lever : levers) add_word_on_micro(question, lever);
   return levers;
 }
 
 std::optional<Lever> recompute_lever(const Question& question) {
   if (std::holds_alternative<Problem>(question.input) || question.options.recompute ||
-      is_settled(question, OptionId::recompute)) {
+      question.settles(OptionId::recompute)) {
     return std::nullopt;
   }
-  return lever_of(OptionId::recompute, "", "Run an operator again wherever the plan repeats it.");
-}
-
-Lever Dimension::lowered_to(std::uint64_t value) const {
-  if (is_range) {
-    return lever_of(OptionId::where, fmt::format("{}<={}", name, value),
-                    fmt::format("Run with {} at {} or less.", quote(name), value));
-  }
-  return lever_of(OptionId::dims, fmt::format("{}={}", name, value),
-                  fmt::format("Run with {} at {}, not {}.", quote(name), value, values.most));
-}
-
-Lever Dimension::fitted_at(std::uint64_t value) const {
-  Lever lever = lowered_to(value);
-  if (!is_range) lever.options = {{OptionId::fit, name}};
+  Lever lever =
+      lever_of(OptionId::recompute, "", "Run an operator again wherever the plan repeats it.");
+  add_word_on_micro(question, lever);
   return lever;
 }
 
-std::vector<Dimension> dimensions_to_lower(const Question& question) {
-  const auto* graphs = std::get_if<std::vector<Graph>>(&question.input);
-  if (graphs == nullptr || question.files == nullptr || question.files->buckets.size() != 1) {
-    return {};
-  }
-  const LoadOptions given = options_at(question.files->buckets.front(), question.files->options);
-  std::vector<Dimension> dimensions;
-  for (const auto& [name, range] : given.domain.ranges) dimensions.push_back({name, range, true});
-  for (const auto& [name, value] : graphs->front().dims()) {
-    if (!given.domain.binds(name)) dimensions.push_back({name, {1, value}});
-  }
-  std::erase_if(dimensions,
-                [](const Dimension& each) { return each.values.most <= each.values.least; });
-  std::ranges::stable_partition(dimensions, [](const Dimension& each) {
-    return lower_case(each.name).find("batch") != std::string::npos;
-  });
-  dimensions.resize(std::min(dimensions.size(), most_dimensions));
-  return dimensions;
+Lever lever_of(OptionId option, std::string value, std::string duty) {
+  return {{{option, std::move(value)}}, {std::move(duty)}};
 }
 
 Lever joined(std::span<const Lever> levers) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -14,11 +15,21 @@ struct Question {
   const InputFiles* files = nullptr;
   const PlanOptions& options;
   std::span<const OptionId> settled = {};
+
+  [[nodiscard]] bool settles(OptionId option) const {
+    return std::ranges::count(settled, option) > 0;
+  }
 };
+
+/// The files, if they can be read a second time, which a pipe cannot. Otherwise null.
+[[nodiscard]] const InputFiles* if_readable_again(const InputFiles& files);
 
 /// The levers that change neither the work nor the job, from the one that asks least of an
 /// executor on. None has been planned yet.
 [[nodiscard]] std::vector<Lever> free_levers(const Question& question);
+
+/// The first of the usual patterns that suits one of the graphs, unless they have ties already.
+[[nodiscard]] std::optional<Lever> tie_lever(std::span<const Graph> graphs);
 
 /// Nothing if the input has no operators, or the caller has decided.
 [[nodiscard]] std::optional<Lever> recompute_lever(const Question& question);
@@ -39,6 +50,7 @@ struct Dimension {
 /// Those with "batch" in their names come first, since a smaller batch is still the same job.
 [[nodiscard]] std::vector<Dimension> dimensions_to_lower(const Question& question);
 
+[[nodiscard]] Lever lever_of(OptionId option, std::string value, std::string duty);
 [[nodiscard]] Lever joined(std::span<const Lever> levers);
 
 }  // namespace memplan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/limits.hpp"
 #include "base/messages.hpp"
 #include "memplan/fit.hpp"
 #include "memplan/report.hpp"
@@ -66,15 +67,18 @@ Lever with_result(Lever lever, const Plan& plan) {
 
 PlanOptions without_limit(PlanOptions options) {
   options.capacity.reset();
-  if (!options.memories.empty()) options.memories.back().capacity.reset();
+  options.recompute = options.recompute && options.max_extra_cost;
+  for (Memory& memory : options.memories) {
+    if (memory.capacity) memory.capacity = max_memory_bytes;
+  }
   return options;
 }
 
 std::optional<Lever> LeverTrials::measure(Lever lever) {
   const Input* input = input_with(lever);
+  if (input == nullptr) return std::nullopt;
   const PlanOptions options = without_limit(options_with(lever, question_.options));
   const std::array only{lever.options.front().option};
-  if (input == nullptr) return std::nullopt;
   if (lever.options.size() == 1 && !idle_options(*input, options, only).empty()) {
     return std::nullopt;
   }
@@ -82,12 +86,13 @@ std::optional<Lever> LeverTrials::measure(Lever lever) {
 }
 
 std::optional<Lever> LeverTrials::fit(Lever lever) {
-  for (const auto& [options, bound] : lower_bounds_) {
-    if (options == lever.options && bound > question_.options.capacity.value_or(bound)) {
-      return std::nullopt;
+  const PlanOptions options = options_with(lever, question_.options);
+  // A bound that was proved without reruns says nothing of a plan with them.
+  if (options.capacity && !options.recompute) {
+    for (const auto& [tried, bound] : lower_bounds_) {
+      if (tried == lever.options && bound > *options.capacity) return std::nullopt;
     }
   }
-  const PlanOptions options = options_with(lever, question_.options);
   return plan_with(std::move(lever), options);
 }
 
@@ -103,14 +108,18 @@ std::optional<Lever> LeverTrials::fit(const Dimension& dimension) {
     });
     return best;
   }
-  // The top does not fit. If the bottom does not either, there is nothing to search for.
-  auto [low, high] = dimension.values;
-  best = fit(dimension.fitted_at(low));
-  while (best && high - low > 1) {
+  // `high` does not fit, and nothing below `low` is left to try.
+  for (auto [low, high] = dimension.values; low < high;) {
     const std::uint64_t middle = std::midpoint(low, high);
-    std::optional<Lever> tried = fit(dimension.fitted_at(middle));
-    (tried ? low : high) = middle;
-    if (tried) best = std::move(tried);
+    const Lever lever = dimension.fitted_at(middle);
+    const bool is_below_conditions = input_with(lever) == nullptr;
+    const std::optional<Lever> tried = fit(lever);
+    if (tried) best = tried;
+    if (tried || is_below_conditions) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   return best;
 }

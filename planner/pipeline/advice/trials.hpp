@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <optional>
 
 #include "import/load_input.hpp"
@@ -8,7 +7,7 @@
 
 namespace memplan {
 
-/// The options without the limit on their one arena, or on their last memory.
+/// The options with no limit on any arena, and so with no reruns that only a limit asked for.
 [[nodiscard]] PlanOptions without_limit(PlanOptions options);
 
 /// Plans a question's input with levers. Each returns the lever with its result filled in, and
@@ -36,7 +35,7 @@ class LeverTrials {
   /// The last one that was read, as the next lever often has the same load options.
   std::vector<OptionValue> read_with_;
   std::optional<Input> last_read_;
-  /// For each lever that was measured.
+  /// For each lever that has been planned.
   std::vector<std::pair<std::vector<OptionValue>, Bytes>> lower_bounds_;
 };
 

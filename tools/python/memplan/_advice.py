@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from memplan import _native
 from memplan._inputs import Source, Use, unread
 from memplan._memory import Memories
-from memplan._options import PlanOptions, check_keywords, for_planning
+from memplan._options import PlanOptions, as_list, check_keywords, for_planning
 from memplan._worker import Worker
 
 
@@ -15,8 +15,8 @@ from memplan._worker import Worker
 class Lever:
     """Options that may shrink the arena, and the plan that they gave.
 
-    `options` are keywords of `plan`. A condition in `where` adds to your own, and a dimension in
-    `dims` replaces its value. `duties` say what the executor must do for that plan to be safe.
+    `options` are keywords of `plan`, which add to your own or replace them. `duties` say what the
+    executor must do for that plan to be safe.
     """
 
     options: Mapping[str, Any]
@@ -65,35 +65,40 @@ def advise(
     # A PyTorch program then marks the operators that must run once.
     given = unread(source, options, worker, Use.to_recompute(options))
     done = worker.run(lambda: _native.advise(given, planning, settled_by(options)))
+
+    def lever_from(native: _native.Lever) -> Lever:
+        return Lever(
+            options={name: _keyword_value(name, text, options) for name, text in native.options},
+            duties=tuple(native.duties),
+            arena_bytes=native.arena_bytes,
+            extra_cost_percent=native.extra_cost_percent,
+        )
+
     return Advice(
         arena_bytes=done.arena_bytes,
-        levers=tuple(map(_lever_from, done.levers)),
-        combined=None if done.combined is None else _lever_from(done.combined),
-        fitting=None if done.fitting is None else _lever_from(done.fitting),
+        levers=tuple(map(lever_from, done.levers)),
+        combined=None if done.combined is None else lever_from(done.combined),
+        fitting=None if done.fitting is None else lever_from(done.fitting),
         _done=done,
     )
 
 
 def settled_by(options: Mapping[str, object]) -> list[str]:
-    """The options that were given their default values, which the library cannot tell."""
-    return [name for name in ("order", "recompute", "slices") if options.get(name) is not None]
+    """These may have been given their default values, which the library cannot tell."""
+    names = "order", "recompute", "slices", "gaps", "ties", "overlap_ops", "effort"
+    return [name for name in names if options.get(name) is not None]
 
 
-def _lever_from(native: _native.Lever) -> Lever:
-    return Lever(
-        options={name: _keyword_value(name, text) for name, text in native.options},
-        duties=tuple(native.duties),
-        arena_bytes=native.arena_bytes,
-        extra_cost_percent=native.extra_cost_percent,
-    )
-
-
-def _keyword_value(name: str, text: str) -> Any:
+def _keyword_value(name: str, text: str, given: Mapping[str, Any]) -> Any:
     left, _, right = text.rpartition("=")
     if name == "dims":
-        return {left: int(right)}
+        return {**(given.get("dims") or {}), left: int(right)}
+    if name == "where":
+        return [*as_list(given.get("where") or []), text]
     if name == "ties":
         return {left: right}
     if name == "overlap_ops":
         return text.split(",")
+    if name == "effort":
+        return float(text)
     return text or True

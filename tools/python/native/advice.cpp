@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "common/flags.hpp"
 #include "memplan/advise.hpp"
 #include "memplan/report.hpp"
 
@@ -49,8 +50,8 @@ void bind_advice(nb::module_& module) {
       .def_ro("levers", &Advice::levers)
       .def_ro("combined", &Advice::combined)
       .def_ro("fitting", &Advice::fitting)
-      .def("text", [](const Advice& of) { return advice_text(of); })
-      .def("html", [](const Advice& of) { return advice_html(of); });
+      .def("text", [](const Advice& of) { return advice_text(of, flag_spelling); })
+      .def("html", [](const Advice& of) { return advice_html(of, flag_spelling); });
 
   module.def("advise", advise_on, WithoutGil());
   module.def("explain_no_fit", explain, nb::arg().none(), nb::arg(), nb::arg(), nb::arg(),

@@ -68,10 +68,12 @@ function showLegend(tensors) {
 function showAdvice(advice) {
   byId("advice").hidden = !advice;
   if (!advice) return;
-  const classes = ["flags", "number", "number", ""];
-  for (const cells of advice.rows) {
-    const row = byId("levers").appendChild(element("tr"));
-    row.append(...cells.map((text, column) => element("td", text, classes[column])));
+  for (const [options, arena, saving, duties] of advice.rows) {
+    const flags = element("td", "", "flags");
+    // A line may break between two words, but not at a hyphen.
+    flags.append(...options.split(" ").flatMap((word) => [element("span", word), " "]));
+    const figures = [arena, saving].map((text) => element("td", text, "number"));
+    byId("levers").appendChild(element("tr")).append(flags, ...figures, element("td", duties));
   }
   byId("verdict").textContent = advice.verdict.join(" ");
 }

@@ -22,7 +22,7 @@ function residentRow(graph, resident, onChoose) {
   row.append(
     element("td", humanBytes(resident.bytes), "number"),
     element("td", percent(resident.bytes, graph.live[graph.peak]), "number"),
-    element("td", `${tensor.shape} ${tensor.dtype}`.trim()),
+    element("td", `${tensor.shape} ${tensor.dtype}`.trim(), "shape"),
     element("td", isGiven ? "the start" : momentName(graph, tensor.lower)),
     element("td", neededBy(graph, resident)),
   );
@@ -39,7 +39,7 @@ function groupRow(graph, group, onChoose, withShape) {
     element("td", percent(group.bytes, graph.live[graph.peak]), "number"),
     element("td", group.members.length, "number"),
   );
-  if (withShape) row.append(element("td", group.shape), element("td", group.dtypes));
+  if (withShape) row.append(element("td", group.shape, "shape"), element("td", group.dtypes));
   return row;
 }
 
@@ -70,6 +70,7 @@ function showPeak(graph, onChoose, count = 12) {
   byId("peak-summary").textContent = peakSummary(graph);
   const shown = graph.residents.slice(0, count);
   byId("residents").replaceChildren(...shown.map((one) => residentRow(graph, one, onChoose)));
+  byId("shape-title").textContent = graph.tensors.some((tensor) => tensor.shape) ? "Shape" : "";
   byId("more").hidden = count >= graph.residents.length;
   byId("more").onclick = () => showPeak(graph, onChoose, count * 4);
 }

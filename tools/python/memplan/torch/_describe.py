@@ -108,6 +108,12 @@ def _arena_device(owned: list[Storage]) -> torch.device:
     return accelerators[0] if accelerators else torch.device("cpu")
 
 
+def fixed_bytes(trace: Trace, name: str) -> int:
+    return (
+        trace.storages[name].bytes if name in trace.storages else trace.tensors[name][1].span_bytes
+    )
+
+
 def fixed_sizes(trace: Trace, name: str) -> dict[str, Any]:
     if name in trace.storages:
         return _shape_or_bytes(trace.storages[name])

@@ -188,7 +188,7 @@ def to_graph(
         import torch
 
         from memplan.torch._costs import checked_costs, estimated_costs
-        from memplan.torch._describe import Sizes, describe, fixed_sizes, single_runs
+        from memplan.torch._describe import Sizes, describe, fixed_bytes, fixed_sizes, single_runs
         from memplan.torch._in_place import pointwise_permissions
         from memplan.torch._program import load_exported, read_program
         from memplan.torch._ranges import RangedTrace
@@ -250,7 +250,10 @@ def to_graph(
         graph._bytes = ranged.points.greatest_sizes(description["tensors"])
     else:
         graph._layouts = {tensor: layout for tensor, (_, layout) in trace.tensors.items()}
-        graph._bytes = {tensor: entry["bytes"] for tensor, entry in description["tensors"].items()}
+        graph._bytes = {
+            tensor: fixed_bytes(trace, tensor) for tensor in (*trace.storages, *trace.tensors)
+        }
+        graph._bytes |= {new: graph._bytes[kept.ties[new]] for new in kept.assignments}
     graph._known_plans = weakref.WeakSet()
     graph._state, graph._assignments = kept.buffers, kept.assignments
     graph._windows = {
