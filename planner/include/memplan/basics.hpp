@@ -23,14 +23,14 @@ struct TensorShape {
   std::vector<std::uint64_t> extents;
   /// A name such as "f16". Empty keeps the tensor's own type.
   std::string dtype;
-  /// By axis, those extents that are a dimension or an expression, such as "seq". Their numbers in
-  /// `extents` are not used.
+  /// The extents that are a dimension or an expression, such as "seq", keyed by axis. For these
+  /// axes, the numbers in `extents` are not used.
   std::map<std::size_t, std::string> named_extents = {};
 };
 
 using TensorShapes = std::map<std::string, TensorShape, std::less<>>;
 
-/// Which tensors may share bytes while both are live. A `view_of` always does.
+/// Which tensors may share bytes while both are live. A tensor with a `view_of` always does.
 enum class Aliasing : std::uint8_t {
   all,    ///< Views, in-place operators, and a graph's own slices and overlaps.
   views,  ///< Views only.
@@ -50,7 +50,7 @@ enum class DynamicPolicy : std::uint8_t {
   refuse,  ///< Loading fails if there is one.
 };
 
-/// What a kernel finishes before it goes on, where its output may overlap its input.
+/// How much output a kernel finishes at a time, when that output may overlap its input.
 enum class OverlapUnit : std::uint8_t {
   row,
   pixel,  ///< All the channels of one point of a row.
@@ -64,9 +64,9 @@ enum class OrderPolicy : std::uint8_t {
 
 /// Where the costs of a graph's operators come from.
 enum class CostBasis : std::uint8_t {
-  given,       ///< The graph has them, and says no more.
+  given,       ///< The graph gives them, without saying how they were found.
   measured,    ///< They are times that were measured.
-  bytes,       ///< They are estimated from the bytes that each reads and writes.
+  bytes,       ///< They are estimated from the bytes that each operator reads and writes.
   operations,  ///< They are estimated from those bytes and from its arithmetic.
 };
 

@@ -13,44 +13,44 @@
 namespace memplan {
 
 struct CompareOptions {
-  /// The default is all of `strategy_names()` or, with memories, "auto" and "largest-first".
+  /// The default is all of `strategy_names()`. With memories, it is "auto" and "largest-first".
   std::optional<std::vector<std::string>> strategies = {};
   /// The strategy that savings are measured against, if any. It is always run.
   std::string baseline = {};
-  /// For each strategy anew, so each has the whole time limit. Its own `strategy` is not used.
+  /// Each strategy gets these options, with the whole time limit. Their `strategy` is not used.
   PlanOptions planning = {};
   /// What the tables call the input. The default is its name.
   std::string label = {};
   /// Turn it off to save memory, if only the sizes matter.
   bool keeps_plans = true;
-  /// Whatever it throws ends the comparison.
+  /// Called before each strategy runs. Anything that it throws ends the comparison.
   std::function<void(const std::string& strategy)> on_start = {};
 };
 
-/// What one strategy made of one input.
+/// The result of one strategy on one input.
 struct Trial {
   std::string strategy;
-  /// Of its verified plan. Without one, `error` says why.
+  /// The size of the verified plan's arena. If it is absent, `error` says why.
   std::optional<Bytes> arena = {};
   std::optional<Error> error = {};
   /// Includes the analysis and the verifier.
   double seconds = 0;
-  /// It is kept even if it missed the capacity.
+  /// The plan is kept even if it missed the capacity.
   std::optional<Plan> plan = {};
-  /// With several memories: that outside the first. The trials are then ranked by this.
+  /// With several memories, the traffic outside the first. Trials are then ranked by it.
   std::optional<Bytes> traffic = {};
 };
 
 struct Comparison {
   std::string label;
   std::string baseline = {};
-  /// For a caller to record why the input could not be read. There are then no trials.
+  /// A caller can record here why the input could not be read. There are then no trials.
   std::optional<Error> error = {};
-  /// The best that holds for every trial.
+  /// The highest lower bound that holds for every trial.
   Bytes lower_bound = 0;
   Caveat caveat = {};
   std::vector<Trial> trials = {};
-  /// With several memories.
+  /// With several memories, a lower bound on the traffic of every trial.
   std::optional<Bytes> traffic_bound = {};
 };
 
@@ -58,7 +58,8 @@ struct Comparison {
 [[nodiscard]] MEMPLAN_API std::vector<std::string> compared_strategies(
     const CompareOptions& options);
 
-/// Runs each strategy. One that fails or misses the capacity loses only its own arena.
+/// Runs each strategy. If one fails or misses the capacity, its trial has an error and the others
+/// still run.
 [[nodiscard]] MEMPLAN_API Comparison compare(const Input& input,
                                              const CompareOptions& options = {});
 [[nodiscard]] MEMPLAN_API Comparison compare(const Graph& graph,
@@ -71,12 +72,12 @@ struct Comparison {
 /// The maps of the plans that were kept, side by side.
 [[nodiscard]] MEMPLAN_API std::string comparison_html(const Comparison& comparison);
 
-// The rest take comparisons that have one baseline.
+// The comparisons given to the functions below must all have the same baseline.
 
-/// Each strategy's geometric means over the inputs, for a person, the best first.
+/// A table of each strategy's geometric means over the inputs, with the best first.
 [[nodiscard]] MEMPLAN_API std::string standings_text(std::span<const Comparison> comparisons);
 
-/// A header, and a row for each input and strategy. No cell is a formula to a spreadsheet.
+/// A header, and a row for each input and strategy. A spreadsheet will read no cell as a formula.
 [[nodiscard]] MEMPLAN_API std::string comparison_csv(std::span<const Comparison> comparisons,
                                                      OptionSpeller spell = library_spelling);
 

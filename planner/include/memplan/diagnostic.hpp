@@ -2,7 +2,7 @@
 
 #include "memplan/macros.hpp"
 
-// That comes first, as it explains a compiler that is too old.
+// The header above comes first, because it gives a clear error if the compiler is too old.
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -14,7 +14,8 @@
 
 namespace memplan {
 
-/// What a diagnostic is about. The list may grow, and so a code may replace an `other`.
+/// What a diagnostic is about. Later releases may add codes, and use them where this one gives
+/// `other`.
 enum class DiagnosticCode : std::uint8_t {
   other,
 
@@ -22,14 +23,14 @@ enum class DiagnosticCode : std::uint8_t {
   unreadable_file,
   unwritable_file,
   malformed_file,   ///< It is damaged, or breaks a rule or a limit of its format.
-  bad_option,       ///< Its value is out of range, or no known word.
+  bad_option,       ///< Its value is out of range, or is not a known word.
   missing_size,     ///< A dimension or a shape needs a value.
   unused_option,    ///< An option means nothing to this input.
   invalid_graph,    ///< A tensor, operator or body breaks a rule of graphs.
   invalid_problem,  ///< A buffer breaks a rule of lifetimes.
   cycle,            ///< The operators have no order in which they can run.
   pin_collision,    ///< Two pinned tensors would overlap.
-  strategy_limit,   ///< The strategy cannot do this input.
+  strategy_limit,   ///< The strategy cannot plan this input.
   does_not_fit,     ///< There is no plan within the capacity.
   dynamic_tensors,  ///< Tensors have sizes that depend on data.
 
@@ -46,7 +47,7 @@ enum class DiagnosticCode : std::uint8_t {
   unknown_tensor,
   duplicate_tensor,
   wrong_order,
-  false_claim,  ///< The plan says something of itself that does not hold.
+  false_claim,  ///< The plan makes a claim about itself that is false.
 
   // Errors about ranges of dimensions.
   invalid_point,   ///< The model cannot run at some point of the ranges.
@@ -57,8 +58,8 @@ enum class DiagnosticCode : std::uint8_t {
   wrong_memory,  ///< A violation: a tensor lies in a memory that it is not allowed in.
 };
 
-/// A field of `LoadOptions` or `PlanOptions`, or else the file to read or to write, or the
-/// dimension of `fit_dim`.
+/// Names an option. Most are fields of `LoadOptions` or `PlanOptions`. `input` and `output` are the
+/// files to read and write, and `fit` is the dimension of `fit_dim`.
 enum class OptionId : std::uint8_t {
   input,
   output,
@@ -99,9 +100,9 @@ enum class OptionId : std::uint8_t {
 /// An option that a message names, most often as the remedy.
 struct OptionMention {
   OptionId option{};
-  /// What the message gives it, such as "all" or "batch=N". It may be empty.
+  /// The value that the message gives it, such as "all" or "batch=N". It may be empty.
   std::string value;
-  /// Where the two stand in the message.
+  /// Where the option and its value stand in the message.
   std::size_t position = 0;
   std::size_t length = 0;
 };
@@ -114,7 +115,7 @@ struct Diagnostic {
   /// The file and the line in it. Either may be unknown, and is then empty or 0.
   std::string source = {};
   std::uint32_t line = 0;
-  /// Those concerned. For an `overlap` or a `race`, the one that is written comes first.
+  /// The tensors concerned. For an `overlap` or a `race`, the one that is written comes first.
   std::vector<std::string> tensors = {};
   std::vector<OptionMention> options = {};
 };
@@ -136,7 +137,7 @@ enum class ErrorKind : std::uint8_t {
   device,      ///< A device is missing, full or failing.
 };
 
-/// Every fault that memplan throws. `what()` is its diagnostic's message.
+/// The exception that memplan throws for every fault. `what()` is its diagnostic's message.
 class MEMPLAN_API Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message, ErrorKind kind = ErrorKind::bad_input);

@@ -47,7 +47,7 @@ enum class FileFormat : std::uint8_t {
   executorch,
 };
 
-/// It looks past a final ".gz".
+/// The format of a file to read. A final ".gz" is ignored.
 [[nodiscard]] MEMPLAN_API FileFormat input_format(const std::filesystem::path& path);
 /// Nothing is written gzipped, so here ".gz" is a format like any other.
 [[nodiscard]] MEMPLAN_API FileFormat output_format(const std::filesystem::path& path);
@@ -55,7 +55,7 @@ enum class FileFormat : std::uint8_t {
 /// Writes a file whole or not at all.
 MEMPLAN_API void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Throws the `Error` that `write_file` would for this path, so that no long work is wasted.
+/// Throws the `Error` that `write_file` would throw for this path. Call it before long work.
 MEMPLAN_API void check_writable(const std::filesystem::path& path);
 
 }  // namespace memplan

@@ -7,16 +7,16 @@
 namespace memplan {
 
 struct Fitted {
-  /// The files at the value that was found or, if none fits, at the least.
+  /// The files, read at the value that was found. If none fits, they are read at the least value.
   Input input;
-  /// If it has a plan, its `fitted_dim` has the value.
+  /// If there is a plan, `outcome.fitted_dim` has the value that was found.
   Outcome outcome;
 };
 
-/// Plans the files at the largest value of a dimension that fits `options.capacity`. If they give
-/// the dimension a value, no larger one is tried. If they give it a range, it lowers the top of
-/// that range instead. The value fits and the next does not, or is invalid. It is found by
-/// bisection, which takes the need to grow with the dimension.
+/// Plans the files at the largest value of a dimension that fits `options.capacity`. If `files`
+/// gives the dimension a value, no larger one is tried. If it gives a range, the top of that range
+/// is lowered to fit. The value that is found fits, and the next one is too large or invalid. The
+/// search is a bisection, so it assumes that the arena grows with the dimension.
 [[nodiscard]] MEMPLAN_API Fitted fit_dim(const InputFiles& files, const std::string& name,
                                          const PlanOptions& options);
 

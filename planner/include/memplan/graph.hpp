@@ -34,12 +34,13 @@ struct Tensor {
   /// Makes the tensor a window on another's bytes, `view_offset` into them.
   std::optional<TensorId> view_of;
   Bytes view_offset = 0;
-  /// Its line in the graph's source, for messages. 0 is none.
+  /// Its line in the graph's source, for messages, or 0 if unknown.
   std::uint32_t line = 0;
-  /// The view is permitted, not required: its operator copies unless the plan lays it on its base.
-  /// It must then cover its whole storage, which is transient and which no operator updates.
+  /// Lets the plan choose between a view and a copy. The operator copies unless the plan puts the
+  /// tensor on its base. Such a view must cover its whole storage, and that storage must be
+  /// transient and never updated.
   bool is_view_optional = false;
-  /// The names of the memories that it may lie in, if a plan has several. None allows all.
+  /// The names of the memories that it may lie in, if a plan has several. An empty list allows all.
   std::vector<std::string> memories = {};
 };
 
@@ -49,8 +50,8 @@ struct InPlace {
   TensorId input{};
 };
 
-/// Says that a part equals the whole's bytes from `offset` on. The whole is the operator's output
-/// (a join) or its input (a split). A plan may lay the part there, and it is then not copied.
+/// Says that `part` equals the bytes of `whole` from `offset` on. The whole is the output of a
+/// join, or the input of a split. A plan may put the part inside the whole, which saves the copy.
 struct Slice {
   TensorId whole{};
   TensorId part{};
@@ -79,11 +80,12 @@ struct Operator {
   /// Scratch bytes, needed only while it runs.
   Bytes workspace = 0;
   std::uint32_t stream = 0;
-  /// Its line in the graph's source, for messages. 0 is none.
+  /// Its line in the graph's source, for messages, or 0 if unknown.
   std::uint32_t line = 0;
-  /// The time of one run, in any one unit. If no operator has one, all are estimated.
+  /// The time of one run, in the same unit for all operators. If none has a cost, all are
+  /// estimated.
   std::optional<double> cost = {};
-  /// Those that may not be recomputed run once, and keep their order among themselves.
+  /// If false, the operator runs only once. Such operators keep their order among themselves.
   bool may_recompute = true;
   /// Like `in_place`, these two are used with `Aliasing::all`. A graph on several streams ignores
   /// them, and a body may not have them.
@@ -93,8 +95,8 @@ struct Operator {
   std::string module = {};
 };
 
-/// An output that ends where an input begins, and stays there from run to run. That place is their
-/// *home*. The input may be another graph's, so it goes by its name.
+/// Makes an output end up in an input's place, ready for the next run. That place is their *home*.
+/// The input is given by name, because it may belong to another graph.
 struct Tie {
   TensorId output{};
   std::string input;
@@ -118,8 +120,8 @@ class Graph {
   [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
   /// The dimensions at which its sizes were worked out.
   [[nodiscard]] MEMPLAN_API const Dims& dims() const noexcept;
-  /// If it has ranges, each tensor's `bytes` is the most that it takes at any of their points, and
-  /// each view and in-place permission holds at all of them.
+  /// The ranges of its dimensions. If there are any, each tensor's `bytes` is its largest size over
+  /// them, and each view and in-place permission holds throughout.
   [[nodiscard]] MEMPLAN_API const DimDomain& domain() const noexcept;
 
   [[nodiscard]] MEMPLAN_API std::span<const Tensor> tensors() const noexcept;
@@ -128,8 +130,8 @@ class Graph {
   [[nodiscard]] MEMPLAN_API std::span<const TensorId> outputs() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Body> bodies() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Tie> ties() const noexcept;
-  /// Graphs in one arena share state of the same name if they have the same owner. It is empty for
-  /// a graph file, and the file's path for an imported model.
+  /// Graphs in one arena share state of the same name if they have the same owner. The owner is
+  /// empty for a graph file, and the file's path for an imported model.
   [[nodiscard]] MEMPLAN_API const std::string& state_owner() const noexcept;
 
   [[nodiscard]] MEMPLAN_API const Tensor& operator[](TensorId id) const;
@@ -143,18 +145,19 @@ class Graph {
 };
 
 /// A graph that runs within one operator's step, such as a branch or a loop's body. It is planned
-/// in that operator's workspace, which the operator's bodies share, as only one runs at a time.
+/// in that operator's workspace. An operator's bodies share the workspace, because only one runs at
+/// a time.
 ///
 /// It runs in its listed order, on one stream, and has no state, pins or alignments of its own. Its
-/// inputs are copies that it keeps. What it uses of the enclosing graph is an external tensor with
-/// the outer one's name, which `op` lists as an input or, if the body changes it, as an update. No
-/// other tensor of the arena may have the name of one of its own.
+/// inputs are copies, which it keeps intact. To use a tensor of the enclosing graph, it declares an
+/// external tensor of the same name. `op` must list the outer tensor as an input, or as an update
+/// if the body changes it. The body's own tensors need names that no other tensor in the arena has.
 struct Body {
-  /// An external output of the body that is written straight into an output of `op`, which then
-  /// has no in-place permission.
+  /// An external output of the body that is written straight into an output of `op`. That output
+  /// may not have an in-place permission.
   struct DirectOutput {
     std::string name;
-    /// At least those of the body's tensor, and at most those of the outer one.
+    /// At least the size of the body's tensor, and at most the size of the outer one.
     Bytes bytes = 0;
     std::string outer_name;
   };

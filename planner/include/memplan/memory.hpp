@@ -9,9 +9,9 @@ namespace memplan {
 
 /// One of several memories to plan for. Each gets an arena of its own.
 struct Memory {
-  /// Letters, digits and underscores, starting with no digit.
+  /// Letters, digits and underscores, not starting with a digit.
   std::string name;
-  /// Only the last memory may have none.
+  /// Every memory but the last needs a capacity.
   std::optional<Bytes> capacity = {};
   /// A power of two that divides every offset in it. The default is the plan's.
   std::optional<Bytes> alignment = {};
@@ -19,7 +19,7 @@ struct Memory {
 
 /// A range of an arena that no tensor may take. The arena always includes it.
 struct ReservedRange {
-  /// It may be empty unless there are several memories.
+  /// The name of the memory. It is needed only if there are several.
   std::string memory = {};
   Bytes offset = 0;
   Bytes bytes = 0;
@@ -28,7 +28,7 @@ struct ReservedRange {
 struct PlannedMemory {
   std::string name;
   Bytes arena_bytes = 0;
-  /// As `Plan::alignment` and `Plan::base_alignment`, for this arena.
+  /// `alignment` divides the offsets, and the arena must start at a multiple of `base_alignment`.
   Bytes alignment = 1;
   Bytes base_alignment = 1;
   std::optional<Bytes> capacity = {};
@@ -37,10 +37,10 @@ struct PlannedMemory {
 /// The bytes that one run of each graph reads and writes outside the first memory.
 struct Traffic {
   Bytes bytes = 0;
-  /// No plan that the options allow has less, if its views lie on their bases.
+  /// A lower bound on the traffic of any plan that the options allow and that copies no view.
   Bytes bound = 0;
-  /// Every aim is proved: this traffic, then that outside the first two memories and so on, and
-  /// then the arena of the last.
+  /// True if each of these is proved least, in this order: the traffic outside the first memory,
+  /// the traffic outside the first two and so on, and the last memory's arena.
   bool is_optimal = false;
 };
 

@@ -29,8 +29,8 @@ struct ParsedModel;
 /// A file in any format that memplan reads, parsed once however often it is bound. Copies are
 /// cheap. An ONNX model's external data is looked for beside its path, even for one in memory.
 ///
-/// An ONNX or TFLite file stays mapped, so binding throws `Error` once that file has been
-/// rewritten.
+/// An ONNX or TFLite file stays mapped in memory, so `bind` throws `Error` if the file has since
+/// been rewritten.
 class Model {
  public:
   using Contents = std::variant<Graph, Problem, Plan>;
@@ -39,16 +39,16 @@ class Model {
   Model(const Model&) = default;
   Model& operator=(const Model&) = default;
 
-  /// Those of a TFLite model, in the file's order.
+  /// The signatures of a TFLite model, in the file's order.
   [[nodiscard]] MEMPLAN_API std::vector<std::string> signatures() const;
 
-  /// What the file holds, at the options' dimensions. An option that it has no use for is an
-  /// `Error`, unless there is an `on_unused`: that is told, and the option is then left out. A
+  /// Returns what the file holds, at the options' dimensions. An option that the file has no use
+  /// for throws `Error`. If `on_unused` is given, it is called instead and the option is ignored. A
   /// `trace_device` for anything but a trace is always an error.
   [[nodiscard]] MEMPLAN_API Contents bind(const LoadOptions& options = {},
                                           const UnusedOptionHandler& on_unused = {}) const;
 
-  /// The same, but each throws `Error` if the file holds something else.
+  /// Like `bind`, but each throws `Error` if the file holds something else.
   [[nodiscard]] MEMPLAN_API Graph graph(const LoadOptions& options = {}) const;
   [[nodiscard]] MEMPLAN_API Problem problem(const LoadOptions& options = {}) const;
 
@@ -56,7 +56,7 @@ class Model {
   std::shared_ptr<const detail::ParsedModel> parsed_;
 };
 
-/// The sizes at which a file is planned once. They add to those of the `LoadOptions`, or replace
+/// One set of sizes at which to plan a file. They add to those of the `LoadOptions`, or replace
 /// them.
 struct Bucket {
   Dims dims = {};
@@ -64,16 +64,16 @@ struct Bucket {
   DimDomain domain = {};
 };
 
-/// The files of one plan, and how to read them. Each file is read at each bucket or, with the
-/// signature "all", each signature of each file is.
+/// The files of one plan, and how to read them. Each file is read once for each bucket. With the
+/// signature "all", so is each of a file's signatures.
 struct InputFiles {
   std::vector<InputFile> files;
   LoadOptions options = {};
   std::vector<Bucket> buckets = std::vector<Bucket>(1);
 };
 
-/// Lists are zipped into buckets, and a single value holds in all of them. Each throws `Error` for
-/// a list of another length.
+/// These give the first value of a list to the first bucket, the second to the second, and so on. A
+/// single value goes to every bucket. Each throws `Error` if two lists differ in length.
 MEMPLAN_API void zip_dim(const std::string& name, std::span<const std::uint64_t> values,
                          std::vector<Bucket>& buckets);
 /// Each text is one that `set_dim` reads, so it may be a range or an expression.
@@ -82,8 +82,8 @@ MEMPLAN_API void zip_dim_texts(const std::string& name, std::span<const std::str
 MEMPLAN_API void zip_shape(const std::string& tensor, std::span<const TensorShape> shapes,
                            std::vector<Bucket>& buckets);
 
-/// The graphs that will share an arena, or one table. An option is an error only if no file uses
-/// it.
+/// Reads the graphs that will share an arena, or one table. An unused option is an error only if
+/// none of the files uses it.
 [[nodiscard]] MEMPLAN_API Input load_input(const InputFiles& files);
 
 /// The same, for a file that may be a finished plan.
@@ -95,7 +95,8 @@ struct SeparateInput {
   std::function<Input()> load;
 };
 
-/// Load them in their order, on one thread, and each file is parsed once.
+/// Splits the files into inputs to plan alone. Load them in order and on one thread, so that each
+/// file is parsed only once.
 [[nodiscard]] MEMPLAN_API std::vector<SeparateInput> separate_inputs(const InputFiles& files);
 
 }  // namespace memplan

@@ -28,15 +28,15 @@ enum class Role : std::uint8_t {
   input_output,
   state,
   workspace,
-  inner,  ///< Of an operator's body. It is a view of that operator's workspace or output.
+  inner,  ///< A tensor of a body. It is a view of its operator's workspace or output.
 };
 
 enum class AliasKind : std::uint8_t {
   none,
   view,      ///< A window on the other tensor's bytes. Its operator writes nothing.
   in_place,  ///< Written over the other tensor by the operator that last reads that one.
-  slice,     ///< A part that lies in its whole, so the operator between the two does not copy it.
-  overlap,   ///< Written in order over the other tensor, from at least its lead below that one.
+  slice,     ///< It lies inside the other tensor, so the join or split does not copy it.
+  overlap,   ///< Written in order over the other tensor, starting at least `lead` bytes below it.
 };
 
 /// Where one tensor lies, and when.
@@ -44,7 +44,8 @@ struct Placement {
   std::string name;
   Bytes bytes = 0;
   Bytes offset = 0;
-  /// Positions in the graph's order or, for a packed problem, its own times.
+  /// It is live during [lower, upper). These are positions in the graph's order, or a problem's own
+  /// times.
   Time lower = 0;
   Time upper = 0;
   Role role = Role::intermediate;
@@ -57,7 +58,7 @@ struct Placement {
   std::uint32_t memory = 0;
 };
 
-/// One way in which a tensor shares another's bytes. Both are indices into the graph's `tensors`.
+/// One way in which a tensor shares another's bytes. `tensor` and `of` index the graph's `tensors`.
 struct Alias {
   std::uint32_t tensor = 0;
   AliasKind kind = AliasKind::none;
@@ -65,7 +66,7 @@ struct Alias {
   Bytes lead = 0;
 };
 
-/// One operator as it runs. The lists index the graph's `tensors`, so leave out external ones.
+/// One operator as it runs. The lists index the graph's `tensors`, and omit external tensors.
 struct Step {
   std::string name;
   std::string type;
@@ -80,9 +81,10 @@ struct Step {
   std::vector<std::uint32_t> waits;
 };
 
-/// Takes a tied output to its home. Both instances have the output's name, and do not overlap.
+/// A copy of a tied output to its home. The source and the target both have the output's name, and
+/// do not overlap.
 struct Copy {
-  /// Indices into the graph's `tensors`. What is copied is the tensor's size in that run.
+  /// Indices into the graph's `tensors`. Copy as many bytes as the tensor has in that run.
   std::uint32_t from = 0;
   std::uint32_t to = 0;
   /// The position of the step that it follows, on that step's stream. Whatever waits for that step
@@ -100,44 +102,46 @@ struct TiedTensor {
 
 struct PlannedGraph {
   std::string name;
-  /// Of the structure and sizes that were planned. Another tool's plan may have none.
+  /// A hash of the structure and sizes that were planned. Another tool's plan may have none.
   std::string fingerprint;
   Dims dims;
   /// Indices into the graph's operators, or the model's nodes, in the order that they must run. A
-  /// problem has none. An operator that is recomputed is there again.
+  /// problem has none. A recomputed operator appears once for each run.
   std::vector<std::uint32_t> order;
   /// The operators of `order`. Another tool's plan may have none.
   std::vector<Step> steps;
-  /// Everything in the arena. A problem's buffers keep their order. A tensor that is made again has
-  /// an *instance* here for each time, all with its name.
+  /// Everything in the arena. A problem's buffers keep their order. A tensor that is made several
+  /// times has one *instance* here for each time, all with the same name.
   std::vector<Placement> tensors;
   /// Tensors whose size depends on data. The executor finds room for them as it runs.
   std::vector<std::string> dynamic;
   Bytes external_bytes = 0;
-  /// Where buckets differ in the shapes that they were given: this one's.
+  /// The shapes that this bucket was given, where they differ between buckets.
   TensorShapes shapes;
   /// The signature of a TFLite model, if one was asked for.
   std::string signature;
-  /// If it has ranges, the offsets hold at each of their points, and `dims` has only constants.
+  /// The ranges of its dimensions. The offsets hold throughout them, and `dims` has only the
+  /// dimensions that are constant.
   DimDomain domain = {};
-  /// Empty, or for each of `tensors` an expression for its size, which is empty if that is fixed.
-  /// A placement's own `bytes` is the most that it takes.
+  /// An expression for the size of each of `tensors`, or "" for a fixed size. The list may be
+  /// empty. A placement's own `bytes` is its largest size.
   std::vector<std::string> sizes = {};
   std::vector<TiedTensor> tied = {};
   /// The executor must make these, or the plan is not safe.
   std::vector<Copy> copies = {};
-  /// Rising indices into `tensors`: those whose size depends on data, and is at most their `bytes`.
+  /// The tensors whose size depends on data, as sorted indices into `tensors`. Each takes at most
+  /// its `bytes`.
   std::vector<std::uint32_t> bounded = {};
-  /// By rising tensor: the further aliases of those whose placement has one already,
-  /// such as a part that is written in place.
+  /// A placement holds only one alias, so any others are here, sorted by tensor. For example, a
+  /// slice may also be written in place.
   std::vector<Alias> other_aliases = {};
-  /// Those of a problem.
+  /// Only the plan of a problem has gaps and conflicts.
   std::vector<Gap> gaps = {};
   std::vector<Conflict> conflicts = {};
 };
 
-/// What a plan pays for running operators again. Costs are in percent of running each one once and,
-/// among several graphs, are those of the dearest.
+/// What a plan pays for running operators again. Costs are in percent of running each one once.
+/// With several graphs, they are those of the costliest.
 struct Recomputation {
   struct Point {
     Bytes arena = 0;
@@ -145,16 +149,16 @@ struct Recomputation {
   };
 
   double extra_cost_percent = 0;
-  /// No plan within the capacity costs less or, if none was given, no plan within this arena.
+  /// No plan that fits the capacity costs less. Without a capacity, this plan's arena is the limit.
   double extra_cost_bound = 0;
   CostBasis cost_basis = CostBasis::given;
   /// The options that it was planned with.
   std::optional<Bytes> capacity = {};
   std::optional<double> max_extra_cost = {};
-  /// What the order that was found with no rerun needs at least.
+  /// A lower bound on the arena without reruns, for the order that was found.
   Bytes bytes_without = 0;
-  /// Corners of a line, by rising arena, that no plan lies below or to the left of. It is empty if
-  /// the capacity needed no rerun.
+  /// A lower bound on the trade between arena and cost, as the corners of a line, sorted by arena.
+  /// No plan lies below the line or to its left. It is empty if the capacity needed no rerun.
   std::vector<Point> bound_curve = {};
 };
 
@@ -162,9 +166,9 @@ namespace detail {
 struct PlanData;
 }
 
-/// An offset for every tensor. Immutable: copies are cheap and any thread may read one.
-/// `plan` and `pack` return verified plans; one from `load_plan` is as safe as its file.
-/// What it returns lasts as long as some copy of it does. A move copies, so none is ever empty.
+/// An offset for every tensor. Immutable: copies are cheap and any thread may read one. `plan` and
+/// `pack` return verified plans; one from `load_plan` is not verified. What a plan returns lasts as
+/// long as some copy of that plan does. A move copies, so none is ever empty.
 class Plan {
  public:
   Plan(const Plan&) = default;
@@ -172,15 +176,15 @@ class Plan {
 
   /// With several memories, the sum of their arenas.
   [[nodiscard]] MEMPLAN_API Bytes arena_bytes() const noexcept;
-  /// No plan that the options allowed has a smaller arena, whatever its aliases or, with
-  /// `OrderPolicy::min_peak`, its order or, with `recompute`, its reruns.
+  /// No plan that the options allowed has a smaller arena. This covers every choice of aliases,
+  /// every order with `OrderPolicy::min_peak`, and every choice of reruns with `recompute`.
   [[nodiscard]] MEMPLAN_API Bytes lower_bound() const noexcept;
-  /// The arena equals its bound or, for a plan that recomputes to fit a capacity, the cost does.
-  /// With memories, it is as `Traffic::is_optimal`.
+  /// Whether the arena equals its lower bound. For a plan that recomputes to fit a capacity, it
+  /// says whether the cost equals its bound. With memories, it is `Traffic::is_optimal`.
   [[nodiscard]] MEMPLAN_API bool is_optimal() const noexcept;
   /// Present if `PlanOptions::recompute` was set, even where no operator had to run again.
   [[nodiscard]] MEMPLAN_API const std::optional<Recomputation>& recomputation() const noexcept;
-  /// From the fastest on. It is empty unless `PlanOptions::memories` was set.
+  /// The memories, fastest first. The list is empty unless `PlanOptions::memories` was set.
   [[nodiscard]] MEMPLAN_API std::span<const PlannedMemory> memories() const noexcept;
   /// Present with memories, unless another tool's plan does not say.
   [[nodiscard]] MEMPLAN_API const std::optional<Traffic>& traffic() const noexcept;
@@ -197,8 +201,8 @@ class Plan {
 
   [[nodiscard]] MEMPLAN_API std::span<const PlannedGraph> graphs() const noexcept;
 
-  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan. Of an
-  /// output's instances this gives the final one, and of any other tensor's the first.
+  /// Looks a tensor up by name in one of the graphs. External tensors are not in a plan. If the
+  /// tensor has several instances, this gives the last for an output and the first otherwise.
   [[nodiscard]] MEMPLAN_API std::optional<PlacementId> find(std::string_view name,
                                                             std::size_t graph = 0) const;
   /// The same, but throws `Error` if there is none.
@@ -206,7 +210,7 @@ class Plan {
   /// The id of `graphs()[graph].tensors[index]`, for the indices in a `Step` and in `alias_of`.
   /// Throws `Error` if there is none.
   [[nodiscard]] MEMPLAN_API PlacementId id_at_index(std::size_t index, std::size_t graph = 0) const;
-  /// The old name of `id_at_index`. It reads as if it took a `TensorId`, which counts otherwise.
+  /// The old name of `id_at_index`. Its index is not a `TensorId`, which counts differently.
   MEMPLAN_DEPRECATED("use id_at_index")
   [[nodiscard]] MEMPLAN_API PlacementId id_of(std::size_t index, std::size_t graph = 0) const;
   [[nodiscard]] MEMPLAN_API const Placement& operator[](PlacementId id) const;
@@ -219,18 +223,20 @@ class Plan {
   std::shared_ptr<const Shared> shared_;
 };
 
-/// Those of the graph's placements and its `other_aliases`, by rising tensor.
+/// The aliases of the graph's placements together with its `other_aliases`, sorted by tensor.
 [[nodiscard]] MEMPLAN_API std::vector<Alias> all_aliases(const PlannedGraph& graph);
 
 /// Whether the graph's offsets hold for these dimensions: each range has a value, the conditions
-/// are met, and no value contradicts the graph's own. Names that it does not have are ignored.
+/// are met, and no value contradicts the graph's own. Dimensions that the graph lacks are ignored.
 [[nodiscard]] MEMPLAN_API bool covers(const PlannedGraph& graph, const Dims& dims);
 
-/// The bytes of each of the graph's `tensors` there. Throws `Error` unless it `covers` them.
+/// The size of each of the graph's `tensors` at these dimensions. Throws `Error` unless the graph
+/// `covers` them.
 [[nodiscard]] MEMPLAN_API std::vector<Bytes> sizes_at(const PlannedGraph& graph, const Dims& dims);
 
-/// The graphs that cover these dimensions, with their sizes there and the same offsets and arena.
-/// It claims no lower bound. Throws `Error` if there is none, or no graph has one of the names.
+/// A plan of only the graphs that cover these dimensions, with their sizes at them. It keeps the
+/// offsets and the arena, and claims no lower bound. Throws `Error` if no graph covers them, or if
+/// one of the dimensions is in no graph.
 [[nodiscard]] MEMPLAN_API Plan plan_at(const Plan& plan, const Dims& dims);
 
 /// Reads a plan's JSON. Throws `Error` if it is malformed or from a later format version.
@@ -239,7 +245,7 @@ class Plan {
 /// Writes a plan's JSON, whole or not at all. Throws `Error` if the name promises another format.
 MEMPLAN_API void save_plan(const Plan& plan, const std::filesystem::path& path);
 
-/// The same two, from and to memory.
+/// Like `load_plan` and `save_plan`, but with the JSON in a string.
 [[nodiscard]] MEMPLAN_API Plan parse_plan(std::string json);
 [[nodiscard]] MEMPLAN_API std::string plan_json(const Plan& plan);
 

@@ -11,17 +11,17 @@
 
 namespace memplan {
 
-/// What another planner says of its plan as a whole.
+/// The settings that apply to the whole of another planner's plan.
 struct PlanSettings {
   /// The planner's name.
   std::string strategy = {};
-  /// The default ends with the highest tensor, rounded up to the alignment.
+  /// The default is the end of the highest tensor, rounded up to the alignment.
   std::optional<Bytes> arena_bytes = {};
   Bytes alignment = 1;
   /// The defaults are those of `plan`.
   std::optional<Aliasing> aliasing = {};
   std::optional<InputPolicy> input_policy = {};
-  /// Each arena ends with its highest tensor, and `arena_bytes` is then not used.
+  /// With memories, each arena ends with its highest tensor, and `arena_bytes` is not used.
   std::vector<Memory> memories = {};
 };
 
@@ -35,15 +35,15 @@ class PlanBuilder {
   MEMPLAN_API explicit PlanBuilder(Input input);
   MEMPLAN_API explicit PlanBuilder(const Graph& graph);
 
-  /// A view needs its place too.
+  /// Gives a tensor its offset. Views must be placed too.
   MEMPLAN_API void place(TensorId tensor, Bytes offset, std::size_t graph = 0);
-  /// By name: a tensor, a buffer, a tensor of a body, or "OPERATOR:workspace". The size is the
-  /// input's unless it is given, as it must be for a workspace that holds a body.
+  /// Places a tensor, a buffer, a tensor of a body, or "OPERATOR:workspace" by its name. `bytes`
+  /// defaults to the size in the input, and is required for a workspace that holds a body.
   MEMPLAN_API void place(std::string name, Bytes offset, std::optional<Bytes> bytes = {},
                          std::size_t graph = 0);
-  /// Puts a tensor that was placed in one of `PlanSettings::memories`. The default is the first.
+  /// Says which of `PlanSettings::memories` a placed tensor lies in. The default is the first.
   MEMPLAN_API void set_memory(std::string name, std::uint32_t memory, std::size_t graph = 0);
-  /// As `PlannedGraph::order`. The default is the order in which the operators are listed.
+  /// Gives the operators' indices in the order that they run. The default is the listed order.
   MEMPLAN_API void set_order(std::vector<std::uint32_t> order, std::size_t graph = 0);
 
   /// Throws `Error` for a bad alignment, an offset past the limit, or a name whose size is unknown.

@@ -25,12 +25,12 @@ struct LoadOptions {
   Dims dims;
   /// Shapes that the file lacks or has wrong, by tensor.
   TensorShapes shapes;
-  /// Glob patterns for the graph's inputs and outputs that the caller owns, such as a KV cache.
+  /// Glob patterns for the graph's inputs and outputs that the caller keeps outside the arena.
   std::vector<std::string> external;
   /// The operator types that the executor can run in place. The default is a fixed list for an
   /// imported model, and every `inplace` of a graph file.
   std::optional<std::vector<std::string>> in_place_ops;
-  /// Whose memory to take from a profiler trace: "cpu" or "cuda:N".
+  /// The device whose allocations are read from a profiler trace: "cpu" or "cuda:N".
   std::string trace_device;
   NoteHandler on_note;
   /// Which signature of a TFLite model to read. The default is the first.
@@ -39,14 +39,15 @@ struct LoadOptions {
   DiagnosticHandler on_diagnostic = {};
   /// Ranges of dimensions. The graph then has each tensor's greatest size, proved over all points.
   DimDomain domain = {};
-  /// Each is "OUTPUT=INPUT", where a * stands for the same text on both sides.
+  /// Outputs that end up in an input's place for the next run, as for a KV cache. Each is
+  /// "OUTPUT=INPUT", where a * stands for the same text on both sides.
   std::vector<std::string> ties = {};
   DynamicPolicy dynamic = DynamicPolicy::list;
-  /// For a model, whatever the aliasing: the executor skips each contiguous copy of a join, a split
-  /// or a slice whose two ends the plan has laid on each other.
+  /// Promises that the executor skips the contiguous copy of a join, a split or a slice when the
+  /// plan puts its source and target on the same bytes. It applies to a model, with any aliasing.
   bool slices = false;
-  /// For a model, whatever the aliasing: the types whose kernels finish their output in order, an
-  /// `overlap_by` at a time, and read only the input that each needs.
+  /// Operator types whose kernels write their output in order, one `overlap_by` at a time, and read
+  /// only the input that this unit needs. It applies to a model, with any aliasing.
   std::vector<std::string> overlap_ops = {};
   OverlapUnit overlap_by = OverlapUnit::row;
   /// For a table: use its column `gaps`.
@@ -68,7 +69,7 @@ struct LoadOptions {
 struct Progress {
   Bytes best_arena = 0;  ///< Both are 0 while the order is still being chosen.
   Bytes lower_bound = 0;
-  /// While reruns are being chosen: what those under trial add.
+  /// While reruns are being chosen, the cost that the current choice adds.
   std::optional<double> extra_cost_percent = {};
 };
 
@@ -86,11 +87,13 @@ struct PlanOptions {
   std::optional<InputPolicy> input_policy;
   /// For graphs.
   OrderPolicy order = OrderPolicy::given;
-  /// Multiplies the work that search may do: 1 is a few seconds at most, and 0 is heuristics alone.
+  /// Multiplies the work that the search may do. 1 takes a few seconds at most, and 0 uses only
+  /// heuristics.
   double effort = 1;
-  /// Search for this long instead. Only then does the plan depend on the machine.
+  /// Limits the search by time instead of by `effort`. Only then does the plan depend on the
+  /// machine.
   std::optional<std::chrono::duration<double>> time_limit;
-  /// 0 is one for each core. The plan is the same for any number.
+  /// 0 means one thread for each core. The plan is the same for any number.
   unsigned threads = 1;
   std::uint64_t seed = 0;
   /// Called on the calling thread several times a second during a search. Returning false ends the
@@ -98,13 +101,14 @@ struct PlanOptions {
   std::function<bool(const Progress&)> on_progress;
   NoteHandler on_note;
   DiagnosticHandler on_diagnostic = {};
-  /// Operators may run again, so that their results need not be kept. The aim is the least extra
-  /// cost within the `capacity` or, without one, the least arena within `max_extra_cost`.
+  /// Operators may run again, so that their results need not be kept. With a `capacity`, the aim is
+  /// to fit at the least extra cost. Without one, it is the smallest arena within `max_extra_cost`.
   bool recompute = false;
   /// In percent of the cost of running each operator once.
   std::optional<double> max_extra_cost = {};
-  /// From the fastest on. The aim is then the least traffic outside the first, then outside the
-  /// first two and so on, and then the least arena in the last. It excludes `capacity`.
+  /// The memories, fastest first. The aim is then the least traffic outside the first, then outside
+  /// the first two and so on, and last the smallest arena in the slowest. Do not also give a
+  /// `capacity`.
   std::vector<Memory> memories = {};
   std::vector<ReservedRange> reserved = {};
 };
@@ -112,9 +116,9 @@ struct PlanOptions {
 [[nodiscard]] MEMPLAN_API std::vector<std::string> strategy_names();
 
 /// Each reads a value as people type it, such as "4 MiB", "min-peak", "10s" or "true", in any case.
-/// A list, which is `external`, `in_place_ops`, `overlap_ops`, `where`, `ties`, `memories` or
-/// `reserved`, gains one item. Throws `Error` for a bad value, or for an option that is not one of
-/// these fields. `dims` and `shapes` have `set_dim` and `parse_shapes`.
+/// A call adds one item to an option that is a list: `external`, `in_place_ops`, `overlap_ops`,
+/// `where`, `ties`, `memories` or `reserved`. Throws `Error` for a bad value, or for an option that
+/// the struct lacks. For `dims` and `shapes`, use `set_dim` and `parse_shapes`.
 MEMPLAN_API void set_option(LoadOptions& options, OptionId option, std::string_view text);
 MEMPLAN_API void set_option(PlanOptions& options, OptionId option, std::string_view text);
 
@@ -147,17 +151,17 @@ enum class Fit : std::uint8_t {
 struct FittedDim {
   std::string name;
   std::uint64_t value = 0;
-  /// Why the next value is not taken, as a clause.
+  /// A clause that says why the next larger value was not chosen.
   std::string limit;
 };
 
 /// Memories that are too small for what has to lie in them.
 struct Shortage {
   std::vector<std::string> memories;
-  /// Of all those together.
+  /// The sum of their capacities.
   Bytes capacity = 0;
-  /// What they need at least or, if that is not proved, what the best plan took. It is 0 if only
-  /// trying every choice showed that nothing fits.
+  /// The least that they need, if that is proved, and otherwise what the best plan took. It is 0 if
+  /// the proof came only from trying every choice.
   Bytes bytes = 0;
   /// Present if one tensor is too large for each of them. `bytes` is then its size.
   std::optional<std::string> tensor = {};
@@ -167,15 +171,16 @@ struct Outcome {
   Fit fit = Fit::not_found;
   /// Present exactly when `fit` is `found`, and then verified.
   std::optional<Plan> plan;
-  /// As `Plan::lower_bound`.
+  /// No plan that the options allow has a smaller arena.
   Bytes lower_bound = 0;
   /// The smallest arena that was reached, fitting or not. 0 when `fit` is `impossible`.
   Bytes best_arena = 0;
   Peak peak;
-  /// With `OrderPolicy::min_peak`: what the given order would need at least, if its pins allow it.
+  /// With `OrderPolicy::min_peak`, a lower bound for the given order. It is absent if pins would
+  /// collide in that order.
   std::optional<Bytes> given_order_bound;
-  /// What the chosen order and aliases need at least, so where the search stops. It is never below
-  /// `lower_bound`.
+  /// A lower bound for the order and aliases that were chosen. The search stops if it reaches this.
+  /// It is never below `lower_bound`.
   Bytes packing_bound = 0;
   std::optional<FittedDim> fitted_dim = {};
   /// With `PlanOptions::memories`: why there is no plan.
@@ -186,9 +191,10 @@ struct Outcome {
 /// Throws `Error` for a cycle, colliding pins or a bad option.
 [[nodiscard]] MEMPLAN_API Outcome plan(const Graph& graph, const PlanOptions& options = {});
 
-/// Plans graphs that run one at a time in one arena, which costs their state plus the hungriest.
-/// They share state of the same name and `state_owner`. Its size may differ only between
-/// graphs with the same `source` or, if they have none, the same `name`.
+/// Plans graphs that run one at a time in one arena. The arena holds all their state, plus room for
+/// the graph that needs most. The graphs share state of the same name and `state_owner`. The size
+/// of shared state may differ only between graphs with the same `source`, or with no source and the
+/// same `name`.
 [[nodiscard]] MEMPLAN_API Outcome plan(std::span<const Graph> graphs,
                                        const PlanOptions& options = {});
 
@@ -209,7 +215,7 @@ using Input = std::variant<std::vector<Graph>, Problem>;
                                                                     TensorId tensor,
                                                                     std::size_t index = 0);
 
-/// What the executor guarantees. Each field left empty takes the plan's word for it.
+/// What the executor guarantees. A field that is left empty takes its value from the plan.
 struct VerifyOptions {
   std::optional<Bytes> alignment;
   std::optional<Aliasing> aliasing;
@@ -224,8 +230,8 @@ struct VerifyOptions {
 /// Its message names the tensors and the operator involved.
 using Violation = Diagnostic;
 
-/// Judges any tool's plan against the input, trusting nothing that the plan says of it. Returns
-/// nothing for a safe one, and otherwise the first violations, at most 20.
+/// Checks any tool's plan against the input, without trusting what the plan says about the input.
+/// Returns the first violations, at most 20. The list is empty if the plan is safe.
 [[nodiscard]] MEMPLAN_API std::vector<Violation> verify(const Graph& graph, const Plan& plan,
                                                         const VerifyOptions& options = {});
 [[nodiscard]] MEMPLAN_API std::vector<Violation> verify(std::span<const Graph> graphs,

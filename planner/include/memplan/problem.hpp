@@ -22,11 +22,11 @@ struct Buffer {
   Bytes alignment = 1;
   /// Pins the buffer to this offset in the arena.
   std::optional<Bytes> offset;
-  /// Its line in the problem's source, for messages. 0 is none.
+  /// Its line in the problem's source, for messages, or 0 if unknown.
   std::uint32_t line = 0;
 };
 
-/// A time in a buffer's life at which it needs only the bytes [begin, end) of its own, or none.
+/// During [lower, upper), a buffer needs only its bytes [begin, end). That range may be empty.
 struct Gap {
   /// An index into the problem's buffers, or into a planned graph's tensors.
   std::uint32_t buffer = 0;
@@ -74,27 +74,27 @@ class Problem {
   /// The file that it came from, or empty.
   [[nodiscard]] MEMPLAN_API const std::string& source() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Buffer> buffers() const noexcept;
-  /// By buffer, and then by time.
+  /// Sorted by buffer, and then by time.
   [[nodiscard]] MEMPLAN_API std::span<const Gap> gaps() const noexcept;
   [[nodiscard]] MEMPLAN_API std::span<const Anchor> anchors() const noexcept;
   /// Sorted.
   [[nodiscard]] MEMPLAN_API std::span<const Conflict> conflicts() const noexcept;
 
-  /// The same problem with these gaps in place of its own. Throws `Error` for one that passes its
-  /// buffer's life or bytes, or that overlaps another.
+  /// The same problem with these gaps in place of its own. Throws `Error` for a gap that lies
+  /// outside its buffer's lifetime or bytes, or that overlaps another.
   [[nodiscard]] MEMPLAN_API Problem with_gaps(std::vector<Gap> gaps) const;
   /// The same with these anchors. Throws `Error` if a buffer has two bases, or they form a loop.
   /// `pack` throws if anchored buffers would overlap while both are live.
   [[nodiscard]] MEMPLAN_API Problem with_anchors(std::vector<Anchor> anchors) const;
-  /// The same with these conflicts. One side's word is enough. They add to the lifetimes, so leave
-  /// `lower` and `upper` at 0 if there are none.
+  /// The same with these conflicts. Each pair need be listed only once. Lifetimes still apply, so
+  /// leave `lower` and `upper` at 0 to use conflicts alone.
   [[nodiscard]] MEMPLAN_API Problem with_conflicts(std::vector<Conflict> conflicts) const;
 
-  // These two count only in a plan for several memories. Each has an entry for each buffer.
+  // These two matter only in a plan for several memories. Each takes one entry for each buffer.
 
-  /// The bytes that are read from and written to it. The default is its size.
+  /// The bytes that are read from and written to each buffer. The default is its size.
   [[nodiscard]] MEMPLAN_API Problem with_traffic(std::vector<Bytes> traffic) const;
-  /// The names of the memories that it may lie in. None allows all.
+  /// The names of the memories that each buffer may lie in. An empty list allows all.
   [[nodiscard]] MEMPLAN_API Problem
   with_memories(std::vector<std::vector<std::string>> memories) const;
 

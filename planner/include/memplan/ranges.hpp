@@ -10,7 +10,7 @@
 
 namespace memplan {
 
-/// Unlike a range of times or bytes, it holds both of its ends.
+/// Unlike a range of times or bytes, it includes both of its ends.
 struct DimRange {
   std::uint64_t least = 0;
   std::uint64_t most = 0;
@@ -24,7 +24,7 @@ using DimRanges = std::map<std::string, DimRange, std::less<>>;
 /// each range. Expressions have + - *, an exact /, a flooring // and brackets.
 struct DimDomain {
   DimRanges ranges = {};
-  /// Dimensions that follow from others, such as "total" by "past+seq".
+  /// Dimensions that follow from others, such as "total" from "past+seq".
   std::map<std::string, std::string, std::less<>> derived = {};
   /// Conditions that leave points out, such as "total<=2048".
   std::vector<std::string> where = {};
@@ -35,8 +35,8 @@ struct DimDomain {
   }
 };
 
-/// Binds a dimension by a text as people type it, in place of whatever bound it before. "8" goes
-/// to `dims`, and "1..8" or "past+seq" to `domain`. Throws `Error` for a bad number.
+/// Sets a dimension from text as people type it, replacing any earlier value. "8" goes to `dims`,
+/// and "1..8" or "past+seq" to `domain`. Throws `Error` for a bad number.
 MEMPLAN_API void set_dim(const std::string& name, std::string_view text, Dims& dims,
                          DimDomain& domain);
 

@@ -23,18 +23,19 @@ struct LabelledPlan {
 /// Throws `Error` if there is no plan.
 [[nodiscard]] MEMPLAN_API std::string report_html(std::span<const LabelledPlan> plans);
 
-/// A still picture of the map and the live bytes. Of several graphs, it shows the hungriest.
+/// A still picture of the map and the live bytes. Of several graphs, it shows the one with the
+/// highest peak.
 [[nodiscard]] MEMPLAN_API std::string report_svg(const Plan& plan);
 
 /// The plan as C macros. Their prefix is made from `name`, as "KWS_" is from "kws".
 [[nodiscard]] MEMPLAN_API std::string c_header(const Plan& plan, std::string_view name);
 
-/// What a file of this name would hold: .json, a C header (.h), a page (.html) or a picture (.svg).
-/// Throws `Error` for any other.
+/// Returns the contents for a file of this name: .json, a C header (.h), a page (.html) or a
+/// picture (.svg). Throws `Error` for any other.
 [[nodiscard]] MEMPLAN_API std::string export_plan(const Plan& plan,
                                                   const std::filesystem::path& name);
 
-/// Writes that file, whole or not at all.
+/// Writes what `export_plan` returns, whole or not at all.
 MEMPLAN_API void save_as(const Plan& plan, const std::filesystem::path& path);
 
 /// Writes a problem's rows as CSV, with the offsets of its plan. The other columns of a table that
@@ -42,13 +43,14 @@ MEMPLAN_API void save_as(const Plan& plan, const std::filesystem::path& path);
 MEMPLAN_API void save_offsets(const Problem& problem, const Plan& plan,
                               const std::filesystem::path& path);
 
-/// What an arena and its bound take no account of.
+/// What a plan's arena and lower bound leave out.
 struct Caveat {
   /// A name counts once, however many buckets have it.
   std::size_t dynamic_tensors = 0;
   bool ignores_gaps = false;
 
-  /// A clause to follow a verdict, with its comma. It is empty if there is nothing to add.
+  /// A clause to append to a sentence, starting with a comma. It is empty if there is nothing to
+  /// add.
   [[nodiscard]] MEMPLAN_API std::string text() const;
 };
 
@@ -56,7 +58,7 @@ struct Caveat {
 
 enum class TextFormat : std::uint8_t { text, json, csv };
 
-// The rest take the input and the options that gave the outcome.
+// The functions below take the input and the options that gave the outcome.
 
 /// The arena, its bound and its peak. Throws `Error` if the outcome has no plan.
 [[nodiscard]] MEMPLAN_API std::string summary(const Input& input, const PlanOptions& options,
@@ -65,13 +67,13 @@ enum class TextFormat : std::uint8_t { text, json, csv };
                                               OptionSpeller spell = library_spelling);
 
 /// Why there is no plan within the capacity, what would help, and what is live at the peak. It
-/// plans again to find options that fit, and tries only those left at their defaults and not
-/// `settled`.
+/// plans again to find options that fit, but changes only options that are at their defaults and
+/// not listed in `settled`.
 [[nodiscard]] MEMPLAN_API Diagnostic explain_no_fit(const Input& input, const PlanOptions& options,
                                                     const Outcome& outcome,
                                                     std::span<const OptionId> settled = {});
 
-/// A note for those of the `given` options that can change nothing for this input.
+/// Notes about the `given` options that can change nothing for this input.
 [[nodiscard]] MEMPLAN_API std::vector<Diagnostic> idle_options(const Input& input,
                                                                const PlanOptions& options,
                                                                std::span<const OptionId> given);

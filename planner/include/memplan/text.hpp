@@ -28,7 +28,7 @@ namespace memplan {
 /// "1 tensor" or "3 tensors".
 [[nodiscard]] MEMPLAN_API std::string counted(std::uint64_t count, std::string_view noun);
 
-/// The known word that `word` is most likely a slip for, if any is close.
+/// The known word that `word` is most likely a misspelling of, if any is close.
 [[nodiscard]] MEMPLAN_API std::optional<std::string_view> nearest(
     std::string_view word, std::span<const std::string_view> known);
 
@@ -44,9 +44,9 @@ namespace memplan {
 /// A whole number that is not negative: "4096", "4096.0" or "0x1000".
 [[nodiscard]] MEMPLAN_API std::uint64_t parse_count(std::string_view text);
 
-/// One shape for each bucket: "1x3x8,2x3x8" or "[4],[8]". With no "x" or bracket, as in "1,3,8",
-/// it is one shape. A type at the end, as in ":f16", is that of each shape which has none. A
-/// dimension or an expression goes in brackets, as in "1x(seq)x8".
+/// One shape for each bucket: "1x3x8,2x3x8" or "[4],[8]". With no "x" or bracket, as in "1,3,8", it
+/// is one shape. A type at the end, as in ":f16", applies to every shape that has no type of its
+/// own. A dimension or an expression goes in brackets, as in "1x(seq)x8".
 [[nodiscard]] MEMPLAN_API std::vector<TensorShape> parse_shapes(std::string_view text);
 
 /// The short name of an element type, such as "f16" for "Float16".

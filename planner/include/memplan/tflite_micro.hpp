@@ -29,19 +29,20 @@ class MicroModel {
 
   /// What the interpreter's own planner needs for the same tensors, without scratch buffers.
   [[nodiscard]] MEMPLAN_API Bytes bytes_without_plan() const;
-  /// Says so if the plan's arena is no smaller than that.
+  /// Returns a note if the plan's arena is no smaller than `bytes_without_plan()`.
   [[nodiscard]] MEMPLAN_API std::optional<Diagnostic> note_if_no_gain(const Plan& plan) const;
 
   /// The model's bytes, with a plan of `graph()` embedded. Throws `Error` if the arena is too
-  /// large, or if the plan would not be safe in an interpreter that keeps the `overlap_ops`.
+  /// large, or if the plan would not be safe in an interpreter whose kernels do what `overlap_ops`
+  /// promises.
   [[nodiscard]] MEMPLAN_API std::string with_plan(const Plan& plan) const;
 
-  /// The plan that the file carries. Throws `Error` if there is none, or if it does not place just
-  /// the tensors that memplan would.
+  /// The plan that the file carries. Throws `Error` if there is none, or if it does not place
+  /// exactly the tensors that memplan would.
   [[nodiscard]] MEMPLAN_API Plan embedded_plan() const;
 
-  /// What that plan is verified against. `graph()` also keeps room for a few tensors that the
-  /// interpreter must place itself, and here those are external.
+  /// The graph to verify `embedded_plan()` against. The interpreter must place a few tensors
+  /// itself. `graph()` keeps room for them, but here they are external.
   [[nodiscard]] MEMPLAN_API Graph embedded_graph() const;
 
  private:

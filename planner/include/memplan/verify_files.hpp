@@ -11,15 +11,15 @@ namespace memplan {
 struct EmbeddedPlan {};
 
 struct Verdict {
-  /// What was judged, as it was loaded.
+  /// The input and the plan that were checked, as they were loaded.
   Input input;
   Plan plan;
   /// Empty if the plan is safe.
   std::vector<Violation> violations;
 };
 
-/// `verify`, for an input or a plan that is still in its files. A plan's file is JSON or, for a
-/// table, a CSV of `id` and `offset`. Load options that are left out take the plan's values.
+/// Like `verify`, but it can read the input and the plan from files. A plan's file is JSON or, for
+/// a table, a CSV of `id` and `offset`. Load options that are left out take the plan's values.
 [[nodiscard]] MEMPLAN_API Verdict verify_files(
     const std::variant<Input, InputFiles>& input,
     const std::variant<Plan, InputFile, EmbeddedPlan>& plan, const VerifyOptions& options = {});

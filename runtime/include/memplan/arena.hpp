@@ -32,18 +32,19 @@ struct MemoryBinding {
 /// `ErrorKind::bad_input` for a plan with several memories.
 class Arena {
  public:
-  /// From the device's shared pool, for use on any stream. On a GPU, destroying it frees the
-  /// memory, which waits for all of the device's work and breaks no graph capture.
+  /// Allocates from the device's shared pool, for use on any stream. On a GPU, destroying it frees
+  /// the memory, which waits for all of the device's work and breaks no graph capture.
   MEMPLAN_API Arena(const Plan& plan, Device device);
 
-  /// From a pool, and tied to a stream as a `Block` is: the host never waits for earlier work.
+  /// Allocates from a pool. Like a `Block`, the arena belongs to the stream, and the host never
+  /// waits for earlier work.
   MEMPLAN_API Arena(const Plan& plan, Pool& pool, Stream stream);
 
-  /// On the caller's memory, which must outlive it. Throws `ErrorKind::bad_input` unless that
-  /// holds the plan's `arena_bytes` and starts at a multiple of its `base_alignment`.
+  /// Uses the caller's memory, which must outlive the arena. Throws `ErrorKind::bad_input` unless
+  /// the memory holds the plan's `arena_bytes` and starts at a multiple of its `base_alignment`.
   MEMPLAN_API Arena(const Plan& plan, Device device, std::span<std::byte> memory);
 
-  /// With a binding for each of the plan's memories, or just one if it has none.
+  /// Takes one binding for each of the plan's memories, or a single one if the plan names none.
   MEMPLAN_API Arena(const Plan& plan, const std::vector<MemoryBinding>& memories);
 
   MEMPLAN_API Arena(Arena&& other) noexcept;
@@ -55,13 +56,13 @@ class Arena {
     return pointers_[static_cast<std::size_t>(id)];
   }
 
-  /// A multiple of the plan's `base_alignment`. An empty arena from a pool has null. With several
-  /// memories, these three are of the first.
+  /// `data()` is a multiple of the plan's `base_alignment`, or null for an empty arena from a pool.
+  /// With several memories, these three describe the first.
   [[nodiscard]] std::byte* data() const noexcept { return data(0); }
   [[nodiscard]] Bytes size() const noexcept { return size(0); }
   [[nodiscard]] Device device() const noexcept { return device(0); }
 
-  /// It is 1 for a plan that names no memories. The index that the others take is not checked.
+  /// The count is 1 for a plan that names no memories. The `memory` index below is not checked.
   [[nodiscard]] std::size_t memory_count() const noexcept { return parts_.size(); }
   [[nodiscard]] std::byte* data(std::size_t memory) const noexcept { return parts_[memory].data; }
   [[nodiscard]] Bytes size(std::size_t memory) const noexcept { return parts_[memory].size; }

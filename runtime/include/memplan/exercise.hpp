@@ -21,21 +21,23 @@ struct DeviceChoice {
 /// Loads the kernels on a GPU. Throws `ErrorKind::device` with the reason if it cannot.
 MEMPLAN_API void require_kernels_on(int gpu);
 
-/// The device for "auto", "host", "cuda:N" or "cuda", which is "cuda:0". "auto" takes the first GPU
-/// that can run the kernels, or else the host. Throws `ErrorKind::bad_input` for any other word,
-/// and `ErrorKind::device` if a GPU that was asked for cannot run them.
+/// Returns the device for "auto", "host", "cuda:N" or "cuda", which is "cuda:0". "auto" takes the
+/// first GPU that can run the kernels, or else the host. Throws `ErrorKind::bad_input` for any
+/// other word, and `ErrorKind::device` if a GPU that was asked for cannot run them.
 [[nodiscard]] MEMPLAN_API DeviceChoice choose_device(std::string_view request);
 
 /// Totals over all of a plan's graphs.
 struct ExerciseReport {
-  /// Operators or, in a graph that has none, the distinct times at which something is written.
+  /// The number of operators. A graph without any counts the distinct times at which something is
+  /// written.
   std::size_t steps = 0;
   /// Views and empty tensors included.
   std::size_t tensors = 0;
   /// These two count every interleaving, whereas those above count each graph once.
   Bytes bytes_written = 0;
   Bytes bytes_checked = 0;
-  /// The most that any graph ran, which is 1 on one stream. A run on a GPU's streams counts as one.
+  /// The most interleavings that any graph ran in. It is 1 for a single stream. A run on a GPU's
+  /// streams counts as one.
   std::size_t interleavings = 0;
   /// State that several graphs share counts once.
   std::size_t state_tensors = 0;

@@ -28,16 +28,17 @@ struct FailedGpu {
 };
 
 struct VisibleGpus {
-  /// In the driver's order, after `CUDA_VISIBLE_DEVICES`.
+  /// The GPUs that `CUDA_VISIBLE_DEVICES` shows, in the driver's order.
   std::vector<Gpu> gpus;
   /// These are not in `gpus`.
   std::vector<FailedGpu> failed;
-  /// Why there is none, and what to do about it. Empty if there is one.
+  /// Why `gpus` is empty, and what to do about it. Empty if there is a GPU.
   std::string why_none;
 };
 
-/// Starts the driver and asks it on the first call, from any thread; later calls give the same
-/// answer. It takes no GPU memory. A child that was forked after CUDA started sees no GPU.
+/// The first call starts the driver and asks it for the GPUs. Later calls give the same answer. Any
+/// thread may call it. It takes no GPU memory. A child that was forked after CUDA started sees no
+/// GPU.
 [[nodiscard]] MEMPLAN_API const VisibleGpus& visible_gpus() noexcept;
 
 }  // namespace memplan

@@ -19,8 +19,8 @@ struct Slot;
 
 /// How a pool rounds sizes. Coarser rounding wastes more, and finds a cached block more often.
 enum class PoolPolicy : std::uint8_t {
-  naive,     ///< To whole pages, and above 2 MiB to a multiple of that.
-  round,     ///< To a power of two, and above the linear cut-off to a multiple of that.
+  naive,     ///< To whole pages, or above 2 MiB to a multiple of 2 MiB.
+  round,     ///< To a power of two, or above `linear_cutoff` to a multiple of the cut-off.
   unpooled,  ///< Not at all, and nothing is cached.
 };
 
@@ -30,7 +30,8 @@ struct PoolOptions {
   Bytes page_size = 4096;
   /// A power of two from 1 MiB to 16 GiB.
   Bytes linear_cutoff = Bytes{16} << 20U;
-  /// The cache is released before an allocation that would leave less of the device free.
+  /// The cache is released before an allocation that would leave less than this share of the device
+  /// free.
   unsigned reserve_percent = 5;
 };
 
@@ -42,7 +43,7 @@ struct PoolStatistics {
   /// Blocks served from the cache, and from the device.
   std::uint64_t hits = 0;
   std::uint64_t misses = 0;
-  /// Times that the device refused, so that the cache was released for a second try.
+  /// How often the device refused an allocation, and the cache was released for a second try.
   std::uint64_t retries = 0;
 };
 
@@ -96,13 +97,13 @@ class Pool {
   Pool& operator=(const Pool&) = delete;
   MEMPLAN_API ~Pool();
 
-  /// Replaces the options, those from the variables too, and then acts as `release_cache`.
+  /// Replaces the options, including any from the environment, and then acts as `release_cache`.
   MEMPLAN_API void configure(const PoolOptions& options);
 
   /// Reuses the last freed block of the same rounded size and alignment, or else asks the device.
-  /// Throws `ErrorKind::device` if even the exact size fails, with this pool's cache and the shared
-  /// pool's released; the pool stays usable. Throws `ErrorKind::bad_input` if the stream is being
-  /// captured into a graph.
+  /// Throws `ErrorKind::device` if even the unrounded size cannot be allocated after releasing this
+  /// pool's cache and the shared pool's. The pool stays usable. Throws `ErrorKind::bad_input` if
+  /// the stream is being captured into a graph.
   [[nodiscard]] MEMPLAN_API Block allocate(BlockRequest request, Stream stream);
 
   /// Serves the largest request first, each from the smallest cached block that holds it and is
@@ -116,7 +117,8 @@ class Pool {
   /// before `cudaDeviceReset`, once every block is destroyed.
   ///
   /// Throws `ErrorKind::device` if the driver has failed to free a block, here or in a destructor.
-  /// The others are freed, and that one is kept for the next try unless it ended with its context.
+  /// The other blocks are still freed. The failed one is kept for the next try, unless its context
+  /// has been destroyed.
   MEMPLAN_API void release_cache();
 
   [[nodiscard]] MEMPLAN_API PoolStatistics statistics() const;

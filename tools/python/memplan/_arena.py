@@ -109,7 +109,7 @@ class Arena:
 
     @property
     def device(self) -> str:
-        """Either "host" or "cuda:N". With several memories, it is the first's."""
+        """Either "host" or "cuda:N". With several memories, it is the first one's."""
         return self._native.device(0)
 
     @property
@@ -134,8 +134,9 @@ class Arena:
 
         A plan holds sizes, not types. `dtype` is a name such as "f16", or NumPy's or PyTorch's own
         object; the default is bytes. Names count bits, unlike NumPy's codes: "i8" is int8. `shape`
-        must cover the tensor exactly or, if its size varies, fit in it. Without one the
-        array is flat. One of a graph's `instances` may stand for the name.
+        must match the tensor's size exactly. If the size varies, a smaller shape is allowed.
+        Without a shape the array is flat. You may pass one of a graph's `instances` instead of a
+        name.
         """
         if not 0 <= graph < len(self._plan.graphs):
             raise IndexError(f"there is no graph {graph}; the plan has {len(self._plan.graphs)}")
@@ -215,7 +216,7 @@ class Gpu:
 class Devices:
     """The usable `gpus`, the reason for each one that `failed`, and `why_none` if there is none.
 
-    Iterating gives the `gpus`, and it is false without any.
+    Iterating over it gives the `gpus`. It is false if there are none.
     """
 
     gpus: tuple[Gpu, ...]

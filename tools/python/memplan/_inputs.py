@@ -84,7 +84,7 @@ class Graph(Wrapper[_native.Graph]):
 
     @property
     def name(self) -> str:
-        """For a graph from a file that gives none, the file's."""
+        """The graph's name. If its file gives none, this is the name of the file."""
         return self._native.name
 
     @property
@@ -94,7 +94,7 @@ class Graph(Wrapper[_native.Graph]):
 
     @property
     def domain(self) -> DimDomain:
-        """If it has ranges, each tensor's size is the most that it takes at any of their points."""
+        """The ranges of its dimensions. Each tensor's size is its largest over these ranges."""
         return DimDomain._of(self._native.domain)
 
     @property
@@ -124,7 +124,7 @@ class Graph(Wrapper[_native.Graph]):
         return Problem._wrap(worker.run(lambda: native.lifetimes(planning)))
 
     def export(self, name: Path, **options: Unpack[Guarantees]) -> str:
-        """What a file of this name would hold: a graph file (`.yaml`), or lifetimes (`.csv`)."""
+        """The contents for a file of this name: a graph file (`.yaml`), or lifetimes (`.csv`)."""
         check_keywords(options, Guarantees.__optional_keys__)
         worker = Worker()
         planning = for_planning(options, worker)
@@ -133,7 +133,7 @@ class Graph(Wrapper[_native.Graph]):
         return worker.run(lambda: native.export(os.fspath(name), planning))
 
     def save(self, path: Path, **options: Unpack[Guarantees]) -> None:
-        """Writes that file, as `memplan convert` does."""
+        """Writes what `export` returns, as `memplan convert` does."""
         refuse_replacing(path, self._sources)
         _native.write_file(os.fspath(path), self.export(path, **options).encode())
 
@@ -162,7 +162,8 @@ class Problem(Wrapper[_native.Problem]):
     `conflicts` is the indices of two buffers that may not overlap, whatever their lifetimes.
 
     In a plan for several memories, `traffic[i]` is the bytes that are read from and written to a
-    buffer, and `memories[i]` names those that it may lie in. The defaults are its size, and all.
+    buffer, and `memories[i]` names those that it may lie in. By default, a buffer's traffic is its
+    size and it may lie in any memory.
     """
 
     def __init__(
@@ -212,13 +213,13 @@ class Problem(Wrapper[_native.Problem]):
 
     @classmethod
     def from_conflicts(cls, bytes: ArrayLike, conflicts: ArrayLike, **keywords: Any) -> Self:
-        """Buffers that have no lifetimes. It takes the constructor's other keywords."""
+        """Makes a problem from conflicts alone. It takes the constructor's other keywords."""
         never = np.zeros(np.shape(bytes), dtype=np.int64)
         return cls(never, never, bytes, conflicts=conflicts, **keywords)
 
     @property
     def name(self) -> str:
-        """For lifetimes from a file, the file's."""
+        """The problem's name. For lifetimes from a file, it is the name of the file."""
         return self._native.name
 
     @property
@@ -401,7 +402,7 @@ def load_graph(path: File, **options: Unpack[LoadOptions]) -> Graph:
 def load_problem(path: File, *, trace_device: str | None = None, gaps: bool = False) -> Problem:
     """Reads a lifetime CSV or a PyTorch profiler trace, plain or gzipped.
 
-    `trace_device` says whose memory to take from a trace: "cpu" or "cuda:N". With `gaps`, a
+    `trace_device` chooses the device to read from a trace: "cpu" or "cuda:N". With `gaps`, a
     table's column of that name is used.
     """
     name = name_of(path)

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Memory:
-    """One of several memories. Only the last may have no `capacity`.
+    """One of several memories. Every memory but the last needs a `capacity`.
 
     `alignment` divides every offset in it, and its default is the plan's.
     """
@@ -25,7 +25,7 @@ class Memory:
 
 @dataclass(frozen=True, kw_only=True)
 class ReservedRange:
-    """A range of an arena that no tensor may take. Only several memories need `memory`."""
+    """A range of an arena that no tensor may take. `memory` is needed only if there are several."""
 
     offset: int
     bytes: int

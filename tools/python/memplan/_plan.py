@@ -29,12 +29,12 @@ AliasKind: TypeAlias = Literal["view", "inplace", "slice", "overlap"]
 class Placement:
     """Where one tensor lies, and when.
 
-    `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times.
-    A tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size`
-    is an expression for that, and `bytes` is the most. So it is for one that `is_bounded`, whose
-    size depends on data. A tied tensor's `home` is the name of its tie's input. An overlap has to
-    start at least `lead` bytes below its input. If the plan has memories, `offset` is in the arena
-    of the one that `memory` names.
+    `lower` and `upper` are positions in the graph's order or, for lifetimes, their own times. A
+    tensor with an `alias` shares the bytes of `alias_of`. If its size varies over ranges, `size` is
+    an expression for that, and `bytes` is the largest size. If it `is_bounded`, its size depends on
+    data and is at most `bytes`. A tied tensor's `home` is the name of its tie's input. An overlap
+    has to start at least `lead` bytes below its input. If the plan has memories, `offset` is in the
+    arena of the one that `memory` names.
     """
 
     name: str
@@ -64,7 +64,7 @@ class Alias:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Copy:
-    """Takes a tied output to its home, once the step at the position `after` has run."""
+    """A copy of a tied output to its home, made once the step at position `after` has run."""
 
     source: Placement
     target: Placement
@@ -73,7 +73,7 @@ class Copy:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Step:
-    """One operator as it runs, with the names of those of its tensors that are in the arena.
+    """One operator as it runs, with the names of its tensors that are in the arena.
 
     `waits` holds the positions of steps on other streams. The plan is safe only if they finish
     first. A tensor that is copied or recomputed has several instances of one name. So an executor
@@ -96,9 +96,10 @@ class Step:
 class Recomputation:
     """What a plan pays for running operators again, in percent of running each one once.
 
-    No plan within the capacity or, without one, within this arena costs less than
-    `extra_cost_bound`. `bytes_without` is what the order that was found with no rerun needs.
-    `bound_curve` has the corners, as (arena, extra cost), of a line that no plan lies below.
+    No plan that fits the capacity costs less than `extra_cost_bound`. Without a capacity, this
+    plan's arena is the limit. `bytes_without` is a lower bound on the arena without reruns, for the
+    order that was found. `bound_curve` lists the corners of a line, as (arena, extra cost). No plan
+    lies below that line.
     """
 
     extra_cost_percent: float
@@ -133,13 +134,16 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
         return self._native.covers(read_point(dims))
 
     def sizes_at(self, dims: Mapping[str, SupportsIndex]) -> dict[str, int]:
-        """Each tensor's bytes there. Raises `BadInputError` unless it `covers` them."""
+        """Each tensor's size at these dimensions.
+
+        Raises `BadInputError` unless it `covers` them.
+        """
         sizes = self._native.sizes_at(read_point(dims))
         return {each.name: size for each, size in zip(self.instances, sizes, strict=True)}
 
     @property
     def shapes(self) -> dict[str, tuple[int | str, ...]]:
-        """Where buckets differ in the shapes that they were given: this one's."""
+        """The shapes that this bucket was given, where they differ between buckets."""
         return self._native.shapes()
 
     @property
@@ -164,7 +168,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def aliases(self) -> tuple[Alias, ...]:
-        """All of them. A tensor may be a slice beside its own `alias`, and of several wholes."""
+        """Every alias. Besides its own `alias`, a tensor may be a slice of one or more others."""
         return tuple(
             Alias(tensor=self.instances[tensor], kind=kind, of=self.instances[of], lead=lead)
             for tensor, kind, of, lead in self._native.alias_rows()
@@ -172,7 +176,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def copies(self) -> tuple[Copy, ...]:
-        """The executor must make these, or the plan is not safe."""
+        """The copies of tied outputs. The executor must make them, or the plan is not safe."""
         return tuple(
             Copy(source=self.instances[source], target=self.instances[target], after=after)
             for source, target, after in self._native.copy_rows()
@@ -180,7 +184,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def tensors(self) -> Mapping[str, Placement]:
-        """By name, an output's final instance and any other tensor's first.
+        """The placements by name: the last instance of an output, and the first of any other.
 
         External and dynamic tensors are not there.
         """
@@ -192,7 +196,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
-        """The offsets of `instances`, in their order. A problem's buffers keep theirs."""
+        """The offsets of `instances`, in their order. A problem's buffers keep their order."""
         return self._native.offsets()
 
     @property
@@ -236,7 +240,7 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
 class Plan(Wrapper[_native.Plan]):
     """An offset for every tensor. It is immutable and can be pickled. A notebook shows its map.
 
-    `plan` and `pack` return verified plans. One from `load_plan` is as safe as its file.
+    `plan` and `pack` return verified plans. One from `load_plan` is not verified.
     """
 
     @property
@@ -251,12 +255,12 @@ class Plan(Wrapper[_native.Plan]):
 
     @property
     def is_optimal(self) -> bool:
-        """Whether every aim that was asked for is proved: the arena, extra cost or traffic."""
+        """Whether the plan is proved best in what was asked for: arena, extra cost or traffic."""
         return self._native.is_optimal
 
     @cached_property
     def memories(self) -> tuple[PlannedMemory, ...]:
-        """From the fastest on, if it was planned with any."""
+        """The memories, fastest first, if it was planned with any."""
         return tuple(PlannedMemory(**row) for row in self._native.memory_rows())
 
     @property
@@ -295,7 +299,7 @@ class Plan(Wrapper[_native.Plan]):
 
     @property
     def strategy(self) -> str:
-        """What packed it."""
+        """The name of the strategy that chose the offsets."""
         return self._native.strategy
 
     @property
@@ -320,7 +324,7 @@ class Plan(Wrapper[_native.Plan]):
 
     @cached_property
     def graphs(self) -> tuple[PlannedGraph, ...]:
-        """One for each input and, within it, each bucket."""
+        """The planned graphs: every bucket of the first input, then of the second, and so on."""
         count = self._native.graph_count
         graphs = tuple(PlannedGraph._wrap(self._native.graph(index)) for index in range(count))
         for graph in graphs:
@@ -338,7 +342,7 @@ class Plan(Wrapper[_native.Plan]):
         return self._only_graph("offsets").offsets
 
     def at(self, dims: Mapping[str, SupportsIndex]) -> "Plan":
-        """The graphs that cover these dimensions, with their sizes there, in the same arena."""
+        """A plan of the graphs that cover these dimensions, sized for them, in the same arena."""
         return Plan._wrap(self._native.at(read_point(dims)), self._sources)
 
     def json(self) -> str:
@@ -346,11 +350,11 @@ class Plan(Wrapper[_native.Plan]):
         return self._native.json()
 
     def export(self, name: Path) -> str:
-        """What a file of this name would hold: `.json`, a C header (`.h`), `.html` or `.svg`."""
+        """The contents for a file of this name: `.json`, a C header (`.h`), `.html` or `.svg`."""
         return self._native.export(os.fspath(name))
 
     def save(self, path: Path) -> None:
-        """Writes that file, whole or not at all."""
+        """Writes what `export` returns, whole or not at all."""
         if PurePath(path).suffix.lower() in (".csv", ".tflite"):
             raise BadInputError(
                 f"{path}: this format holds the input as well as its plan; use save_offsets "

@@ -22,9 +22,9 @@ _FOR_GRAPHS_ONLY = {"aliasing", "input_policy", "order", "alias", "inputs"}
 class NoFit:
     """No plan within the capacity. It is false, and its text says what is live at the peak.
 
-    With `is_proved` no plan fits. Otherwise one may exist, and planning for one arena ended at
-    `best_arena`. The text names any options that were found to fit, and `diagnostic` has the same
-    as data.
+    If `is_proved` is true, no plan can fit. Otherwise one may exist, and for a single arena
+    `best_arena` is the smallest that was reached. The text names any options that were found to
+    fit, and `diagnostic` has the same facts as data.
     """
 
     is_proved: bool
@@ -71,56 +71,60 @@ def plan(
     fit: str | None = None,
     **options: Unpack[PlanOptions],
 ) -> Plan | NoFit:
-    """Returns a verified plan or, only if there is a `capacity` or `memories`, a `NoFit`.
+    """Returns a verified plan, or a `NoFit` if none was found within `capacity` or `memories`.
 
     `source` is a `Graph`, a `Problem`, or the path of a model, graph file, lifetime CSV or profiler
     trace. An `InputFile` is one of those in memory. A list of graphs or files shares one arena.
     A `.pt2` file is read by `memplan.torch.to_graph`.
 
-    Bytes may be text, such as "4 MiB". None is the default. `inplace_ops`, `align`, `alias` and
-    `inputs` are old names that still work.
+    A size may be text, such as "4 MiB". Passing None gives a keyword its default. `inplace_ops`,
+    `align`, `alias` and `inputs` are old names that still work.
 
     For reading a file:
-        dims: Binds symbolic dimensions, as {"batch": 8}. Lists are zipped into buckets. A text
-            gives a range, as "1..2048", or an expression, as "past+seq".
+        dims: Sets dimensions, as {"batch": 8}. Text gives a range, as "1..2048", or an expression,
+            as "past+seq". Lists make buckets, and each bucket takes one value from every list.
         where: Conditions that narrow the ranges, such as "past+seq<=2048".
-        shapes: Shapes that the file lacks or has wrong, as {"data": (1, 3, 224, 224)}. Lists of
-            shapes are zipped too. An extent may be a dimension, as in (1, "seq", 8).
+        shapes: Shapes that the file lacks or has wrong, as {"data": (1, 3, 224, 224)}. A list of
+            shapes makes buckets too. An extent may be a dimension, as in (1, "seq", 8).
         signature: Which signature of a TFLite model to plan, or "all". The default is the first.
         external: Glob patterns for the inputs and outputs that the caller owns.
         dynamic: Whether sizes that depend on data are left out ("list"), planned at their worst
             cases ("bound"), or an error ("refuse").
-        ties: Outputs that end where inputs begin, as {"present.*": "past.*"}.
+        ties: Outputs that end up in an input's place for the next run, such as a KV cache:
+            {"present.*": "past.*"}.
         in_place_ops: The operator types that the executor can run in place.
-        slices: The executor skips a model's contiguous joins, splits and slices where it can.
+        slices: Promises that the executor can skip copying contiguous joins, splits and slices.
         overlap_ops: A model's operator types whose kernels write their output in order.
-        overlap_by: What those finish at a time: a "row", or a "pixel".
+        overlap_by: How much output those kernels finish at a time: a "row", or a "pixel".
         gaps: Use a table's column "gaps".
-        trace_device: Whose memory to take from a profiler trace: "cpu" or "cuda:N".
+        trace_device: The device to read from a profiler trace: "cpu" or "cuda:N".
 
     For what the executor guarantees:
-        alignment: Divides every offset. 256, but 16 for TFLite and 1 for lifetimes.
-        aliasing: "all", "views" or "none". "views" for a model, otherwise "all". PyTorch's
-            pointwise operators run in place only if "all" is given.
-        input_policy: "keep", or "reuse" to overwrite inputs after their last read, as for TFLite.
+        alignment: Divides every offset. The default is 256, or 16 for TFLite and 1 for lifetimes.
+        aliasing: "all", "views" or "none". The default is "views" for a model, and otherwise "all".
+            PyTorch's pointwise operators run in place only if "all" is given.
+        input_policy: "keep", or "reuse" to overwrite inputs after their last read. The default is
+            "reuse" for TFLite, and otherwise "keep".
         order: "given", or "min-peak" to let memplan choose it.
         recompute: Operators may run again, to fit the `capacity` at the least extra cost.
         max_extra_cost: With `recompute`, a percentage such as "10%". Without a capacity, the aim
             is the least arena within it.
 
     For the hardware:
-        memories: From the fastest on, as {"sram": "256 KiB", "dram": None} or a list of `Memory`.
-            The aim is then the least traffic outside the first. It excludes `capacity`.
+        memories: The memories, fastest first, as {"sram": "256 KiB", "dram": None} or a list of
+            `Memory`. The aim is then the least traffic outside the first. Do not also give a
+            `capacity`.
         reserved: Ranges that no tensor may take, each a `ReservedRange` or a text as "sram:0:64".
 
     For the search:
         strategy: One of `strategy_names()`. "auto" is the best.
         capacity: Stop at the first plan that fits.
-        fit: A dimension to make as large as fits the capacity. Its value is then in the plan's
-            `dims` or, if it has a range, at the top of that.
-        effort: Multiplies the work, from 1. 0 is heuristics alone.
-        time_limit: Seconds to search instead. Only then does the plan depend on the machine.
-        threads: 1, or 0 for each core. The plan is the same for any number.
+        fit: Finds the largest value of this dimension that fits the capacity. The value is then in
+            the plan's `dims`, or is the top of the dimension's range if it has one.
+        effort: Multiplies the search's work. The default is 1, and 0 uses only heuristics.
+        time_limit: Limits the search in seconds instead of by `effort`. Only then does the plan
+            depend on the machine.
+        threads: The default is 1, and 0 uses every core. The plan is the same for any number.
         seed: Varies the search.
         on_progress: Takes the best arena (0 before the first) and the lower bound, several times a
             second. Returning False takes the best plan so far.
@@ -216,7 +220,7 @@ def strategies() -> list[str]:
 
 @dataclass(frozen=True, kw_only=True)
 class Trial:
-    """What one strategy made of the input: a verified `plan`, or else an `error`.
+    """The result of one strategy: a verified `plan`, or else an `error`.
 
     `diagnostic` has that error as data.
     """
@@ -231,7 +235,7 @@ class Trial:
 class Comparison:
     """The `trials` by strategy, and a `lower_bound` that holds for all. It prints as a table.
 
-    With several memories, so does `traffic_bound`.
+    With several memories, `traffic_bound` is a lower bound on the traffic of every trial.
     """
 
     trials: Mapping[str, Trial]

@@ -49,7 +49,7 @@ class MicroModel:
     def with_plan(self, plan: Plan) -> bytes:
         """The model's bytes, with a plan of `graph` embedded.
 
-        An unsafe one is refused, and one that gains nothing gives a `Note`.
+        An unsafe plan is refused. A plan that saves no memory gives a `Note`.
         """
         if note := self._native.note_if_no_gain(native_of(plan)):
             warn(Note._of(note))

@@ -33,12 +33,12 @@ def verify(
     memories: Memories | None = None,
     **options: Unpack[Assumptions],
 ) -> list[Violation]:
-    """Judges any tool's plan of `source`. Returns the first violations, and none if it is safe.
+    """Checks any tool's plan of `source`. Returns the first violations, or none if it is safe.
 
-    Without a `plan`, the source is a TFLite model that carries its own.
+    Without a `plan`, the source must be a TFLite model that carries its own plan.
 
     It takes the keywords of `plan` for reading a file, and `alignment`, `aliasing`, `input_policy`,
-    `memories` and `reserved`. Each one that is left out takes the plan's word for it.
+    `memories` and `reserved`. Each one that is left out takes its value from the plan.
     """
     check_keywords(options, Assumptions.__optional_keys__)
     worker = Worker()
@@ -93,10 +93,10 @@ class PlanBuilder:
         memory: SupportsIndex = 0,
         graph: int = 0,
     ) -> None:
-        """Places a tensor, a buffer or "OPERATOR:workspace". A view needs its place too.
+        """Places a tensor, a buffer or "OPERATOR:workspace". Views must be placed too.
 
-        `bytes` defaults to the source's size. A workspace that holds a body needs it. `memory` is
-        an index into the `memories` that `build` is given.
+        `bytes` defaults to the source's size. It is required for a workspace that holds a body.
+        `memory` is an index into the `memories` that `build` is given.
         """
         size = None if bytes is None else read_count("bytes", bytes)
         start = read_count("offset", offset)
@@ -105,7 +105,7 @@ class PlanBuilder:
             self._native.set_memory(str(name), index, read_count("graph", graph))
 
     def set_order(self, order: Iterable[SupportsIndex], *, graph: int = 0) -> None:
-        """Gives `PlannedGraph.order`. The default is the order in which operators are listed."""
+        """Gives the operators' indices in the order that they run. The default is as listed."""
         indices = [read_count("order", index) for index in order]
         self._native.set_order(indices, read_count("graph", graph))
 

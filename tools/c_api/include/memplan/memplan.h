@@ -5,9 +5,9 @@
  * receives null on success, and on failure an error that the caller destroys. A call that fails
  * sets the handle that it would have made to null. No exception leaves the library.
  *
- * Owners. The caller owns each handle that it receives, and ends it with its `_destroy`, which
- * accepts null. No handle that it owns depends on another, and any number of threads may read one.
- * Arguments are borrowed only for the call, except an arena's `memory`. Pointers in an `_info`
+ * Owners. The caller owns each handle that it receives, and frees it with its `_destroy` function,
+ * which accepts null. No handle that it owns depends on another, and any number of threads may read
+ * one. Arguments are borrowed only for the call, except an arena's `memory`. Pointers in an `_info`
  * struct last as long as the handle that filled it. Text is UTF-8 and ends with a zero byte. Null
  * text is empty, and an array may be null if its count is 0.
  *
@@ -60,8 +60,8 @@ enum {
   MEMPLAN_OTHER_FAILURE = 6
 };
 
-/* Names the place and the remedy, and lasts as long as the error. It accepts null, which is what
- * a failed call gives when there is no memory even for an error. */
+/* Names the place and the remedy, and lasts as long as the error. `error` may be null, as it is
+ * when a failed call had no memory left even for an error. */
 const char* memplan_error_message(const memplan_error* error);
 void memplan_error_destroy(memplan_error* error);
 
@@ -69,16 +69,17 @@ void memplan_error_destroy(memplan_error* error);
 typedef struct memplan_diagnostic_info {
   uint64_t struct_size;
   const char* message;
-  const char* code;   /* Such as "overlap" or "missing_size". An "other" may become more exact. */
+  /* Such as "overlap". A later release may replace "other" with an exact code. */
+  const char* code;
   const char* source; /* The file and the line in it, or empty and 0. */
   uint64_t line;
-  const char* const* tensors; /* Those concerned. */
+  const char* const* tensors; /* The tensors concerned. */
   uint64_t tensor_count;
-  const char* const* options; /* Those that the message names, such as "aliasing". */
+  const char* const* options; /* The options that the message names, such as "aliasing". */
   uint64_t option_count;
 } memplan_diagnostic_info;
 
-/* An error from verifying has a diagnostic for each violation, and any other has one. */
+/* An error from verifying has a diagnostic for each violation, and any other error has one. */
 uint64_t memplan_error_diagnostic_count(const memplan_error* error);
 memplan_status memplan_error_get_diagnostic(const memplan_error* from, uint64_t index,
                                             memplan_diagnostic_info* info, memplan_error** error);
@@ -112,15 +113,16 @@ enum {
   MEMPLAN_ROLE_INPUT_OUTPUT = 3,
   MEMPLAN_ROLE_STATE = 4,
   MEMPLAN_ROLE_WORKSPACE = 5,
-  MEMPLAN_ROLE_INNER = 6 /* Of an operator's body. */
+  MEMPLAN_ROLE_INNER = 6 /* A tensor of an operator's body. */
 };
 
 enum {
   MEMPLAN_ALIAS_KIND_NONE = 0,
   MEMPLAN_ALIAS_KIND_VIEW = 1,
   MEMPLAN_ALIAS_KIND_IN_PLACE = 2,
-  MEMPLAN_ALIAS_KIND_SLICE = 3,  /* A part that lies in its whole, and is not copied. */
-  MEMPLAN_ALIAS_KIND_OVERLAP = 4 /* Written in order over its input, from its lead below. */
+  MEMPLAN_ALIAS_KIND_SLICE = 3, /* A part that lies in its whole, and is not copied. */
+  /* Written in order over its input, starting `lead` or more below. */
+  MEMPLAN_ALIAS_KIND_OVERLAP = 4
 };
 
 /* Numbers a plan's tensors from 0, through all of its graphs in turn. External tensors have none,
@@ -132,7 +134,7 @@ typedef struct memplan_dim {
   uint64_t value;
 } memplan_dim;
 
-/* Both ends belong to it. */
+/* The range includes both of its ends. */
 typedef struct memplan_dim_range {
   const char* name;
   uint64_t least;
@@ -144,7 +146,7 @@ typedef struct memplan_named_text {
   const char* text;
 } memplan_named_text;
 
-/* Takes a tied output to its home, on the stream of the step at the position `after`. */
+/* Copies a tied output to its home. It follows the step at position `after`, on the same stream. */
 typedef struct memplan_copy {
   memplan_placement_id from;
   memplan_placement_id to;
@@ -169,7 +171,7 @@ typedef struct memplan_planned_memory {
   uint64_t has_capacity;
 } memplan_planned_memory;
 
-/* A range of an arena that no tensor may take. Only several memories need `memory`. */
+/* A range of an arena that no tensor may take. `memory` is needed only if there are several. */
 typedef struct memplan_reserved_range {
   const char* memory;
   uint64_t offset;
@@ -186,15 +188,16 @@ typedef struct memplan_plan_info {
   const char* strategy;
   uint32_t aliasing;     /* MEMPLAN_ALIASING_ */
   uint32_t input_policy; /* MEMPLAN_INPUTS_ */
-  /* What reruns add, in percent, and the least that they can. Both are 0 without `recompute`. */
+  /* The cost that reruns add, in percent, and a lower bound on it. 0 without `recompute`. */
   double extra_cost_percent;
   double extra_cost_bound;
   const char* cost_basis; /* "given", "measured", "bytes" or "operations", or else empty. */
-  uint64_t is_optimal;    /* Every aim that was asked for is proved. */
-  const memplan_planned_memory* memories; /* From the fastest on, if any were asked for. */
+  uint64_t is_optimal;    /* The arena, extra cost or traffic is proved to be the least. */
+  const memplan_planned_memory* memories; /* Fastest first, if any were asked for. */
   uint64_t memory_count;
-  uint64_t traffic;       /* The bytes that are read and written outside the first memory. */
-  uint64_t traffic_bound; /* No plan has less. Both are 0 if another tool's plan does not say. */
+  uint64_t traffic; /* The bytes that are read and written outside the first memory. */
+  /* A lower bound on `traffic`. Both are 0 if another tool's plan omits them. */
+  uint64_t traffic_bound;
   const memplan_reserved_range* reserved;
   uint64_t reserved_count;
 } memplan_plan_info;
@@ -211,7 +214,7 @@ typedef struct memplan_graph_info {
   const char* const* dynamic; /* Tensors whose size depends on data. They are not in the arena. */
   uint64_t dynamic_count;
   uint64_t external_bytes;
-  memplan_placement_id first_placement; /* The graph's others follow it. */
+  memplan_placement_id first_placement; /* The graph's other ids follow in sequence. */
   uint32_t placement_count;
   const char* signature;           /* Of a TFLite model, or empty if none was asked for. */
   const memplan_dim_range* ranges; /* The offsets hold at each of their points. */
@@ -222,7 +225,7 @@ typedef struct memplan_graph_info {
   uint64_t where_count;
   const memplan_copy* copies; /* The executor must make these, or the plan is not safe. */
   uint64_t copy_count;
-  const memplan_alias* aliases; /* All of them: a tensor may be a slice beside its own alias. */
+  const memplan_alias* aliases; /* Every alias. One tensor may have several. */
   uint64_t alias_count;
 } memplan_graph_info;
 
@@ -252,19 +255,20 @@ typedef struct memplan_placement_info {
   uint32_t graph;
   uint32_t role;                 /* MEMPLAN_ROLE_ */
   uint32_t alias;                /* MEMPLAN_ALIAS_KIND_ */
-  memplan_placement_id alias_of; /* Its own id if it is no alias. */
-  const char* size;              /* An expression, if the size varies. `bytes` is then the most. */
+  memplan_placement_id alias_of; /* Its own id if it is not an alias. */
+  /* An expression, if the size varies. `bytes` is then the largest. */
+  const char* size;
   const char* home;    /* The name of its tie's input, or empty if it does not lie in a home. */
-  uint64_t is_bounded; /* Its size depends on data, and `bytes` is the most. */
+  uint64_t is_bounded; /* Its size depends on data, and is at most `bytes`. */
   uint64_t lead;       /* For an overlap: how far below `alias_of` it has to start. */
   uint64_t memory;     /* An index into the plan's `memories`. `offset` is in that one's arena. */
 } memplan_placement_info;
 
-/* A loaded plan is as safe as its file. */
+/* Reads a plan's JSON, without verifying the plan. */
 memplan_status memplan_plan_load(const char* path, memplan_plan** plan, memplan_error** error);
 /* Writes JSON, whole or not at all. */
 memplan_status memplan_plan_save(const memplan_plan* plan, const char* path, memplan_error** error);
-/* The same two, from and to memory. */
+/* Like the two above, but with the JSON in memory. */
 memplan_status memplan_plan_parse(const void* json, uint64_t size, memplan_plan** plan,
                                   memplan_error** error);
 memplan_status memplan_plan_json(const memplan_plan* plan, memplan_bytes** json,
@@ -289,12 +293,13 @@ memplan_status memplan_plan_find(const memplan_plan* plan, uint32_t graph, const
 memplan_status memplan_plan_covers(const memplan_plan* plan, uint32_t graph,
                                    const memplan_dim* dims, uint64_t dim_count, uint32_t* covers,
                                    memplan_error** error);
-/* Fills in the bytes of the graph's `placement_count` tensors there, which `size_count` must equal.
- * Dimensions that it does not cover are MEMPLAN_BAD_INPUT. */
+/* Fills in the size of each of the graph's tensors at these dimensions. `size_count` must equal its
+ * `placement_count`. Dimensions that it does not cover give MEMPLAN_BAD_INPUT. */
 memplan_status memplan_plan_sizes_at(const memplan_plan* plan, uint32_t graph,
                                      const memplan_dim* dims, uint64_t dim_count, uint64_t* sizes,
                                      uint64_t size_count, memplan_error** error);
-/* A plan of the graphs that cover them, with their sizes there and the same offsets and arena. */
+/* Makes a plan of only the graphs that cover these dimensions, with their sizes at them. It keeps
+ * the offsets and the arena. */
 memplan_status memplan_plan_at(const memplan_plan* plan, const memplan_dim* dims,
                                uint64_t dim_count, memplan_plan** at_point, memplan_error** error);
 
@@ -316,16 +321,17 @@ typedef struct memplan_arena_options {
  * is refused. */
 memplan_status memplan_arena_create(const memplan_plan* plan, const memplan_arena_options* options,
                                     memplan_arena** arena, memplan_error** error);
-/* The same for any plan, with options for each of its memories, or just one if it names none. */
+/* Creates an arena for any plan. Give options for each of its memories, or one if it names none. */
 memplan_status memplan_arena_create_memories(const memplan_plan* plan,
                                              const memplan_arena_options* memories,
                                              uint64_t memory_count, memplan_arena** arena,
                                              memplan_error** error);
-/* If it allocated on a GPU, this waits for all of that device's work, but breaks no capture. */
+/* If it allocated on a GPU, this waits for all of that device's work, but breaks no graph
+ * capture. */
 void memplan_arena_destroy(memplan_arena* arena);
 
-/* Where the arena starts in its first memory or in any, and where a tensor does. These last as long
- * as the arena. */
+/* These give the address of the arena's first memory, of any of its memories, and of a tensor. The
+ * addresses last as long as the arena. */
 memplan_status memplan_arena_get_base(const memplan_arena* arena, void** base,
                                       memplan_error** error);
 memplan_status memplan_arena_get_memory_base(const memplan_arena* arena, uint64_t memory,
@@ -354,7 +360,7 @@ typedef struct memplan_tensor {
   uint64_t view_offset;
   uint64_t line;               /* In the graph's `source`, for messages. */
   uint64_t is_view_optional;   /* Its operator copies, unless the plan lays it on its base. */
-  const char* const* memories; /* Those that it may lie in. None allows all. */
+  const char* const* memories; /* Where it may lie. An empty list allows any memory. */
   uint64_t memory_count;
 } memplan_tensor;
 
@@ -364,14 +370,15 @@ typedef struct memplan_in_place {
   uint32_t input;
 } memplan_in_place;
 
-/* The part equals the whole's bytes from `offset` on. A plan may lay it there, uncopied. */
+/* `part` equals the bytes of `whole` from `offset` on. A plan may put it there to save a copy. */
 typedef struct memplan_slice {
   uint32_t whole;
   uint32_t part;
   uint64_t offset;
 } memplan_slice;
 
-/* Permits an output over an input's last use, if it starts at least `lead` bytes below it. */
+/* Permits an output to share bytes with an input that nothing needs later, if it starts at least
+ * `lead` bytes below that input. */
 typedef struct memplan_overlap {
   uint32_t output;
   uint32_t input;
@@ -417,7 +424,8 @@ typedef struct memplan_body {
   uint32_t op;
 } memplan_body;
 
-/* An output that ends where an input begins. The input may be another graph's. */
+/* Makes an output end up in an input's place, ready for the next run. The input may belong to
+ * another graph. */
 typedef struct memplan_tie {
   const char* input;
   uint64_t output;
@@ -436,7 +444,7 @@ typedef struct memplan_graph_parts {
   uint64_t input_count;
   const uint32_t* outputs;
   uint64_t output_count;
-  const memplan_dim* dims; /* Those at which the sizes were worked out, for the plan to record. */
+  const memplan_dim* dims; /* The values that the sizes assume. The plan records them. */
   uint64_t dim_count;
   const memplan_body* bodies;
   uint64_t body_count;
@@ -455,7 +463,7 @@ typedef struct memplan_buffer {
   uint64_t offset; /* Pins it in the arena. */
   uint32_t has_offset;
   uint32_t line;
-  const char* const* memories; /* Those that it may lie in. None allows all. */
+  const char* const* memories; /* Where it may lie. An empty list allows any memory. */
   uint64_t memory_count;
   uint64_t traffic; /* The bytes that are read from and written to it. The default is its size. */
   uint64_t has_traffic;
@@ -477,7 +485,8 @@ typedef struct memplan_anchor {
   uint64_t distance;
 } memplan_anchor;
 
-/* Two buffers that may not overlap, whatever their lifetimes, which may then be left at 0. */
+/* Two buffers that may not overlap, whatever their lifetimes. To use conflicts alone, leave the
+ * lifetimes at 0. */
 typedef struct memplan_conflict {
   uint32_t buffer;
   uint32_t other;
@@ -524,14 +533,14 @@ typedef struct memplan_load_options {
   uint64_t struct_size;
   const memplan_dim* dims;
   uint64_t dim_count;
-  const memplan_shape* shapes; /* Those that the file lacks or has wrong. */
+  const memplan_shape* shapes; /* Shapes that the file lacks or has wrong. */
   uint64_t shape_count;
   const char* const* external; /* Glob patterns for inputs and outputs that the caller owns. */
   uint64_t external_count;
   const char* const* in_place_ops; /* The operator types that the executor can run in place. */
   uint32_t in_place_op_count;
   uint32_t has_in_place_ops;
-  const char* trace_device; /* Whose memory to take from a profiler trace: "cpu" or "cuda:N". */
+  const char* trace_device; /* The device to read from a profiler trace: "cpu" or "cuda:N". */
   memplan_note_callback on_note;
   void* user_data;
   const char* signature; /* Which signature of a TFLite model to read. The default is the first. */
@@ -544,10 +553,10 @@ typedef struct memplan_load_options {
   const char* const* ties; /* Each is "OUTPUT=INPUT", as in "present.*=past.*". */
   uint64_t tie_count;
   uint64_t dynamic;               /* MEMPLAN_DYNAMIC_ */
-  const char* const* overlap_ops; /* A model's types whose kernels write their output in order. */
+  const char* const* overlap_ops; /* Operator types that write their output in order. */
   uint64_t overlap_op_count;
   uint64_t overlap_by; /* MEMPLAN_OVERLAP_BY_ */
-  uint32_t slices;     /* The executor skips a model's contiguous joins and splits. */
+  uint32_t slices;     /* The executor can skip copying contiguous joins and splits. */
   uint32_t gaps;       /* Use a table's column "gaps". */
 } memplan_load_options;
 
@@ -564,7 +573,7 @@ memplan_status memplan_graph_load(const char* path, const memplan_load_options* 
 memplan_status memplan_graph_parse(const char* name, const void* data, uint64_t size,
                                    const memplan_load_options* options, memplan_graph** graph,
                                    memplan_error** error);
-/* All of a graph as bytes, for a cache or another process. Later releases can restore them. */
+/* The whole graph as bytes, for a cache or another process. Later releases can restore them. */
 memplan_status memplan_graph_serialize(const memplan_graph* graph, memplan_bytes** bytes,
                                        memplan_error** error);
 memplan_status memplan_graph_deserialize(const void* data, uint64_t size, memplan_graph** graph,
@@ -583,12 +592,12 @@ void memplan_problem_destroy(memplan_problem* problem);
 
 /* ---- Planning and verifying: in libmemplan ---- */
 
-/* The strategies by index from 0, and null past the last. A name lasts as long as the program. */
+/* The name of the strategy at this index, or null past the last. The text is never freed. */
 const char* memplan_strategy_name(uint64_t index);
 
 enum { MEMPLAN_ORDER_GIVEN = 0, MEMPLAN_ORDER_MIN_PEAK = 1 };
 
-/* One of several memories to plan for. Only the last may have no capacity. */
+/* One of several memories to plan for. Every memory but the last needs a capacity. */
 typedef struct memplan_memory {
   const char* name;
   uint64_t capacity;
@@ -601,7 +610,7 @@ typedef struct memplan_plan_options {
   const char* strategy; /* The default is "auto". */
   uint64_t alignment;   /* The default is 256 for a graph, 16 for TFLite and 1 for a problem. */
   uint64_t capacity;    /* Stop at the first plan whose arena is no larger. */
-  double effort;        /* Multiplies the work that search may do. 0 is heuristics alone. */
+  double effort;        /* Multiplies the work that the search may do. 0 uses only heuristics. */
   double time_limit;    /* Search for this many seconds instead. */
   uint32_t has_capacity;
   uint32_t has_effort;
@@ -612,15 +621,16 @@ typedef struct memplan_plan_options {
   int64_t threads;       /* The default is 1, and -1 is one for each core. */
   uint64_t seed;
   memplan_progress_callback on_progress;
-  memplan_note_callback on_note; /* Also told why there is no plan, if there is none. */
+  memplan_note_callback on_note; /* If there is no plan, it also receives the reason. */
   void* user_data;
-  /* With `recompute`, operators may run again. The aim is then the least extra cost within the
-   * capacity or, without one, the least arena within `max_extra_cost`, which is in percent. */
+  /* With `recompute`, operators may run again. With a capacity, the aim is to fit at the least
+   * extra cost. Without one, it is the smallest arena within `max_extra_cost`, in percent. */
   double max_extra_cost;
   uint32_t has_max_extra_cost;
   uint32_t recompute;
-  /* From the fastest on. The aim is then the least traffic outside the first, then outside the
-   * first two and so on, and then the least arena in the last. They exclude `capacity`. */
+  /* The memories, fastest first. The aim is then the least traffic outside the first, then outside
+   * the first two and so on, and last the smallest arena in the slowest. Do not also give a
+   * `capacity`. */
   const memplan_memory* memories;
   uint64_t memory_count;
   const memplan_reserved_range* reserved;
@@ -628,7 +638,7 @@ typedef struct memplan_plan_options {
 } memplan_plan_options;
 
 enum {
-  MEMPLAN_FIT_FOUND = 0,      /* Without a capacity it always is. */
+  MEMPLAN_FIT_FOUND = 0,      /* There is a plan. Without a capacity there always is. */
   MEMPLAN_FIT_IMPOSSIBLE = 1, /* Proved: the lower bound exceeds the capacity. */
   MEMPLAN_FIT_NOT_FOUND = 2   /* The search ended above the capacity, but a plan may exist. */
 };
@@ -641,11 +651,11 @@ typedef struct memplan_outcome {
   uint32_t peak_graph; /* Where and when the most bytes are live, and how many. */
   int64_t peak_time;
   uint64_t peak_bytes;
-  uint64_t packing_bound; /* What the chosen order and aliases need at least. */
+  uint64_t packing_bound; /* A lower bound for the order and aliases that were chosen. */
 } memplan_outcome;
 
-/* Each makes a verified plan. Not fitting is no failure: the status is MEMPLAN_OK, the plan is
- * null, and `outcome` says why. `outcome` may be null; otherwise set its `struct_size`.
+/* Each makes a verified plan. It is not a failure if nothing fits: the status is MEMPLAN_OK, the
+ * plan is null, and `outcome` says why. `outcome` may be null; otherwise set its `struct_size`.
  * Several graphs run one at a time in one arena, and share state of the same name. */
 memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_count,
                                    const memplan_plan_options* options, memplan_plan** plan,
@@ -653,9 +663,9 @@ memplan_status memplan_plan_graphs(memplan_graph* const* graphs, uint64_t graph_
 memplan_status memplan_pack_problem(const memplan_problem* problem,
                                     const memplan_plan_options* options, memplan_plan** plan,
                                     memplan_outcome* outcome, memplan_error** error);
-/* Plans the files at the largest `value` of a dimension that fits the capacity or, if `loading`
- * gives it a range, up to that value. If `loading` gives it a value, no larger one is tried.
- * If none fits, `plan` is null and `value` is 0. */
+/* Plans the files at the largest `value` of a dimension that fits the capacity. If `loading` gives
+ * it a range, `value` is the new top of that range. If `loading` gives it a value, no larger one is
+ * tried. If none fits, `plan` is null and `value` is 0. */
 memplan_status memplan_fit_dim(const char* const* paths, uint64_t path_count, const char* dim,
                                const memplan_load_options* loading,
                                const memplan_plan_options* planning, uint64_t* value,
@@ -668,7 +678,7 @@ memplan_status memplan_plan_find_placement(const memplan_plan* plan, uint32_t gr
                                            const memplan_graph* graph, uint32_t tensor,
                                            memplan_placement_id* id, memplan_error** error);
 
-/* What the executor guarantees. Each default takes the plan's word for it. */
+/* What the executor guarantees. A field that is left at zero takes its value from the plan. */
 typedef struct memplan_verify_options {
   uint64_t struct_size;
   uint64_t alignment;
@@ -682,7 +692,7 @@ typedef struct memplan_verify_options {
   uint64_t reserved_count;
 } memplan_verify_options;
 
-/* Each judges any tool's plan. An unsafe one gives MEMPLAN_WRONG_PLAN, and the error's message
+/* Each checks a plan from any tool. An unsafe one gives MEMPLAN_WRONG_PLAN, and the error's message
  * has a line for each of its first violations. */
 memplan_status memplan_verify_graphs(memplan_graph* const* graphs, uint64_t graph_count,
                                      const memplan_plan* plan,
@@ -696,7 +706,7 @@ typedef struct memplan_placement {
   uint64_t struct_size;
   const char* name; /* A tensor, a buffer, a tensor of a body, or "OPERATOR:workspace". */
   uint64_t offset;
-  uint64_t bytes; /* The default is the input's. A workspace that holds a body needs it. */
+  uint64_t bytes; /* Defaults to the size in the input. Required for a body's workspace. */
   uint32_t has_bytes;
   uint32_t graph;
   uint64_t memory; /* An index into the parts' `memories`, if there are any. */
@@ -718,7 +728,7 @@ typedef struct memplan_plan_parts {
   uint64_t order_count;
   const char* strategy; /* The planner's name. */
   uint64_t alignment;   /* The default is 1. */
-  uint64_t arena_bytes; /* The default ends with the highest tensor, rounded up to the alignment. */
+  uint64_t arena_bytes; /* Defaults to the end of the highest tensor, rounded up to `alignment`. */
   uint64_t has_arena_bytes;
   uint32_t aliasing;              /* MEMPLAN_ALIASING_ */
   uint32_t input_policy;          /* MEMPLAN_INPUTS_ */
@@ -726,7 +736,8 @@ typedef struct memplan_plan_parts {
   uint64_t memory_count;
 } memplan_plan_parts;
 
-/* Its safety is not checked: verify it. It has no steps. */
+/* Makes a plan from another planner's offsets. The plan has no steps, and is not checked for
+ * safety, so verify it. */
 memplan_status memplan_plan_create(const memplan_plan_parts* parts, memplan_plan** plan,
                                    memplan_error** error);
 
@@ -737,13 +748,13 @@ typedef struct memplan_compare_options {
   const char* const* strategies; /* The default is all of them. */
   uint64_t strategy_count;
   const char* baseline; /* The strategy that savings are measured against. It is always run. */
-  const memplan_plan_options* planning; /* For each strategy anew. Its `strategy` is not used. */
+  const memplan_plan_options* planning; /* Given to each strategy. `strategy` is not used. */
   const char* label;                    /* What the tables call the input. */
 } memplan_compare_options;
 
 typedef struct memplan_comparison_info {
   uint64_t struct_size;
-  uint64_t lower_bound; /* The best that holds for every trial. */
+  uint64_t lower_bound; /* The highest lower bound that holds for every trial. */
   uint64_t trial_count;
   uint64_t traffic_bound; /* With several memories. Each trial's plan has its own traffic. */
 } memplan_comparison_info;
@@ -763,7 +774,7 @@ enum {
   MEMPLAN_FORMAT_HTML = 3 /* The plans' maps, side by side. */
 };
 
-/* A strategy that fails loses only its own trial. */
+/* If a strategy fails, its trial has an error and the others still run. */
 memplan_status memplan_compare_graphs(memplan_graph* const* graphs, uint64_t graph_count,
                                       const memplan_compare_options* options,
                                       memplan_comparison** comparison, memplan_error** error);
@@ -793,7 +804,7 @@ typedef struct memplan_advice_info {
 typedef struct memplan_lever_info {
   uint64_t struct_size;
   const char* const* options; /* Their names, such as "order". */
-  const char* const* values;  /* As typed, such as "min-peak". That of a switch is empty. */
+  const char* const* values;  /* As typed, such as "min-peak". A switch has an empty value. */
   uint64_t option_count;
   const char* const* duties; /* What the executor must do for that plan to be safe. */
   uint64_t duty_count;
@@ -814,7 +825,7 @@ void memplan_advice_destroy(memplan_advice* advice);
 
 memplan_status memplan_advice_get_info(const memplan_advice* advice, memplan_advice_info* info,
                                        memplan_error** error);
-/* From the smallest arena on. If several levers at once save more, they come last, as one. */
+/* Levers are sorted by arena, smallest first. If a combination saves more, it comes last. */
 memplan_status memplan_advice_get_lever(const memplan_advice* advice, uint64_t index,
                                         memplan_lever_info* info, memplan_error** error);
 /* The options that fit the capacity. There are none if the input fits as it is. */
@@ -826,12 +837,12 @@ memplan_status memplan_advice_export(const memplan_advice* advice, uint32_t form
 
 /* ---- Reports and other formats: in libmemplan ---- */
 
-/* What a file of this name would hold: .json, a C header (.h), a page (.html) or a picture (.svg).
- * Nothing is written. */
+/* Gives the contents for a file of this name: .json, a C header (.h), a page (.html) or a picture
+ * (.svg). Nothing is written. */
 memplan_status memplan_plan_export(const memplan_plan* plan, const char* name,
                                    memplan_bytes** bytes, memplan_error** error);
-/* The same for a graph: a graph file (.yaml), or the lifetimes of its blocks (.csv). Of the
- * options, the alignment, aliasing and input policy count. */
+/* The same for a graph: a graph file (.yaml), or the lifetimes of its blocks (.csv). Only the
+ * options for alignment, aliasing and inputs are used. */
 memplan_status memplan_graph_export(const memplan_graph* graph, const char* name,
                                     const memplan_plan_options* options, memplan_bytes** bytes,
                                     memplan_error** error);
@@ -852,15 +863,16 @@ void memplan_micro_model_destroy(memplan_micro_model* model);
 /* The graph to plan: the model as the interpreter runs it. */
 memplan_status memplan_micro_model_graph(const memplan_micro_model* model, memplan_graph** graph,
                                          memplan_error** error);
-/* What the interpreter's own planner needs for the same tensors. A plan gains only below that. */
+/* What the interpreter's own planner needs for the same tensors. A plan helps only if its arena is
+ * smaller. */
 memplan_status memplan_micro_model_bytes_without_plan(const memplan_micro_model* model,
                                                       uint64_t* bytes, memplan_error** error);
 /* The model's bytes, with a plan of that graph embedded. An unsafe one is refused. */
 memplan_status memplan_micro_model_with_plan(const memplan_micro_model* model,
                                              const memplan_plan* plan, memplan_bytes** bytes,
                                              memplan_error** error);
-/* Judges a model's own plan, as `memplan_verify_graphs` would. The name must end in .tflite.
- * The file does not record its `overlap_ops`, so `loading` gives them. */
+/* Checks the plan that a model carries, as `memplan_verify_graphs` would. The name must end in
+ * .tflite. The file does not record its `overlap_ops`, so `loading` gives them. */
 memplan_status memplan_verify_embedded(const char* name, const void* data, uint64_t size,
                                        const memplan_load_options* loading,
                                        const memplan_verify_options* options,
