@@ -46,10 +46,11 @@ class CommandBuilder {
   /// The assumptions that a plan rests on, which `verify` takes too.
   void add_assumptions() {
     add_option(OptionId::dims, "NAME=N[,N...]",
-               "Bind a dimension to 8, 1..8 or past+seq; lists are zipped into buckets",
+               "Set a dimension to 8, 1..8 or past+seq; a list plans each value in one arena",
                [](Arguments& to, const std::string& text) { bind_dim(text, to.inputs.buckets); })
         ->take_all();
-    add_loading(OptionId::where, "CONDITION", "Narrow the ranges, as by 'past+seq<=2048'")
+    add_loading(OptionId::where, "CONDITION",
+                "Narrow the ranges with a condition, such as 'past+seq<=2048'")
         ->take_all();
     add_option(OptionId::shapes, "TENSOR=1x3x8[,...]",
                "Give a shape that the file lacks or has wrong",
@@ -57,28 +58,34 @@ class CommandBuilder {
         ->take_all();
     add_loading(OptionId::dynamic, "list|bound|refuse",
                 "Leave out, plan or refuse sizes that depend on data [list]");
-    add_loading(OptionId::signature, "NAME|all", "Which signatures of a TFLite model [the first]");
+    add_loading(OptionId::signature, "NAME|all",
+                "Choose the signatures of a TFLite model [the first]");
     add_loading(OptionId::external, "GLOB",
-                "Inputs and outputs that the caller owns, such as a KV cache")
+                "Leave these inputs and outputs out of the arena, because you allocate them")
         ->take_all();
     add_loading(OptionId::ties, "OUTPUT=INPUT",
-                "End an output where an input begins, as by 'new.*=old.*'")
+                "Leave an output in an input's place for the next run, as for a KV cache")
         ->take_all();
-    add_type_list(OptionId::in_place_ops, "With --alias all: the types that may run in place");
-    add_switch(OptionId::slices, "The executor skips contiguous copies of joins and splits");
-    add_type_list(OptionId::overlap_ops, "The types whose kernels write row by row, in order");
-    add_loading(OptionId::overlap_by, "row|pixel", "What those kernels finish at a time [row]");
-    add_switch(OptionId::gaps, "Use a table's column 'gaps'");
-    add_planning(OptionId::alignment, "BYTES", "Alignment of every offset [256; TFLite 16; CSV 1]");
+    add_type_list(OptionId::in_place_ops,
+                  "With --alias all, the operator types that may work in place");
+    add_switch(OptionId::slices,
+               "Promise that the executor can skip the copies of contiguous joins and splits");
+    add_type_list(OptionId::overlap_ops,
+                  "Promise that these operator types write their output row by row, in order");
+    add_loading(OptionId::overlap_by, "row|pixel",
+                "How much output those operators finish at a time [row]");
+    add_switch(OptionId::gaps, "Use a table's column 'gaps', which says when a buffer is unused");
+    add_planning(OptionId::alignment, "BYTES",
+                 "Make every offset a multiple of this [256; TFLite 16; CSV 1]");
     add_planning(OptionId::aliasing, "all|views|none",
-                 "Use in-place operators and views [models: views]");
+                 "Use views and in-place operators, views only, or neither [all; models views]");
     add_planning(OptionId::input_policy, "keep|reuse",
-                 "Inputs survive, or are overwritten [keep; TFLite reuse]");
+                 "Keep the inputs intact, or reuse their bytes [keep; TFLite reuse]");
   }
 
   void add_memories() {
     add_planning(OptionId::memories, "NAME[=BYTES][@ALIGN]",
-                 "A memory and its capacity; repeat it, from the fastest on")
+                 "Name a memory and its capacity; give one for each memory, fastest first")
         ->take_all();
     add_planning(OptionId::reserved, "[MEMORY:]OFFSET:SIZE", "Keep a range of an arena free")
         ->take_all();
@@ -86,8 +93,9 @@ class CommandBuilder {
 
   void add_search() {
     add_planning(OptionId::order, "given|min-peak",
-                 "Keep the operators' order, or choose one [given]");
-    add_planning(OptionId::strategy, "NAME", "auto, exact, or a rule that 'compare' lists [auto]");
+                 "Keep the operators' order, or reorder them to lower the peak [given]");
+    add_planning(OptionId::strategy, "NAME",
+                 "How to choose offsets: auto, exact, or another that 'compare' lists [auto]");
     add_planning(OptionId::capacity, "BYTES",
                  "Stop at the first plan that fits, or say why none does");
     app_.add_flag_callback(
@@ -96,18 +104,22 @@ class CommandBuilder {
           arguments.planning.recompute = true;
           arguments.given.push_back(OptionId::recompute);
         },
-        "Run operators again, to fit --capacity at the least cost");
+        "Run some operators again, to fit --capacity at the least extra cost");
     add_planning(OptionId::max_extra_cost, "10%",
-                 "With --recompute: the least arena within this cost");
-    add_planning(OptionId::effort, "N", "Multiply the work that search may do; 0 is none [1]");
-    add_planning(OptionId::time_limit, "10s", "Search for this long instead (ms, s, m or h)")
+                 "With --recompute, find the smallest arena within this extra cost");
+    add_planning(OptionId::effort, "N",
+                 "Multiply the work that the search may do; 0 turns the search off [1]");
+    add_planning(OptionId::time_limit, "10s",
+                 "Limit the search by time instead of by --effort (ms, s, m or h)")
         ->excludes(flag_of(OptionId::effort));
-    add_planning(OptionId::threads, "N", "They change the time, never the plan [0: all cores]");
-    add_planning(OptionId::seed, "N", "Vary the search [0]");
+    add_planning(OptionId::threads, "N",
+                 "Search on this many threads; the plan is the same for any number [0: all cores]");
+    add_planning(OptionId::seed, "N", "Seed the search's random choices [0]");
   }
 
   void add_fit() {
-    add_option(OptionId::fit, "NAME", "With --capacity: find this dimension's largest value",
+    add_option(OptionId::fit, "NAME",
+               "Find the largest value of this dimension that fits --capacity",
                [](Arguments& to, const std::string& text) { to.fit = text; });
   }
 
@@ -117,11 +129,13 @@ class CommandBuilder {
         ->take_all();
     add("--baseline", "NAME", "Show what each strategy saves against this one",
         [](Arguments& to, const std::string& text) { to.baseline = text; });
-    app_.add_flag("--shared", arguments_.is_shared, "Make the inputs buckets of one arena");
+    app_.add_flag("--shared", arguments_.is_shared,
+                  "Plan all the inputs in one arena, instead of each alone");
   }
 
   void add_trace_device() {
-    add_loading(OptionId::trace_device, "cpu|cuda:N", "Whose memory to take from a profiler trace");
+    add_loading(OptionId::trace_device, "cpu|cuda:N",
+                "Choose the device whose allocations are read from a profiler trace");
   }
 
   CLI::Option* add_output(const char* description) {
@@ -207,7 +221,7 @@ class CommandBuilder {
 void declare_plan(CommandBuilder& plan) {
   plan.add_files(
       "INPUT", "A model (.onnx, .tflite, .json), graph (.yaml, .json) or lifetimes (.csv, .json)");
-  plan.add_output("Write .json, .h for C, .csv for a table, .tflite, .html or .svg; repeatable");
+  plan.add_output("Write the plan as .json, .h (C), .csv, .tflite, .html or .svg; may be repeated");
   plan.add_all_planning();
   plan.add_fit();
   plan.add_format("text|json|csv");
@@ -222,7 +236,7 @@ void declare_advise(CommandBuilder& advise) {
 
 void declare_compare(CommandBuilder& compare) {
   compare.add_files("INPUT", "Models, graphs or lifetimes");
-  compare.add_output("Draw the maps of one input side by side (.html)");
+  compare.add_output("Draw each strategy's plan of one input, side by side (.html)");
   compare.add_comparison();
   compare.add_all_planning();
   compare.add_format("text|json|csv");
@@ -276,13 +290,15 @@ void add_commands(CLI::App& program, Arguments& arguments) {
   add(Command::compare, "compare",
       "Compare memplan's arena with those of the frameworks' strategies", compare_footer,
       declare_compare);
-  add(Command::verify, "verify", "Judge a plan, memplan's or another tool's", verify_footer,
+  add(Command::verify, "verify",
+      "Check that a plan is safe, whether memplan or another tool made it", verify_footer,
       declare_verify);
-  add(Command::run, "run", "Allocate the arena and exercise every buffer in it", run_footer,
+  add(Command::run, "run", "Allocate the arena, and try the plan with test patterns", run_footer,
       declare_run);
   add(Command::report, "report", "Draw a plan and explain its peak", report_footer, declare_report);
-  add(Command::convert, "convert", "Write a model as a graph file to edit, or as lifetimes",
-      convert_footer, declare_convert);
+  add(Command::convert, "convert",
+      "Write a model as a graph file that you can edit, or as a lifetime table", convert_footer,
+      declare_convert);
   add(Command::devices, "devices", "List the usable GPUs, or say why there is none", devices_footer,
       declare_devices);
 }

@@ -20,7 +20,7 @@ inline constexpr const char* plan_footer = R"(Examples:
   memplan plan model.onnx --dim batch=1..8 --dim seq=1..2048
   memplan plan model.onnx --fit batch --capacity 6GiB
   memplan plan train.yaml --recompute --capacity 6GiB
-  memplan plan decode.onnx --dim batch=1 --alias all --external 'past.*'
+  memplan plan model.onnx --dim batch=1 --alias all --external 'image*'
   memplan plan lstm.yaml --dim sequence=32,64,128 --order min-peak
   memplan plan decode.onnx --dim past=0..2047 --tie 'present.*=past.*'
   memplan plan prefill.yaml decode.yaml -o plan.json
@@ -45,7 +45,7 @@ inline constexpr const char* compare_footer = R"(Examples:
   memplan compare models/*.tflite --format csv)";
 
 inline constexpr const char* verify_footer =
-    R"(Flags that are left out take the plan's own values, not the defaults above.
+    R"(A flag that you leave out takes its value from the plan, not from the defaults above.
 
 Examples:
   memplan verify model.yaml plan.json
