@@ -101,8 +101,9 @@ std::string comparison_text(const Comparison& comparison, OptionSpeller spell) {
   const Bytes bound = comparison.traffic_bound.value_or(comparison.lower_bound);
 
   std::string text =
-      fmt::format("{}: lower bound {} ({} bytes){}{}\n", printable(comparison.label),
-                  human_bytes(bound), bound, comparison.caveat.text(), against(baseline));
+      fmt::format("{}: lower bound{} {} ({} bytes){}{}\n", printable(comparison.label),
+                  comparison.traffic_bound ? " on traffic" : "", human_bytes(bound), bound,
+                  comparison.caveat.text(), against(baseline));
   text += text_row({"strategy", comparison.traffic_bound ? "traffic" : "arena", "bytes", "excess",
                     "time", "saving"},
                    baseline);

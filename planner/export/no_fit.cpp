@@ -25,21 +25,22 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
     way_on = fmt::format("{} is pinned at {} and ends at {}; {}give it more room", quote(pin.name),
                          pin.offset, pin.end, pin.offset > 0 ? "move the pin, or " : "");
   } else if (misfit.may_recompute) {
-    way_on =
-        options.max_extra_cost
-            ? fmt::format(
-                  "No reruns within {} can make it less; give it more room, or try a higher limit",
-                  mention(OptionId::max_extra_cost))
-            : "No reruns can make it less; give it more room";
-    way_on += ". What follows is with no rerun";
+    way_on = options.max_extra_cost
+                 ? fmt::format(
+                       "Running operators again within {} cannot go below that; give it more room, "
+                       "or try a higher limit",
+                       mention(OptionId::max_extra_cost))
+                 : "Running operators again cannot go below that; give it more room";
+    way_on += ". The peak below is for running each operator once";
   } else if (outcome.peak.bytes <= capacity) {
     way_on =
-        "What is live at once would fit, but pins, alignments, streams, the leads of overlaps or "
-        "lifetimes that interlock leave holes; loosen those, or give it more room";
+        "The tensors at the peak would fit, but every packing leaves holes. The cause may be pins, "
+        "alignments, streams, overlaps or the way that lifetimes cross. Loosen those, or "
+        "give it more room";
   }
-  return fmt::format("it cannot fit in {} bytes: it needs at least {} ({}){}. {}.\n", capacity,
-                     outcome.lower_bound, human_bytes(outcome.lower_bound), misfit.caveat.text(),
-                     way_on);
+  return fmt::format("it cannot fit in {} bytes ({}): it needs at least {} ({}){}. {}.\n", capacity,
+                     human_bytes(capacity), outcome.lower_bound, human_bytes(outcome.lower_bound),
+                     misfit.caveat.text(), way_on);
 }
 
 std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
@@ -47,7 +48,8 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
   if (outcome.packing_bound > options.capacity && !misfit.may_recompute) {
     const bool chose_order = options.order == OrderPolicy::min_peak;
     return fmt::format(
-        "The order and aliases that were chosen need {} in any packing{}", outcome.packing_bound,
+        "The order and aliases that were chosen need at least {} bytes in any packing{}",
+        outcome.packing_bound,
         chose_order ? ", but a higher " +
                           mention(options.time_limit ? OptionId::time_limit : OptionId::effort) +
                           " may find a better order"
@@ -57,15 +59,15 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
     return fmt::format("A longer search may find one, with a higher {} or {}",
                        mention(OptionId::effort), mention(OptionId::time_limit));
   }
-  return fmt::format("The strategy {} does not search, as the default one does",
+  return fmt::format("The strategy {} does not search; try the default one, which does",
                      quote(options.strategy));
 }
 
 std::string why_not_found(const Outcome& outcome, const PlanOptions& options,
                           const Misfit& misfit) {
   return fmt::format(
-      "no plan was found within {} bytes, though one may exist: the best arena is {} bytes and "
-      "the lower bound {}{}. {}.\n",
+      "no plan was found within {} bytes, though one may exist: the best arena is {} bytes, and "
+      "the lower bound is {}{}. {}.\n",
       options.capacity.value_or(0), outcome.best_arena, outcome.lower_bound, misfit.caveat.text(),
       hope_of_search(outcome, options, misfit));
 }
@@ -80,15 +82,17 @@ std::string why_short(const Shortage& shortage, bool is_proved, const Misfit& mi
   }
   if (!is_proved) {
     return fmt::format(
-        "no plan was found within these memories, though one may exist: the best takes {} bytes of "
-        "{}, which has {}{}. {}.\n",
+        "no plan was found within these memories, though one may exist: the best attempt takes {} "
+        "bytes of {}, where there is room for {}{}. {}.\n",
         shortage.bytes, memories, shortage.capacity, misfit.caveat.text(),
         misfit.strategy_searches ? "A higher " + mention(OptionId::effort) + " may find one"
                                  : "The default strategy may find one");
   }
-  std::string need = fmt::format("what may lie only there needs at least {} bytes, of {}",
-                                 shortage.bytes, shortage.capacity);
-  if (shortage.bytes == 0) need = "no choice of memories packs";
+  std::string need = fmt::format(
+      "the tensors that may lie nowhere else need at least {} bytes, and there is room for {}",
+      shortage.bytes, shortage.capacity);
+  if (shortage.bytes == 0)
+    need = "every way of dividing the tensors among the memories is too large";
   return fmt::format(
       "it cannot fit in {}: {}{}. Give it more room, or let more tensors lie elsewhere.\n",
       memories, need, misfit.caveat.text());

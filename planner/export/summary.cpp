@@ -93,8 +93,8 @@ std::string headlines(const Plan& plan, std::size_t hungriest) {
     text += headline(graph);
   }
   if (graphs.size() > 1) {
-    text += fmt::format("{} graphs share the arena. The hungriest is {}.\n", graphs.size(),
-                        title(graphs[hungriest]));
+    text += fmt::format("{} graphs share the arena. The one with the highest peak is {}.\n",
+                        graphs.size(), title(graphs[hungriest]));
   }
   return text;
 }

@@ -66,9 +66,10 @@ shapes::Value ShapeOverrides::given_value(std::string_view tensor, const TensorS
               Code::missing_size, {std::string(tensor)});
     }
     dtype = likely_dtype;
-    note(fmt::format(
-        "the file gives {} no type, so it takes its operator's input's, {}; if that is wrong, {}",
-        quote(tensor), shapes::name_of(dtype), remedy));
+    note(
+        fmt::format("the file gives {} no type, so it takes the type of its operator's input, {}; "
+                    "if that is wrong, {}",
+                    quote(tensor), shapes::name_of(dtype), remedy));
   }
 
   const shapes::Shape shape = extents_of(tensor, given);
@@ -79,7 +80,7 @@ shapes::Value ShapeOverrides::given_value(std::string_view tensor, const TensorS
             fmt::format("{} for {}: {}", mention(OptionId::shapes), quote(tensor), error.what()));
   }
   if (const auto rank = before.known_rank(); rank && *rank != shape.size()) {
-    note(fmt::format("{} gives {} {}, but the model gives it {}; if that is a slip, give {}",
+    note(fmt::format("{} gives {} {}, but the model gives it {}; if that is a mistake, give {}",
                      mention(OptionId::shapes), quote(tensor), counted(shape.size(), "dimension"),
                      *rank, shape_option(tensor, open_extents(rank))));
   }

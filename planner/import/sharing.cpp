@@ -141,8 +141,9 @@ void add_slices_and_overlaps(const KernelUse& use, const LoadOptions& options,
       (!use.pattern.subtype.empty() && names_type(options.overlap_ops, use.pattern.subtype));
   if (overlaps && !may_write_in_order(use.pattern.kind)) {
     const std::string problem = fmt::format(
-        "{} names {}, for whose layout memplan knows no order of rows in which the output could "
-        "trail the input; leave it out, or give its lead in a converted graph",
+        "{} names {}, but memplan cannot work out how far that operator's output may overlap its "
+        "input in this layout; leave it out, or convert the model to a graph file and give the "
+        "operator an 'overlap' there",
         mention(OptionId::overlap_ops), quote(op.type));
     fail_at({source}, problem, Code::bad_option);
   }

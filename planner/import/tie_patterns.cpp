@@ -22,7 +22,7 @@ class TiePattern {
         stars != std::ranges::count(input_, '*')) {
       fail_at({},
               mention(OptionId::ties, text) +
-                  " is no tie; write OUTPUT=INPUT, with one * on each side or none, as in "
+                  " is not a tie; write OUTPUT=INPUT, with one * on each side or none, as in "
                   "present.*=past.*",
               Code::bad_option);
     }

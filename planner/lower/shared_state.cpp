@@ -131,7 +131,7 @@ void SharedState::check_pin(const Graph& graph, const Tensor& tensor, Bytes pin,
     const auto& [other, other_pin] = met->second;
     const bool is_itself = is_state && other == key;
     if (other_pin < end && !is_itself) {
-      fail(fmt::format("over {}{} at {}, which every graph must spare; move one pin",
+      fail(fmt::format("over {}{} at {}, which no graph may overwrite; move one pin",
                        other.first == reserving_owner ? "" : "the state ", quote(other.second),
                        other_pin),
            Code::pin_collision);

@@ -131,7 +131,7 @@ class BodyChecker {
       return tensor.name == direct.outer_name && tensor.bytes >= direct.bytes && !tensor.view_of;
     };
     if (std::ranges::none_of(caller.outputs, is_outer)) {
-      refuse("name an output of the operator that is as large, and is no view");
+      refuse("name an output of the operator that is as large, and is not a view");
     }
     if (std::ranges::any_of(caller.in_place, is_outer, &InPlace::output)) {
       refuse("the body may read an input after that, so drop the operator's in-place permission");

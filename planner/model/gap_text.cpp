@@ -10,7 +10,7 @@ namespace {
 
 [[noreturn]] void fail_gap(std::string_view word) {
   throw Error(quote(word) +
-              " is no gap; write its times as in 5-8, or with a window of bytes as in 5-8@0:64, "
+              " is not a gap; write its times as in 5-8, or with a window of bytes as in 5-8@0:64, "
               "and put only spaces between gaps. In a spreadsheet, format the column as text");
 }
 

@@ -93,7 +93,7 @@ class RuleChecker {
     if (tensor.view_of) {
       check_view(tensor, graph_.tensors[checked_index(*tensor.view_of)]);
     } else if (tensor.view_offset != 0) {
-      fail(tensor, "has a 'view_offset' but is no view; add 'view_of'");
+      fail(tensor, "has a 'view_offset' but is not a view; add 'view_of'");
     }
   }
 

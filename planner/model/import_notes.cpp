@@ -22,8 +22,8 @@ std::string remedy_for_dynamic(const detail::GraphData& graph) {
   if (shown < roots.size()) options += fmt::format(" and {} more", roots.size() - shown);
   if (has_tried) {
     return fmt::format(
-        "They follow from {} with no proved bound; put the most that each extent "
-        "can be for N in {}",
+        "They follow from {} with no proved bound; replace each N with the largest possible extent "
+        "in {}",
         counted(roots.size(), "tensor"), options);
   }
   return fmt::format("Try {} for their worst cases, or give your own bounds with {}",
@@ -36,8 +36,8 @@ std::optional<Diagnostic> note_on_dynamic_tensors(const Graph& graph) {
   const std::vector<std::string>& dynamic = origin_of(graph).dynamic;
   if (dynamic.empty()) return std::nullopt;
   return diagnose({graph.source()},
-                  fmt::format("the arena leaves out {} whose size depends on data, from {} on. "
-                              "The plan lists them under 'dynamic'. {}",
+                  fmt::format("the arena leaves out {} whose size depends on data, starting with "
+                              "{}. The plan lists them under 'dynamic'. {}",
                               counted(dynamic.size(), "tensor"), quote(dynamic.front()),
                               remedy_for_dynamic(detail::GraphData::of(graph))),
                   Code::dynamic_tensors, dynamic);
@@ -48,7 +48,7 @@ void refuse_dynamic_tensors(const detail::GraphData& graph) {
   if (graph.loaded_with.dynamic != DynamicPolicy::refuse || dynamic.empty()) return;
   fail_at({graph.source},
           fmt::format("{} allows no size that depends on data, but the model has {} of such a "
-                      "size, from {} on. {}",
+                      "size, starting with {}. {}",
                       mention(OptionId::dynamic, "refuse"), counted(dynamic.size(), "tensor"),
                       quote(dynamic.front()), remedy_for_dynamic(graph)),
           Code::dynamic_tensors, dynamic);
@@ -60,7 +60,7 @@ std::optional<Diagnostic> note_on_withheld_types(const Graph& graph) {
   const std::string types = join(std::vector(withheld.begin(), withheld.end()), ",");
   return diagnose({graph.source()},
                   fmt::format("ONNX Runtime's kernels for {} can give wrong results in place, so "
-                              "those get no permission; if yours are safe, give {}",
+                              "they are not planned in place; if yours are safe, give {}",
                               types, mention(OptionId::in_place_ops, "default," + types)));
 }
 

@@ -47,7 +47,7 @@ void check_memory(const Memory& memory, std::span<const Memory> all) {
     fail("is given twice; keep one");
   }
   if (!memory.capacity && &memory != &all.back()) {
-    fail("needs a capacity, as it is not the last; list the memories from the fastest on");
+    fail("needs a capacity, as it is not the last; list the memories in order, fastest first");
   }
   if (memory.capacity > max_memory_bytes) {
     fail(fmt::format("passes the limit of {}; check its capacity", human_bytes(max_memory_bytes)));

@@ -34,7 +34,7 @@ ReservedRange parse_range(std::string_view text) {
   if (parts.size() < 2 || parts.size() > 3 ||
       std::ranges::count(text, ':') + 1 != std::ssize(parts)) {
     throw Error(quote(text) +
-                " is no range; write OFFSET:SIZE or MEMORY:OFFSET:SIZE, as in sram:0:4KiB");
+                " is not a range; write OFFSET:SIZE or MEMORY:OFFSET:SIZE, as in sram:0:4KiB");
   }
   return {std::string(parts.size() == 3 ? trimmed(parts.front()) : ""),
           parse_bytes(parts[parts.size() - 2]), parse_bytes(parts.back())};
@@ -104,7 +104,7 @@ void set_dim(const std::string& name, std::string_view text, Dims& dims, DimDoma
     const std::string_view least = value.substr(0, dots);
     const std::string_view most = trimmed(value.substr(dots + 2));
     if (least.empty() || most.empty() || most.starts_with('.')) {
-      throw Error(quote(text) + " is no range; give both ends and two dots, as in 1..2048");
+      throw Error(quote(text) + " is not a range; give both ends and two dots, as in 1..2048");
     }
     domain.ranges[name] = {parse_count(least), parse_count(most)};
   } else if (is_number_like(value)) {

@@ -93,12 +93,12 @@ void check_gaps(const detail::ProblemData& data) {
       fail_gap("whose times or window run backward; put the lesser number first");
     }
     if (gap.lower < buffer.lower || buffer.upper < gap.upper) {
-      fail_gap(fmt::format("which is no part of its life; keep it within {} to {}", buffer.lower,
-                           buffer.upper));
+      fail_gap(fmt::format("which is not within its lifetime; keep it within {} to {}",
+                           buffer.lower, buffer.upper));
     }
     if (buffer.bytes < gap.end) {
-      fail_gap(fmt::format("whose window {}:{} is no part of it; keep that within 0:{}", gap.begin,
-                           gap.end, buffer.bytes));
+      fail_gap(fmt::format("whose window {}:{} is not within its bytes; keep that within 0:{}",
+                           gap.begin, gap.end, buffer.bytes));
     }
     if (previous != nullptr && previous->buffer == gap.buffer && gap.lower < previous->upper) {
       fail_gap("which overlaps another; correct their times");

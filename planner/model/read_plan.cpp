@@ -20,7 +20,7 @@ namespace {
 Bytes read_alignment(const Node& node) {
   const Bytes alignment = node.count();
   if (!std::has_single_bit(alignment) || alignment > max_alignment) {
-    node.fail(fmt::format("{} is no alignment; use a power of two up to {}", alignment,
+    node.fail(fmt::format("{} is not a valid alignment; use a power of two up to {}", alignment,
                           human_bytes(max_alignment)));
   }
   return alignment;
@@ -98,7 +98,7 @@ void read_other_aliases(const Record& record, std::uint32_t tensor,
   for (const Node& item : record.items("other_aliases")) {
     aliases.push_back(read_alias(Record(item), tensor, plan_format_version));
     if (aliases.back().alias.kind > AliasKind::view) continue;
-    item.fail("this needs an 'alias' that is no view; plan the graph again");
+    item.fail("this needs an 'alias' that is not a view; plan the graph again");
   }
 }
 
@@ -115,7 +115,9 @@ void read_gaps(const Node& text, PlannedGraph& graph) {
   for (const Gap& gap : gaps) {
     if (gap.lower < since || gap.upper < gap.lower || tensor.upper < gap.upper ||
         gap.end < gap.begin || tensor.bytes < gap.end) {
-      text.fail("the gaps do not lie apart within its life and its bytes; plan the table again");
+      text.fail(
+          "the gaps overlap each other, or lie outside its lifetime or its bytes; plan the table "
+          "again");
     }
     since = gap.upper;
     graph.gaps.push_back(gap);

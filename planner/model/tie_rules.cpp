@@ -41,7 +41,7 @@ void check_tie_rules(const detail::GraphData& graph) {
               fmt::format("{} is tied to {}, but {}", quote(tensor.name), quote(home), problem),
               Code::invalid_graph, {tensor.name});
     };
-    if (!outputs.contains(id)) fail("is no output; a tie goes from an output to an input");
+    if (!outputs.contains(id)) fail("is not an output; a tie goes from an output to an input");
     if (inputs.contains(id) && tensor.name != input) {
       fail("is an input itself; give it an operator that copies it");
     }

@@ -65,8 +65,8 @@ StrategyResult Packer::run_on_boxes(const Strategy& strategy, const BoxInstance&
   if (strategy.pack_boxes != nullptr) return strategy.pack_boxes(boxes, search);
   if (!boxes.packs_as_rectangles()) {
     fail_at({problem_.source()},
-            fmt::format("the strategy {} plans only rectangles, and as such two pins collide; use "
-                        "auto or largest-first",
+            fmt::format("the strategy {} gives each buffer all of its bytes for its whole "
+                        "lifetime, and two pins then collide; use auto or largest-first",
                         quote(strategy.name)),
             Code::strategy_limit);
   }

@@ -65,7 +65,7 @@ Comparison compare(const Input& input, const CompareOptions& options) {
   check_memory_options(planning);
   if (planning.recompute && !planning.max_extra_cost) {
     fail_at({},
-            fmt::format("a comparison is of arenas, so with {} it needs {}",
+            fmt::format("strategies are compared by the size of their arenas, so {} also needs {}",
                         mention(OptionId::recompute), mention(OptionId::max_extra_cost)),
             Code::bad_option);
   }

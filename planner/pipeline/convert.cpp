@@ -36,8 +36,8 @@ Graph spelt_out(const Graph& graph, const PlanOptions& options, const Assumption
   if (const auto note = note_on_dynamic_tensors(graph)) send_note(options, *note);
   if (const std::size_t bounded = data.origin.bounded.size(); bounded > 0) {
     send_note(options, {graph.source()},
-              fmt::format("the worst case is written as the fixed size of {}, so a plan of the "
-                          "result will not mark any as bounded",
+              fmt::format("for {} whose size depends on data, the worst case is written as a fixed "
+                          "size, so a plan of the result will mark none as bounded",
                           counted(bounded, "tensor")));
   }
   return std::move(data).into_graph();

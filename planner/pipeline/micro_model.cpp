@@ -116,7 +116,7 @@ Plan plan_of_offsets(const tflite::MicroGraph& micro, std::span<const std::int32
   };
   if (!std::ranges::equal(offsets, micro.tensors, is_placed_alike)) {
     throw Error(diagnose({micro.graph.source()},
-                         "its plan is for other tensors than those that memplan would place: it is "
+                         "its plan does not place the same tensors that memplan would: it is "
                          "stale, or another tool's. Plan the model again",
                          Code::stale_plan),
                 ErrorKind::wrong_plan);

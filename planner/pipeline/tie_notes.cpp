@@ -24,12 +24,16 @@ void note_copies(std::span<const Graph> graphs, std::span<const PlannedGraph> pl
   const Bytes bytes = copied_bytes(*most);
   const std::string& first = most->tensors[most->copies.front().from].name;
   const bool varies = planned.size() > 1 || !most->domain.empty();
+  const std::string cause =
+      most->copies.size() == 1
+          ? fmt::format("the tied output {} cannot be written in its input's place", quote(first))
+          : fmt::format("{} tied outputs, such as {}, cannot be written in their inputs' places",
+                        most->copies.size(), quote(first));
   notes.push_back(diagnose(
       {graphs[static_cast<std::size_t>(most - planned.begin())].source()},
-      fmt::format("a run copies {}{} bytes ({}) in {}, such as {}, that cannot be written in their "
-                  "inputs' places; the executor must make the plan's copies",
-                  varies ? "up to " : "", bytes, human_bytes(bytes),
-                  counted(most->copies.size(), "tied output"), quote(first)),
+      fmt::format(
+          "a run copies {}{} bytes ({}), because {}; the executor must make the plan's copies",
+          varies ? "up to " : "", bytes, human_bytes(bytes), cause),
       Code::other, {first}));
 }
 

@@ -24,8 +24,8 @@ Names names_of(const std::string& text, Grammar grammar, const std::string& opti
   const auto names = names_in(text, dims, grammar);
   if (!names) {
     fail_domain(option + (grammar == Grammar::condition
-                              ? " is no condition; write one like past+seq<=2048"
-                              : " is no number, range or expression; write one like 8, 1..8 or "
+                              ? " is not a condition; write one like past+seq<=2048"
+                              : " is not a number, range or expression; write one like 8, 1..8 or "
                                 "past+seq"));
   }
   for (const std::string_view name : *names) {
@@ -49,7 +49,8 @@ void refuse_circles(const DimDomain& domain, const SymDims& dims) {
   while (!open.empty()) {
     if (std::erase_if(open, is_ready) > 0) continue;
     fail_domain(mention_of(*open.begin()) +
-                " leads to a circle of dimensions; give one of them a number or a range");
+                " leads to dimensions that are defined by each other; give one of them a number or "
+                "a range");
   }
 }
 
@@ -90,7 +91,7 @@ Names check_domain(const DimDomain& domain, const Dims& constants) {
   }
   for (const auto& [name, range] : domain.ranges) {
     if (range.least <= range.most && range.most <= max_bytes) continue;
-    fail_domain(fmt::format("{} is no range; put the lesser end first, and keep both within {}",
+    fail_domain(fmt::format("{} is not a range; put the lesser end first, and keep both within {}",
                             mention(OptionId::dims, name + '=' + text_of(range)), max_bytes));
   }
   const SymDims dims = names_bound_by(domain, constants);

@@ -172,7 +172,7 @@ class ClaimChecker {
     findings_.add(
         Code::false_claim, {planned_.tensors[claim.tensor].name},
         fmt::format(
-            "the plan says that {} also {}, which the graph and the offsets do not bear out",
+            "the plan says that {} also {}, but the graph and the offsets do not agree with that",
             name_of(claim.tensor), describe(claim)));
   }
 

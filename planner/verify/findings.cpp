@@ -31,10 +31,10 @@ void Findings::add_for_all(Code code, std::span<const std::string_view> names,
 
 std::vector<Violation> Findings::take() {
   if (!is_stale_) return std::move(violations_);
-  Violation stale = reworded(
-      violations_.empty() ? Violation() : violations_.front(),
-      fmt::format("the plan is stale, or is another input's{}", violations_.empty() ? "" : ": "),
-      "; give the inputs and flags that it was made with, or plan again");
+  Violation stale = reworded(violations_.empty() ? Violation() : violations_.front(),
+                             fmt::format("the plan is stale, or was made for another input{}",
+                                         violations_.empty() ? "" : ": "),
+                             "; give the inputs and flags that it was made with, or plan again");
   stale.code = Code::stale_plan;
   return {stale};
 }

@@ -84,7 +84,7 @@ class HomeChecker {
       listed.emplace(is_final ? std::string_view(name) : "", home);
     }
     if (listed == tenants && listed.size() == planned.tied.size()) return;
-    report(Code::false_claim, graph, {}, "what the plan lists as tied is not what the ties say");
+    report(Code::false_claim, graph, {}, "the plan's list of tied tensors does not match the ties");
   }
 
   /// A plan without steps need not say which tensors lie on their bases.

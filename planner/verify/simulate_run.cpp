@@ -174,13 +174,17 @@ class GraphVerifier {
       if (graph_.tensors()[i].kind == TensorKind::state) present.push_back(i);
     }
     for (const std::size_t value : present) write(value, nullptr);
-    for (const std::size_t value : present) expect(value, [] { return "is live at the start"; });
+    for (const std::size_t value : present)
+      expect(value, [](const Operator*) { return "is live at the start"; });
   }
 
   void run_operator(std::size_t index) {
     const Operator& op = graph_.operators()[index];
     if (races_) races_->start(static_cast<std::uint32_t>(index));
-    const auto why = [&] { return fmt::format("operator {} needs", quote(op.name)); };
+    const auto why = [&](const Operator* writer) {
+      return writer == &op ? std::string("the same operator needs")
+                           : fmt::format("operator {} needs", quote(op.name));
+    };
     for (const TensorId id : op.inputs) expect(index_of(id), why);
 
     if (may_share_) {
@@ -298,17 +302,19 @@ class GraphVerifier {
   }
 
   void finish_run() {
-    for (const TensorId id : graph_.outputs()) expect(index_of(id), [] { return "is an output"; });
+    for (const TensorId id : graph_.outputs())
+      expect(index_of(id), [](const Operator*) { return "is an output"; });
     if (options_.input_policy.value_or(plan_.input_policy()) == InputPolicy::keep) {
       std::unordered_set<std::string_view> replaced;
       for (const Tie& tie : graph_.ties()) replaced.insert(tie.input);
       for (const TensorId id : graph_.inputs()) {
         if (replaced.contains(graph_[id].name)) continue;
-        expect(index_of(id), [] { return "is an input that must be kept"; });
+        expect(index_of(id), [](const Operator*) { return "is an input that must be kept"; });
       }
     }
     for (std::size_t i = 0; i < roots_.size(); ++i) {
-      if (graph_.tensors()[i].kind == TensorKind::state) expect(i, [] { return "is state"; });
+      if (graph_.tensors()[i].kind == TensorKind::state)
+        expect(i, [](const Operator*) { return "is state"; });
     }
   }
 
@@ -334,7 +340,8 @@ class GraphVerifier {
     }
   }
 
-  /// Reports a value whose bytes, after the first `skipped`, are no longer its own.
+  /// Reports a value whose bytes, after the first `skipped`, are no longer its own. `why` is given
+  /// the operator that overwrote them, and says why the value is still needed.
   template <class Reason>
   void expect(std::size_t index, Reason why, Bytes skipped = 0) {
     Value& value = values_[index];
@@ -352,7 +359,7 @@ class GraphVerifier {
     findings_.add(
         Code::overlap, {std::string(culprit.name), std::string(value.name)},
         fmt::format("{} writes {} at byte {}, over {}, which {}", writer, quote(culprit.name),
-                    address_text(plan_, foreign->address), quote(value.name), why()));
+                    address_text(plan_, foreign->address), quote(value.name), why(culprit.writer)));
   }
 
   const Graph& graph_;

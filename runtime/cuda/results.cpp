@@ -42,7 +42,7 @@ std::string explain(Result result) {
       return explain_no_gpu(std::getenv("CUDA_VISIBLE_DEVICES"));
     case invalid_image:
     case invalid_source:
-      return "the driver takes the kernels' code for invalid; update it";
+      return "the driver rejects the kernels' code as invalid; update it";
     case no_binary_for_gpu:
       return "the kernels have no code that the driver can use on this GPU; update it";
     case invalid_ptx:

@@ -85,7 +85,7 @@ void require_something_to_run(const PlannedGraph& graph, const Script& script) {
       std::ranges::any_of(graph.tensors, [](const Placement& tensor) { return tensor.bytes > 0; });
   if (script.actions.empty() && takes_room && !graph.order.empty()) {
     throw Error(
-        "the plan gives neither steps nor lifetimes, so there is nothing to run; judge it with "
+        "the plan gives neither steps nor lifetimes, so there is nothing to run; check it with "
         "'memplan verify'");
   }
 }

@@ -131,7 +131,8 @@ ExerciseReport exercise(const Plan& plan, Arena& arena) {
                               size, arenas[i].arena_bytes));
     }
     if (reinterpret_cast<std::uintptr_t>(arena.data(i)) % pattern::word_bytes != 0) {
-      throw Error("the patterns are written in words; align the arena's memory to 8 bytes");
+      throw Error(
+          "the test patterns are written 8 bytes at a time; align the arena's memory to 8 bytes");
     }
   }
   require_tensors_inside_arena(plan);

@@ -30,7 +30,7 @@ PoolPolicy parse_policy(std::string_view word) {
 
 unsigned parse_percent(std::string_view text) {
   const std::uint64_t percent = parse_count(text);
-  if (percent > 100) throw Error(fmt::format("{} is no percentage; use 0 to 100", percent));
+  if (percent > 100) throw Error(fmt::format("{} is not a percentage; use 0 to 100", percent));
   return static_cast<unsigned>(percent);
 }
 

@@ -95,10 +95,10 @@ class RangeTest(ProgramTest):
             (["--dim", "seq=1.."], "both ends"),
             (["--dim", "seq=1...9"], "two dots"),
             (["--dim", "seq=n+1"], "--dim n=N"),
-            (["--dim", "seq=n+", "--dim", "n=1"], "no number, range or expression"),
-            (["--dim", "seq=n", "--dim", "n=seq"], "circle"),
+            (["--dim", "seq=n+", "--dim", "n=1"], "not a number, range or expression"),
+            (["--dim", "seq=n", "--dim", "n=seq"], "defined by each other"),
             (["--dim", "seq=n/2", "--dim", "n=2..8"], "not a whole number"),
-            (["--dim", "seq=1..9", "--where", "seq"], "no condition"),
+            (["--dim", "seq=1..9", "--where", "seq"], "not a condition"),
             (["--dim", "seq=1..9", "--where", "seq>9"], "no values"),
             (["--dim", "seq=1..9", "--dim", "sew=1..9"], "did you mean 'seq'"),
         ]:

@@ -26,7 +26,7 @@ class RecomputeTest(ProgramTest):
 
     def test_what_cannot_fit_says_the_least(self):
         done = self.memplan("plan", SKIP, "--recompute", "--capacity", "8KiB", status=3)
-        self.assert_mentions(done.stderr, "at least 11264", "No reruns can")
+        self.assert_mentions(done.stderr, "at least 11264", "Running operators again cannot")
 
     def test_options_that_are_easily_got_wrong(self):
         for flags, words in [

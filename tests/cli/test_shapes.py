@@ -96,7 +96,7 @@ class ShapeTest(ProgramTest):
 
     def test_a_bad_gap_is_refused_with_its_line(self):
         for gap, words in [
-            ("2;3-4", "no gap"),
+            ("2;3-4", "not a gap"),
             ("4-2", "backward"),
             ("2-12", "its life"),
             ("2-4@0:101", "window"),

@@ -64,7 +64,7 @@ TEST_CASE("the cheapest rerun that fits is found, and proved to be") {
   CHECK(less.fit == Fit::impossible);
   CHECK(less.lower_bound == least_for_skip);
   check_mentions(explain_no_fit(std::vector{skip()}, within(least_for_skip - 1), less).message,
-                 {"No reruns can"});
+                 {"Running operators again cannot"});
 }
 
 TEST_CASE("a graph that fits as it is gets no rerun") {

@@ -71,7 +71,7 @@ TEST_CASE("an output is copied after the last reader of its home, and then read 
   CHECK(placement(made, "new").offset == placement(made, "old").offset);
   CHECK(made.arena_bytes() == 2304);
   CHECK(plan_json(parse_plan(plan_json(made))) == plan_json(made));
-  check_mentions(notes, {"copies 1024 bytes"});
+  check_mentions(notes, {"copies 1024 bytes", "its input's place"});
 }
 
 TEST_CASE("a view of a copied output may be made from another view of it") {
@@ -140,7 +140,7 @@ TEST_CASE("a home is not lent, even while it holds nothing") {
 TEST_CASE("a tie that cannot hold is refused, and a name that is only shared gets a note") {
   check_mentions(error_of([] { return plan(chain("old", "new", R"("new": "olde")")); }),
                  {"no graph", "'old'"});
-  check_mentions(error_of([] { return chain("old", "new", R"("h": "old")"); }), {"no output"});
+  check_mentions(error_of([] { return chain("old", "new", R"("h": "old")"); }), {"not an output"});
   const auto load = [](const char* tie) {
     return error_of([&] { return parse_graph(read_later, {.ties = {tie}}); });
   };

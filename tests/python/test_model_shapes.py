@@ -82,7 +82,7 @@ class OnnxTest(onnx_example.OnnxExampleTest):
             self.assertEqual(plan.graphs[0].aliases, ())
 
     def test_a_convolution_with_channels_first_is_refused(self):
-        with self.assertRaisesRegex(memplan.BadInputError, "'Conv', for whose layout"):
+        with self.assertRaisesRegex(memplan.BadInputError, "'Conv', but .* in this layout"):
             memplan.plan(self.model, dims={"batch": 1}, overlap_ops=["Conv"])
 
     def test_a_product_trails_its_rows_unless_it_transposes_them(self):

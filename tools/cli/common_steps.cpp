@@ -49,7 +49,7 @@ Outcome plan_watched(const Input& input, const Arguments& arguments) {
   options.on_progress = [&](const Progress& progress) { return monitor.report(progress); };
   Outcome outcome = plan_input(input, options);
   if (SearchMonitor::was_interrupted()) {
-    print_note("the search was interrupted; this is its best so far");
+    print_note("the search was interrupted; this is the best plan that it had found");
   }
   return outcome;
 }
@@ -73,8 +73,10 @@ void print_summary(const Input& input, const Outcome& outcome, const Arguments& 
 
 void write_plan(const Plan& plan, const std::filesystem::path& output) {
   if (output_format(output) == FileFormat::svg && plan.graphs().size() > 1) {
-    print_note(fmt::format("the picture shows the hungriest of {} graphs; a page has them all",
-                           plan.graphs().size()));
+    print_note(
+        fmt::format("of the {} graphs, the picture shows only the one with the highest peak; write "
+                    "an .html page to see them all",
+                    plan.graphs().size()));
   }
   save_as(plan, output);
 }

@@ -55,7 +55,8 @@ std::vector<Plan> chosen_points(const Plan& stored, Arguments arguments) {
   std::vector<Plan> plans;
   for (const Bucket& bucket : arguments.inputs.buckets) {
     if (!bucket.domain.empty()) {
-      fail_about(arguments.first_path(), "a plan runs at one point; give --dim a number");
+      fail_about(arguments.first_path(),
+                 "a run needs one value for each dimension; give --dim a number");
     }
     plans.push_back(plan_at(stored, bucket.dims));
   }

@@ -86,7 +86,7 @@ void Operation::add_declared_output(Shape shape, Dtype dtype) {
   const bool is_partial = std::ranges::any_of(shape, [&](auto extent) { return extent < least; });
   if (is_partial || std::ssize(shape) < least) {
     answer_.outputs.push_back({.value = {.dtype = dtype}, .partial_shape = std::move(shape)});
-    throw Error("its shape is left open, and no operator that reads it settles it");
+    throw Error("its shape is unknown, and does not follow from any operator that reads it");
   }
   add_output(std::move(shape), dtype);
 }

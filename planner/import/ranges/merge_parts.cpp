@@ -65,19 +65,20 @@ class GraphMerger {
 
  private:
   [[noreturn]] void fail(const Part& part, std::string_view difference) const {
-    fail_at({graph_.source},
-            fmt::format("no one plan holds at both {} and {}, since {}; plan them as buckets, with "
-                        "a list of ranges for {}",
-                        partition_.point_in(model_.region), partition_.point_in(part.region),
-                        difference, mention(OptionId::dims)),
-            Code::unproved_range);
+    fail_at(
+        {graph_.source},
+        fmt::format("no single plan holds at both {} and {}, since {}; plan them as buckets, with "
+                    "a list of ranges for {}",
+                    partition_.point_in(model_.region), partition_.point_in(part.region),
+                    difference, mention(OptionId::dims)),
+        Code::unproved_range);
   }
 
   void match(Part& part) const {
     const GraphData& own = *part.graph;
     if (!std::ranges::equal(own.operators, graph_.operators, {}, &Operator::name,
                             &Operator::name)) {
-      fail(part, "other operators are constant at each");
+      fail(part, "different operators are constant at each");
     }
     part.tensors.resize(graph_.tensors.size());
     std::iota(part.tensors.begin(), part.tensors.end(), 0);
@@ -88,7 +89,8 @@ class GraphMerger {
     for (std::size_t i = 0; i < part.tensors.size(); ++i) {
       const std::string& name = graph_.tensors[i].name;
       const auto found = names.find(name);
-      if (!found) fail(part, fmt::format("the size of {} depends on data at one", quote(name)));
+      if (!found)
+        fail(part, fmt::format("the size of {} depends on data at only one of them", quote(name)));
       part.tensors[i] = *found;
     }
   }

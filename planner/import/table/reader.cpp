@@ -172,7 +172,7 @@ Plan read_offset_csv(const InputFile& file, const Problem& problem, const Verify
   if (memory_column && memories.empty()) {
     send_note(options, {table.source()},
               fmt::format("the column 'memory' is not used without {}, so all the buffers are "
-                          "judged as one arena",
+                          "checked as one arena",
                           mention(OptionId::memories)));
   }
   table.for_each_row([&](const BufferTable::Row& row) {

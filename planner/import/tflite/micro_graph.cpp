@@ -223,11 +223,12 @@ class Flattener {
 
   void check_can_plan(std::size_t subgraph, const Operator& op, std::string_view name) const {
     if (sizes_.outgrows_record(subgraph, op)) {
-      fail_at({options_.source},
-              fmt::format("the result of operator {} may not fit the shape that the file records, "
-                          "by which TFLite Micro gives it room; convert the model again with "
-                          "fixed shapes, the batch included",
-                          quote(name)));
+      fail_at(
+          {options_.source},
+          fmt::format("the result of operator {} may not fit the shape that the file records, and "
+                      "TFLite Micro gives it only that much room; convert the model again with "
+                      "fixed shapes, the batch included",
+                      quote(name)));
     }
   }
 

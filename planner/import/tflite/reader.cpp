@@ -44,12 +44,12 @@ bool override_input(Context& context, const Tensor& record, NamedValue& input) {
   const bool fits = lacks_rank(context.model, record, false) ||
                     drift_of(input.value, record) != Drift::beyond_signature;
   if (fits && shapes::bits_of(input.value.dtype) == shapes::bits_of(record.dtype)) return true;
-  fail_at(
-      {context.source},
-      fmt::format("input {} was converted as '{}:{}', and the model holds no sizes for another; "
-                  "correct {}, or convert the model again with the input you need",
-                  quote(input.name), extents_text(record.signature), shapes::name_of(record.dtype),
-                  mention(OptionId::shapes)));
+  fail_at({context.source},
+          fmt::format(
+              "input {} was converted as '{}:{}', and the model holds no sizes for any "
+              "other shape or type; correct {}, or convert the model again with the input you need",
+              quote(input.name), extents_text(record.signature), shapes::name_of(record.dtype),
+              mention(OptionId::shapes)));
 }
 
 void define_inputs(Walker& walker) {

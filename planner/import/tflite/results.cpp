@@ -203,7 +203,7 @@ Shape Results::checked_shape(std::size_t index, const Shape& recorded) const {
   }
   if (in_.op.builtin == "RESHAPE" && in_.find(0) != nullptr) {
     shapes::require(shapes::element_count(shape) == shapes::element_count(in_.shape(0)),
-                    "its recorded shape has another number of elements than its input");
+                    "its recorded shape has a different number of elements from its input");
   }
   return shape;
 }

@@ -152,7 +152,7 @@ Shape concatenation(const Operands& in) {
   SymInt total = 0;
   for (std::size_t i = 0; i < in.inputs.size(); ++i) {
     require(without_axis(in.shape(i, rank), axis) == without_axis(in.shape(0), axis),
-            "its inputs differ along another axis than the one it joins");
+            "its inputs differ along an axis other than the one that it joins");
     total += in.shape(i)[axis_index(axis, rank)];
   }
   return with_extent(in.shape(0), axis, total);

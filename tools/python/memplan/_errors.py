@@ -16,8 +16,9 @@ class Diagnostic:
     """An error, a note or a violation, as data.
 
     The `message` names the place and the remedy, and spells options as the command line does.
-    `options` has the same ones as keywords. `code` is a word such as "overlap" or "missing_size",
-    and one that is "other" may become more exact. `tensors` are those concerned.
+    `options` lists those options by their Python keywords. `code` is a word such as "overlap" or
+    "missing_size". A later release may replace "other" with a more exact code. `tensors` names the
+    tensors concerned.
     """
 
     message: str
@@ -53,9 +54,9 @@ def with_hints(native: _native.Diagnostic) -> str:
 
 
 class Error(Exception):
-    """Every fault that memplan raises. The message names the place and the remedy.
+    """The base of memplan's exceptions. The message names the place and the remedy.
 
-    `diagnostic` has the same as data.
+    `diagnostic` has the same facts as data.
     """
 
     def __init__(self, message: str) -> None:
@@ -92,7 +93,7 @@ class DeviceError(Error):
 class Note(UserWarning):
     """A remark that stops nothing, such as that the arena leaves out a dynamic tensor.
 
-    `diagnostic` has the same as data.
+    `diagnostic` has the same facts as data.
     """
 
     def __init__(self, *arguments: object) -> None:
@@ -115,5 +116,8 @@ def needing_extra(name: str) -> Iterator[None]:
         if (error.name or "").partition(".")[0] != name:
             raise
         raise ModuleNotFoundError(
-            f"this part of memplan needs {name}; run: pip install 'memplan[{name}]'", name=name
+            f"this part of memplan needs {name}; in memplan's checkout, run: "
+            f"pip install '.[{name}]'. If pip has already installed memplan, this works from any "
+            f"folder: pip install 'memplan[{name}]'",
+            name=name,
         ) from error
