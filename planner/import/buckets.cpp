@@ -14,8 +14,8 @@ void zip(const std::string& name, std::span<const Value> values, std::vector<Buc
   if (buckets.size() == 1) buckets.resize(values.size(), Bucket(buckets.front()));
   if (values.size() != 1 && values.size() != buckets.size()) {
     throw Error(
-        fmt::format("{} has {} values but another list has {}; each bucket takes one value from "
-                    "every list, so make them equally long",
+        fmt::format("{} has {} values but another list has {}; lists are zipped, with one value "
+                    "from each in every bucket, so make them equally long",
                     quote(name), values.size(), buckets.size()));
   }
   for (std::size_t i = 0; i < buckets.size(); ++i) set(buckets[i], values[i % values.size()]);
