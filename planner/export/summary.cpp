@@ -125,9 +125,9 @@ std::string cost_rows(const Plan& plan, const Recomputation& paid) {
   text += cost_row("extra cost", paid.extra_cost_percent,
                    fmt::format("in {}, by {}", counted(static_cast<std::size_t>(reruns), "rerun"),
                                words_for(paid.cost_basis)));
-  std::string verdict = "no plan within this arena costs less";
+  std::string verdict = "no plan within this arena can cost less than this";
   if (paid.capacity) {
-    verdict = plan.is_optimal() ? "optimal" : "no plan that fits costs less";
+    verdict = plan.is_optimal() ? "optimal" : "no plan that fits can cost less than this";
     verdict += caveat_of(plan).text();
   }
   text += cost_row("cost bound", paid.extra_cost_bound, verdict);
@@ -158,7 +158,7 @@ std::string memory_rows(const Plan& plan, const Traffic& traffic) {
         fmt::format("{}{} bytes, for {}", memory.arena_bytes, limit, counted(counts[i], "tensor")));
   }
   if (counts.size() == 1) return text + arena_rows(plan);
-  std::string verdict = traffic.is_optimal ? "optimal" : "no plan has less traffic";
+  std::string verdict = traffic.is_optimal ? "optimal" : "no plan can have less traffic than this";
   if (traffic.bound < traffic.bytes) {
     verdict = traffic.bound == 0
                   ? "nothing is proved"

@@ -62,7 +62,7 @@ void note_for_graphs(std::span<const Graph> graphs, const PlanOptions& options, 
   }
   const bool is_about_views = options.aliasing != Aliasing::all && any(has_optional_views);
   if (!is_about_views && !any(permits_in_place)) {
-    idle.add({OptionId::aliasing}, "here, as no operator may run in place");
+    idle.add({OptionId::aliasing}, "on the offsets here, as no operator may run in place");
   }
   if (!any([](const Graph& graph) { return has_any(graph, &Operator::slices); })) {
     idle.add({OptionId::slices}, "here, as no join, split or slice is contiguous and fixed");
