@@ -155,24 +155,17 @@ Document read_json(const InputFile& file) {
   return document;
 }
 
-std::string json_string(std::string_view text) {
-  std::string json;
-  append_json_string(json, text);
-  return json;
-}
-
-void append_json_string(std::string& json, std::string_view text) {
+bool needs_no_escapes(std::string_view text) {
   // Nearly every name is plain, and a plan may hold millions. With no early exit, this vectorises.
   unsigned char is_special = 0;
   for (const char c : text) is_special |= c < ' ' || c > '~' || c == '"' || c == '\\' ? 1 : 0;
-  if (is_special == 0) {
-    json += '"';
-    json += text;
-    json += '"';
-    return;
-  }
+  return is_special == 0;
+}
+
+std::string json_string(std::string_view text) {
+  if (needs_no_escapes(text)) return '"' + std::string(text) + '"';
   try {
-    json += Json(text).dump();
+    return Json(text).dump();
   } catch (const Json::type_error&) {
     const std::string shown = Json(text).dump(-1, ' ', true, Json::error_handler_t::replace);
     throw Error(fmt::format("the name {} is not UTF-8, so JSON cannot hold it; rename it", shown));

@@ -11,7 +11,7 @@ namespace memplan {
 /// Numbers keep their spelling, so that none is rounded on the way.
 [[nodiscard]] Document read_json(const InputFile& file);
 
-/// Appends what `json_string` gives.
-void append_json_string(std::string& json, std::string_view text);
+/// Whether quotes around a text are all that it needs to be a JSON string.
+[[nodiscard]] bool needs_no_escapes(std::string_view text);
 
 }  // namespace memplan

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <unordered_map>
 
 #include "base/messages.hpp"
 
@@ -25,7 +26,17 @@ constexpr auto over_first_input = std::to_array<std::string_view>({
     "RMSNormalization", "ScatterElements", "ScatterND", "Softmax", "Trilu"});
 // clang-format on
 
-static_assert(std::ranges::is_sorted(elementwise) && std::ranges::is_sorted(over_first_input));
+/// Every node of a model is looked up here.
+Overwrites listed_for(std::string_view onnx_type) {
+  static const auto by_type = [] {
+    std::unordered_map<std::string_view, Overwrites> all;
+    for (const std::string_view type : elementwise) all[type] = Overwrites::any_input;
+    for (const std::string_view type : over_first_input) all[type] = Overwrites::first_input;
+    return all;
+  }();
+  const auto found = by_type.find(onnx_type);
+  return found == by_type.end() ? Overwrites::nothing : found->second;
+}
 
 bool is_chosen(std::string_view type, std::string_view onnx_type,
                const std::vector<std::string>& chosen) {
@@ -43,11 +54,8 @@ Overwrites overwrites_of(std::string_view type, std::string_view onnx_type,
                          const std::optional<std::vector<std::string>>& chosen) {
   const bool is_named = chosen && is_chosen(type, onnx_type, *chosen);
   if (!is_named && !is_left_to_default(type, onnx_type, chosen)) return Overwrites::nothing;
-  if (std::ranges::binary_search(elementwise, onnx_type)) return Overwrites::any_input;
-  if (is_named || std::ranges::binary_search(over_first_input, onnx_type)) {
-    return Overwrites::first_input;
-  }
-  return Overwrites::nothing;
+  const Overwrites listed = listed_for(onnx_type);
+  return is_named && listed == Overwrites::nothing ? Overwrites::first_input : listed;
 }
 
 CacheUpdate cache_update_of(std::string_view type, std::string_view onnx_type, std::size_t output,

@@ -60,15 +60,24 @@ class PlanWriter {
     write_lines(R"( "graphs")", plan.graphs(), "  ",
                 [&](const auto& graph) { write_graph(graph); });
     put("}\n");
-    return std::move(pending_);
+    return fmt::to_string(pending_);
   }
 
  private:
-  void append(std::string_view text) { pending_ += text; }
+  /// Most pieces are short literals, which take a few instructions each once this is inlined.
+  [[gnu::always_inline]] void append(std::string_view text) {
+    const std::size_t start = pending_.size();
+    pending_.resize(start + text.size());
+    text.copy(pending_.data() + start, text.size());
+  }
 
   void append(Quoted quoted) {
     const std::size_t start = pending_.size();
-    append_json_string(pending_, quoted.text);
+    if (needs_no_escapes(quoted.text)) {
+      put("\"", quoted.text, "\"");
+    } else {
+      put(json_string(quoted.text));
+    }
     if (file_ == nullptr || pending_.size() - start - 2 <= max_scalar_bytes) return;
     fail_unreadable(file_->path(), human_bytes(max_scalar_bytes) + " for a name");
   }
@@ -81,10 +90,10 @@ class PlanWriter {
   template <std::integral Number>
   void append(Number number) {
     const fmt::format_int text(number);
-    pending_.append(text.data(), text.size());
+    append(std::string_view(text.data(), text.size()));
   }
 
-  void append(double number) { pending_ += fmt::format("{}", number); }
+  void append(double number) { put(fmt::format("{}", number)); }
 
   template <class Item>
   void append(const std::vector<Item>& items) {
@@ -102,7 +111,7 @@ class PlanWriter {
   }
 
   template <class... Pieces>
-  void put(const Pieces&... pieces) {
+  [[gnu::always_inline]] void put(const Pieces&... pieces) {
     (append(pieces), ...);
   }
 
@@ -128,7 +137,7 @@ class PlanWriter {
       put(std::exchange(separator, ","), "\n", indent);
       write_item(item);
       if (file_ == nullptr || pending_.size() < most_pending) continue;
-      file_->write(pending_);
+      file_->write({pending_.data(), pending_.size()});
       pending_.clear();
     }
     put("]");
@@ -323,7 +332,7 @@ class PlanWriter {
   }
 
   OutputFile* file_;
-  std::string pending_;
+  fmt::memory_buffer pending_;
   std::uint64_t version_ = 1;
   std::span<const PlannedMemory> memories_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <set>
 
 #include "base/arithmetic.hpp"
@@ -166,11 +167,18 @@ std::string_view words_for(Purpose purpose) {
 std::vector<TensorFacts> facts_about(std::span<const std::string_view> names,
                                      const detail::GraphData& graph) {
   NameIndex wanted(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) wanted.add(names[i], i);
+  // A peak has few of a graph's tensors, and the length of a name rules most others out.
+  std::bitset<64> lengths;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    wanted.add(names[i], i);
+    lengths.set(names[i].size() % lengths.size());
+  }
   const FactFinder finder(graph);
   std::vector<TensorFacts> facts(names.size());
   for (std::size_t i = 0; i < graph.tensors.size(); ++i) {
-    if (const auto at = wanted.find(graph.tensors[i].name)) facts[*at] = finder.facts_of(i);
+    const std::string& name = graph.tensors[i].name;
+    if (!lengths[name.size() % lengths.size()]) continue;
+    if (const auto at = wanted.find(name)) facts[*at] = finder.facts_of(i);
   }
   for (const Tie& tie : graph.ties) {
     if (const auto at = wanted.find(home_name(tie.input))) facts[*at] = finder.facts_of_home(tie);

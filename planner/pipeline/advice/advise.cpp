@@ -34,12 +34,20 @@ class Adviser {
 
  private:
   void measure_free_levers(Advice& advice) {
+    const Bytes before = advice.plan.arena_bytes();
     for (const Lever& lever : free_levers(question_)) {
+      // Slices can keep a search busy for long over the last few bytes.
+      const bool is_slices = lever.options.front().option == OptionId::slices;
+      if (is_slices && !trials_.may_reach(lever, before - (before / 1000))) {
+        applying_.push_back(lever);
+        continue;
+      }
       const std::optional<Lever> measured = trials_.measure(lever);
       if (!measured) continue;
       advice.levers.push_back(*measured);
       applying_.push_back(lever);
-      if (measured->arena_bytes < advice.plan.arena_bytes()) saving_.push_back(lever);
+      if (measured->arena_bytes < before) saving_.push_back(lever);
+      if (measured->arena_bytes < before - (before / 20)) saving_much_.push_back(lever);
     }
     if (saving_.size() < 2) return;
     const std::optional<Lever> all = trials_.measure(joined(saving_));
@@ -69,10 +77,11 @@ class Adviser {
 
   std::optional<Lever> find_fitting() {
     std::optional<Lever> fitting = trials_.fit(Lever());
-    if (!fitting) fitting = fit_with_free_levers(saving_, trials_);
+    if (!fitting) fitting = fit_alone(saving_, trials_);
+    if (!fitting) fitting = fit_together(saving_much_, trials_);
     // A lever that saves nothing at one peak may still help at the next.
-    if (!fitting && applying_.size() > saving_.size())
-      fitting = fit_with_free_levers(applying_, trials_);
+    if (!fitting && applying_.size() > saving_much_.size())
+      fitting = fit_together(applying_, trials_);
     if (!fitting) fitting = fit_by_recomputing(question_, saving_, trials_);
     if (!fitting) fitting = fit_by_a_dimension(question_, trials_);
     return fitting;
@@ -80,9 +89,10 @@ class Adviser {
 
   const Question& question_;
   LeverTrials trials_;
-  /// The free levers that gave a plan, and those of them that gave a smaller one.
+  /// The free levers that apply, those that gave a smaller one, and those that saved 5%.
   std::vector<Lever> applying_;
   std::vector<Lever> saving_;
+  std::vector<Lever> saving_much_;
 };
 
 }  // namespace

@@ -43,7 +43,8 @@ std::optional<Lever> find_remedy(const Question& asked) {
   const PlanOptions short_tries = briefly(asked.options, asked.options.recompute);
   const Question question{asked.input, asked.files, short_tries, asked.settled};
   LeverTrials trials(question, read);
-  if (std::optional<Lever> fitting = fit_with_free_levers(free, trials)) return fitting;
+  if (std::optional<Lever> fitting = fit_alone(free, trials)) return fitting;
+  if (std::optional<Lever> fitting = fit_together(free, trials)) return fitting;
   if (!is_quick_to_recompute(asked.input)) return std::nullopt;
 
   const PlanOptions shorter_tries = briefly(asked.options, true);

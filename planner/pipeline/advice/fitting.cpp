@@ -23,10 +23,14 @@ Lever without_spare_levers(std::vector<Lever> levers, std::size_t kept, Lever fi
 
 }  // namespace
 
-std::optional<Lever> fit_with_free_levers(std::span<const Lever> free, LeverTrials& trials) {
+std::optional<Lever> fit_alone(std::span<const Lever> free, LeverTrials& trials) {
   for (const Lever& lever : free) {
     if (std::optional<Lever> alone = trials.fit(lever)) return alone;
   }
+  return std::nullopt;
+}
+
+std::optional<Lever> fit_together(std::span<const Lever> free, LeverTrials& trials) {
   const std::optional<Lever> all = free.size() > 1 ? trials.fit(joined(free)) : std::nullopt;
   if (!all) return std::nullopt;
   return without_spare_levers({free.begin(), free.end()}, 0, *all, trials);

@@ -85,6 +85,15 @@ std::optional<Lever> LeverTrials::measure(Lever lever) {
   return plan_with(std::move(lever), options);
 }
 
+bool LeverTrials::may_reach(const Lever& lever, Bytes arena) {
+  PlanOptions options = without_limit(options_with(lever, question_.options));
+  if (!options.memories.empty() || options.recompute) return true;
+  options.capacity = arena;
+  options.effort = 0;
+  options.time_limit.reset();
+  return plan_with(lever, options) || lower_bounds_.back().second <= arena;
+}
+
 std::optional<Lever> LeverTrials::fit(Lever lever) {
   const PlanOptions options = options_with(lever, question_.options);
   // A bound that was proved without reruns says nothing of a plan with them.

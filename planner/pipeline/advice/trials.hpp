@@ -25,6 +25,9 @@ class LeverTrials {
   /// At the largest value of the dimension that fits.
   [[nodiscard]] std::optional<Lever> fit(const Dimension& dimension);
 
+  /// False if a lower bound shows at once that the lever cannot go down to this arena.
+  [[nodiscard]] bool may_reach(const Lever& lever, Bytes arena);
+
  private:
   /// Null if the files cannot be read with the lever's load options.
   const Input* input_with(const Lever& lever);
