@@ -13,6 +13,7 @@ constexpr const char* no_saving = "nothing";
 
 std::string options_draft(const Lever& lever) {
   std::vector<std::string> mentions;
+  mentions.reserve(lever.options.size());
   for (const auto& [option, value] : lever.options) mentions.push_back(mention(option, value));
   return join(mentions, " ");
 }
@@ -41,6 +42,7 @@ std::string with_lever(const Lever& lever) {
 
 std::vector<AdviceRow> advice_rows(const Advice& advice, OptionSpeller spell) {
   std::vector<AdviceRow> rows;
+  rows.reserve(advice.levers.size() + 1);
   for (const Lever& lever : advice.levers)
     rows.push_back(row_of(lever, advice.plan.arena_bytes(), spell));
   if (advice.combined) {

@@ -265,7 +265,6 @@ void GraphAssembler::add_aliases(const ModelNode& node, const Entry& output, Ope
   // A body may write its result before it has finished reading.
   if (!output.tensor || !node.bodies.empty()) return;
   const Overwrites overwrites = overwrites_of(node.type, node.onnx_type, options_.in_place_ops);
-  if (overwrites == Overwrites::nothing && !node.is_view) return;
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     if (i > 0 && overwrites != Overwrites::any_input) return;
     const Entry& input = entry(node.inputs[i]);

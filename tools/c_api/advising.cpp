@@ -13,9 +13,9 @@ struct memplan_advice {
   /// What C borrows of a lever.
   struct LeverTexts {
     explicit LeverTexts(const Lever& of) : lever(&of) {
-      for (const auto& [option, value] : of.options) {
+      for (const auto& [option, text] : of.options) {
         options.push_back(name_of(option).data());
-        values.push_back(value.c_str());
+        values.push_back(text.c_str());
       }
       for (const std::string& duty : of.duties) duties.push_back(duty.c_str());
     }

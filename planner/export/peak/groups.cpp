@@ -88,6 +88,7 @@ std::vector<PeakGroup> gathered(std::span<const Peak::Resident> residents,
 std::vector<PeakGroup> group_by_producer(std::span<const Peak::Resident> residents,
                                          std::span<const TensorFacts> facts) {
   std::vector<GroupKey> keys;
+  keys.reserve(residents.size());
   for (std::size_t i = 0; i < residents.size(); ++i)
     keys.push_back(producer_key(residents[i], facts[i]));
   std::vector<PeakGroup> groups = gathered(residents, keys);

@@ -134,6 +134,7 @@ class FactFinder {
       return varies ? '(' + graph_.sizes[tensor] + ") bytes" : "";
     }
     std::vector<std::string> extents;
+    extents.reserve(shape->extents.size());
     for (const std::uint64_t extent : shape->extents) extents.push_back(std::to_string(extent));
     for (const auto& [axis, text] : shape->named_extents) {
       const std::string name = name_for(text);

@@ -86,6 +86,7 @@ std::string facts_json(const TensorFacts& facts) {
 std::string explanation_json(const PlannedGraph& graph, const Chart& chart, const Graph* source) {
   if (graph.steps.empty()) return R"("facts":[],"byProducer":[],"byModule":[])";
   std::vector<std::string_view> names;
+  names.reserve(graph.tensors.size());
   for (const Placement& tensor : graph.tensors) names.emplace_back(tensor.name);
   const std::vector<TensorFacts> facts = source != nullptr
                                              ? facts_about(names, detail::GraphData::of(*source))
