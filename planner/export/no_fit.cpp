@@ -9,18 +9,23 @@
 namespace memplan {
 namespace {
 
-std::string remedy_text(const Misfit& misfit) {
-  if (!misfit.remedy) return {};
-  return fmt::format("It fits {}, if the executor does this:\n  {}\n", with_lever(*misfit.remedy),
-                     join(misfit.remedy->duties, "\n  "));
+std::string remedies_text(const Misfit& misfit) {
+  std::string text;
+  for (const Lever& remedy : misfit.remedies) {
+    text +=
+        fmt::format("It {}fits {}, if the executor does this:\n  {}\n", text.empty() ? "" : "also ",
+                    with_lever(remedy), join(remedy.duties, "\n  "));
+  }
+  return text;
 }
 
 std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
                            const Misfit& misfit) {
   const Bytes capacity = options.capacity.value_or(0);
   const Misfit::Pin& pin = misfit.highest_pin;
-  std::string way_on = misfit.remedy ? "Change an option, or give it more room"
-                                     : "Make the tensors at the peak smaller, or give it more room";
+  std::string way_on = !misfit.remedies.empty()
+                           ? "Change an option, or give it more room"
+                           : "Make the tensors at the peak smaller, or give it more room";
   if (pin.end > capacity) {
     way_on = fmt::format("{} is pinned at {} and ends at {}; {}give it more room", quote(pin.name),
                          pin.offset, pin.end, pin.offset > 0 ? "move the pin, or " : "");
@@ -106,7 +111,7 @@ std::string no_fit_text(const Input& input, const Outcome& outcome, const PlanOp
   const auto why = is_proved ? why_impossible : why_not_found;
   const std::string verdict = outcome.shortage ? why_short(*outcome.shortage, is_proved, misfit)
                                                : why(outcome, options, misfit);
-  return verdict + remedy_text(misfit) + peak_text(outcome.peak, input);
+  return verdict + remedies_text(misfit) + peak_text(outcome.peak, input);
 }
 
 }  // namespace memplan

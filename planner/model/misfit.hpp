@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "memplan/advise.hpp"
 #include "memplan/report.hpp"
@@ -19,8 +19,8 @@ struct Misfit {
   /// It ends at 0 if there is none.
   Pin highest_pin;
   Caveat caveat;
-  /// With it the input was planned, and did fit.
-  std::optional<Lever> remedy;
+  /// With each of these the input was planned, and did fit.
+  std::vector<Lever> remedies;
   bool strategy_searches = false;
   /// It was asked for, and the input has operators.
   bool may_recompute = false;

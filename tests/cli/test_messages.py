@@ -26,6 +26,7 @@ class MessagesTest(ProgramTest):
     def test_a_remedy_fits_and_asks_no_more_than_it_must(self):
         self.write("g.yaml", BRANCHES)
         for capacity, expected in [
+            (4352, [["--order", "min-peak"], ["--inputs", "reuse"]]),
             (2816, [["--order", "min-peak"]]),
             (2560, [["--order", "min-peak", "--inputs", "reuse"]]),
             (2048, []),

@@ -77,7 +77,7 @@ class Adviser {
 
   std::optional<Lever> find_fitting() {
     std::optional<Lever> fitting = trials_.fit(Lever());
-    if (!fitting) fitting = fit_alone(saving_, trials_);
+    if (!fitting) fitting = fit_alone(applying_, trials_);
     if (!fitting) fitting = fit_together(saving_much_, trials_);
     // A lever that saves nothing at one peak may still help at the next.
     if (!fitting && applying_.size() > saving_much_.size())

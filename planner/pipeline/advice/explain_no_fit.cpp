@@ -35,7 +35,8 @@ bool is_quick_to_recompute(const Input& input) {
   return operators <= most_operators_to_recompute;
 }
 
-std::optional<Lever> find_remedy(const Question& asked) {
+/// Every lever that fits alone, since an executor may be able to take only one. Or else one set.
+std::vector<Lever> find_remedies(const Question& asked) {
   const std::vector<Lever> free = free_levers(asked);
   // The files are read again only if a lever needs that.
   const InputReader read = asked.files != nullptr ? input_reader(*asked.files) : nullptr;
@@ -43,14 +44,19 @@ std::optional<Lever> find_remedy(const Question& asked) {
   const PlanOptions short_tries = briefly(asked.options, asked.options.recompute);
   const Question question{asked.input, asked.files, short_tries, asked.settled};
   LeverTrials trials(question, read);
-  if (std::optional<Lever> fitting = fit_alone(free, trials)) return fitting;
-  if (std::optional<Lever> fitting = fit_together(free, trials)) return fitting;
-  if (!is_quick_to_recompute(asked.input)) return std::nullopt;
+  std::vector<Lever> remedies;
+  const auto keep = [&](const std::optional<Lever>& fitting) {
+    if (fitting) remedies.push_back(*fitting);
+  };
+  for (const Lever& lever : free) keep(trials.fit(lever));
+  if (remedies.empty()) keep(fit_together(free, trials));
+  if (!remedies.empty() || !is_quick_to_recompute(asked.input)) return remedies;
 
   const PlanOptions shorter_tries = briefly(asked.options, true);
   const Question with_reruns{asked.input, asked.files, shorter_tries, asked.settled};
   LeverTrials rerun_trials(with_reruns, read);
-  return fit_by_recomputing(with_reruns, free, rerun_trials);
+  keep(fit_by_recomputing(with_reruns, free, rerun_trials));
+  return remedies;
 }
 
 /// Takes tensors or buffers.
@@ -89,7 +95,7 @@ Diagnostic explain_misfit(const Question& question, const Outcome& outcome) {
                                     : misfit_of(std::get<Problem>(question.input), options);
   misfit.strategy_searches = find_strategy(options.strategy).searches();
   if (misfit.highest_pin.end <= options.capacity.value_or(max_bytes)) {
-    misfit.remedy = find_remedy(question);
+    misfit.remedies = find_remedies(question);
   }
 
   Diagnostic why =
