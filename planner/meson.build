@@ -40,15 +40,16 @@ as_one_unit = meson.is_subproject() ? ['unity=on', 'unity_size=100'] : []
 
 planner_requirements = [core, boost, csv, threads, yaml]
 # Each unit parses the standard headers again, so small parts share one. The search gains by level 3.
-# Little of a run is spent in the last unit, so it takes the levels that compile soonest. It comes
-# last because the linker keeps the first copy of each inline function.
+# Little of a run is spent in the last unit, so it takes levels that compile sooner. Optimising it
+# for size would be quicker still, but reads a large MXNet model a tenth slower. It comes last because
+# the linker keeps the first copy of each inline function.
 units = [
   {'parts': ['import']},
   {'parts': ['model', 'verify']},
-  {'parts': ['onnx', 'shapes']},
+  {'parts': ['onnx', 'shapes', 'tflite']},
   {'parts': ['pack'], 'level': '3'},
   {'parts': ['base', 'schedule', 'lower']},
-  {'parts': ['pipeline', 'export', 'mxnet', 'tflite', 'seldom'], 'level': 's', 'quick_level': '0'},
+  {'parts': ['pipeline', 'export', 'mxnet', 'seldom'], 'level': '1', 'quick_level': '0'},
 ]
 planner_objects = []
 foreach unit : units

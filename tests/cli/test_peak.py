@@ -69,6 +69,17 @@ class PeakTest(ProgramTest):
         said = self.memplan("plan", "chain.yaml").stdout
         self.assertIn("1.00 KiB   hidden (batch × 128, f32)\n", said)
 
+    def test_a_huge_peak_is_listed_and_not_grouped(self):
+        names = [f"x{i}" for i in range(2001)]
+        graph = {
+            "inputs": names,
+            "tensors": dict.fromkeys(names, 256),
+            "ops": [{"name": "f", "in": names}],
+        }
+        self.write("wide.json", json.dumps(graph))
+        self.assertIn("in 1993 more", self.memplan("plan", "wide.json").stdout)
+        self.assertEqual(self.peak("wide.json")["by_producer"], [])
+
     def test_a_table_has_no_groups(self):
         self.assertEqual(self.peak("table.csv")["by_producer"], [])
 

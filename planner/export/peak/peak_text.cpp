@@ -12,16 +12,25 @@ namespace {
 
 constexpr std::size_t most_rows = 8;
 
+/// Every plan gets a summary, and grouping more would take a tenth as long as planning.
+constexpr std::size_t most_tensors_to_group = 2000;
+
 template <class Row>
 std::span<const Row> first_rows(const std::vector<Row>& rows) {
   return std::span(rows).first(std::min(rows.size(), most_rows));
 }
 
-/// A table of lifetimes has none.
+bool is_grouped(const Peak& peak, const Input& input) {
+  return !std::holds_alternative<Problem>(input) && peak.residents.size() <= most_tensors_to_group;
+}
+
+/// For all the tensors if they are grouped, and otherwise for those that get a row.
 std::vector<TensorFacts> facts_in(const Peak& peak, const Input& input) {
+  const std::span described =
+      is_grouped(peak, input) ? std::span(peak.residents) : first_rows(peak.residents);
   const auto* graphs = std::get_if<std::vector<Graph>>(&input);
-  if (graphs == nullptr) return {};
-  return facts_about(peak.residents, detail::GraphData::of(graphs->at(peak.graph)));
+  if (graphs == nullptr) return std::vector<TensorFacts>(described.size());
+  return facts_about(described, detail::GraphData::of(graphs->at(peak.graph)));
 }
 
 std::string peak_row(Bytes bytes, std::string_view what, std::vector<std::string> details = {}) {
@@ -78,7 +87,7 @@ std::string peak_text(const Peak& peak, const Input& input) {
 
   const std::vector<TensorFacts> facts = facts_in(peak, input);
   std::vector<PeakGroup> groups;
-  if (!facts.empty() && residents.size() > most_rows) {
+  if (is_grouped(peak, input) && residents.size() > most_rows) {
     groups = group_by_producer(residents, facts);
   } else {
     for (std::size_t i = 0; i < std::min(residents.size(), most_rows); ++i)
@@ -90,9 +99,8 @@ std::string peak_text(const Peak& peak, const Input& input) {
   for (const Peak::Resident& resident : residents) bytes_left += resident.bytes;
   for (const PeakGroup& group : first_rows(groups)) {
     const std::size_t first = group.members.front();
-    text += group.members.size() > 1
-                ? group_row(group, residents[first])
-                : tensor_row(residents[first], facts.empty() ? TensorFacts() : facts[first]);
+    text += group.members.size() > 1 ? group_row(group, residents[first])
+                                     : tensor_row(residents[first], facts[first]);
     tensors_left -= group.members.size();
     bytes_left -= group.bytes;
   }
@@ -106,7 +114,7 @@ std::string peak_json(const Peak& peak, const Input& input) {
     largest.push_back(
         fmt::format(R"({{"name": {}, "bytes": {}}})", json_string(resident.name), resident.bytes));
   }
-  const std::vector<TensorFacts> facts = facts_in(peak, input);
+  const auto facts = is_grouped(peak, input) ? facts_in(peak, input) : std::vector<TensorFacts>();
   const std::span described = std::span(peak.residents).first(facts.size());
   return fmt::format(
       R"({{"graph": {}, "bytes": {}, "time": {}, "operator": {}, "tensors": {},
