@@ -1,4 +1,4 @@
-"""The peak of the memory that a function allocates on the CPU, from PyTorch's profiler."""
+"""The peak of the memory that a function allocates on one device, from PyTorch's profiler."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -20,17 +20,20 @@ class Peak:
 @dataclass(frozen=True)
 class _Change:
     time: int
+    device: str
     address: int
     bytes: int
     # The outermost ATen operator that was running.
     operator: Any
 
 
-def peak_of(function: Callable[[], object]) -> Peak:
+def peak_of(function: Callable[[], object], device: str = "cpu") -> Peak:
+    """`device` is a type of device, such as "cuda"."""
     with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
         function()
     roots = profiler.profiler.kineto_results.experimental_event_tree()
-    changes = sorted(_changes_under(roots, None), key=lambda change: change.time)
+    changes = [change for change in _changes_under(roots, None) if change.device == device]
+    changes.sort(key=lambda change: change.time)
 
     live: dict[int, _Change] = {}
     own, temporary = [], set()
@@ -54,6 +57,7 @@ def _changes_under(events: list[Any], operator: Any) -> Iterator[_Change]:
     for event in events:
         if event.tag == _EventType.Allocation:
             fields = event.extra_fields
-            yield _Change(event.start_time_ns, fields.ptr, fields.alloc_size, operator)
+            place = fields.device.type, fields.ptr
+            yield _Change(event.start_time_ns, *place, fields.alloc_size, operator)
         is_outermost = operator is None and event.name.startswith("aten::")
         yield from _changes_under(event.children, event if is_outermost else operator)

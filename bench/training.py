@@ -1,6 +1,7 @@
-"""Peak memory and step time of training on the CPU: memplan beside PyTorch's two ways to recompute.
+"""Peak memory and step time of training: memplan beside PyTorch's two ways to recompute.
 
-It needs torch and transformers. Every contestant runs PyTorch's eager kernels on one thread.
+It needs torch and transformers. Every contestant runs PyTorch's eager kernels, on one thread of
+the CPU or on a GPU.
 """
 
 import argparse
@@ -17,7 +18,7 @@ import torch
 from measure import print_header, print_row
 from torch.utils.checkpoint import checkpoint
 from torch_memory import Peak, peak_of
-from training_models import WORKLOADS, Workload
+from training_models import GPU_WORKLOADS, WORKLOADS, Workload
 
 import memplan.torch
 
@@ -37,13 +38,16 @@ class Contestant:
 
 
 def enter(name: str, model: Any, batch: dict[str, torch.Tensor]) -> Contestant:
+    device = batch["labels"].device.type
+
     def step() -> None:
         outputs = model(**batch)
         outputs.loss.backward()
         model.zero_grad()
+        torch.get_device_module(device).synchronize()
 
     step()  # This one compiles.
-    return Contestant(name, step, peak_of(step))
+    return Contestant(name, step, peak_of(step, device))
 
 
 def with_checkpoints(workload: Workload, batch: dict[str, torch.Tensor]) -> Contestant:
@@ -83,13 +87,13 @@ def with_memplan(
     return contestant
 
 
-def race(contestants: list[Contestant], rounds: int) -> None:
+def race(contestants: list[Contestant], rounds: int, clock: Callable[[], float]) -> None:
     """Taking turns, in alternating directions, spreads any disturbance over all of them."""
     for index in range(rounds):
         for contestant in contestants if index % 2 else reversed(contestants):
-            start = time.process_time()
+            start = clock()
             contestant.step()
-            contestant.seconds.append(time.process_time() - start)
+            contestant.seconds.append(clock() - start)
 
 
 def mib(size: int | None) -> str:
@@ -115,7 +119,10 @@ def main() -> None:
         "--costs", nargs="+", choices=["estimated", "measured"], default=["estimated", "measured"]
     )
     parser.add_argument("--rounds", type=int, default=31)
+    parser.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
     arguments = parser.parse_args()
+    on_gpu = arguments.device == "cuda"
+    workloads = GPU_WORKLOADS if on_gpu else WORKLOADS
     torch.set_num_threads(1)
     # Each backend is one more compilation of the same code.
     torch._dynamo.config.recompile_limit = 256
@@ -124,7 +131,7 @@ def main() -> None:
     print_header("Model", "Method", *titles)
     for name in arguments.models:
         torch.manual_seed(0)
-        workload = WORKLOADS[name]()
+        workload = workloads[name]().on(arguments.device)
         batch = workload.batch()
         rivals = [with_checkpoints(workload, batch)]
         rivals += [with_partitioner(workload, batch, share) for share in arguments.shares]
@@ -132,7 +139,7 @@ def main() -> None:
         for rival in rivals:
             ours = [with_memplan(workload, batch, rival, costs) for costs in arguments.costs]
             contestants += [rival, *ours]
-        race(contestants, arguments.rounds)
+        race(contestants, arguments.rounds, time.perf_counter if on_gpu else time.process_time)
         for contestant in contestants:
             report(name, contestant)
 

@@ -16,6 +16,14 @@ class Workload:
     blocks: list[torch.nn.Module]
     batch: Callable[[], dict[str, torch.Tensor]]
 
+    def on(self, device: str) -> "Workload":
+        """Moves the model, and each batch that is drawn."""
+
+        def draw() -> dict[str, torch.Tensor]:
+            return {name: tensor.to(device) for name, tensor in self.batch().items()}
+
+        return Workload(self.model.to(device), self.blocks, draw)
+
 
 def resnet(batch: int = 16, side: int = 96, depths: tuple[int, ...] = (3, 4, 6, 3)) -> Workload:
     """ResNet-50's layers at half their width."""
@@ -39,7 +47,7 @@ def resnet(batch: int = 16, side: int = 96, depths: tuple[int, ...] = (3, 4, 6, 
 def gpt2(batch: int = 4, tokens: int = 256, layers: int = 6, width: int = 256) -> Workload:
     """It has dropout of 0.1, and its output layer is tied to its embedding."""
     config = transformers.GPT2Config(
-        n_layer=layers, n_embd=width, n_head=4, n_positions=tokens, **_TEXT
+        n_layer=layers, n_embd=width, n_head=_heads(width), n_positions=tokens, **_TEXT
     )
     model = transformers.GPT2LMHeadModel(config)
     return _language_model(model, model.transformer.h, batch, tokens)
@@ -50,8 +58,8 @@ def llama(batch: int = 4, tokens: int = 256, layers: int = 6, width: int = 256) 
         num_hidden_layers=layers,
         hidden_size=width,
         intermediate_size=width * 11 // 4,
-        num_attention_heads=4,
-        num_key_value_heads=2,
+        num_attention_heads=_heads(width),
+        num_key_value_heads=_heads(width) // 2,
         **_TEXT,
     )
     model = transformers.LlamaForCausalLM(config)
@@ -59,6 +67,10 @@ def llama(batch: int = 4, tokens: int = 256, layers: int = 6, width: int = 256) 
 
 
 _TEXT = {"vocab_size": 1024, "bos_token_id": 0, "eos_token_id": 0, "use_cache": False}
+
+
+def _heads(width: int) -> int:
+    return max(4, width // 64)
 
 
 def _language_model(model: Any, blocks: Any, batch: int, tokens: int) -> Workload:
@@ -73,3 +85,10 @@ def _language_model(model: Any, blocks: Any, batch: int, tokens: int) -> Workloa
 
 
 WORKLOADS: dict[str, Callable[[], Workload]] = {"ResNet": resnet, "GPT-2": gpt2, "Llama": llama}
+
+# Large enough that a GPU spends its time in kernels, and not in waiting for Python.
+GPU_WORKLOADS: dict[str, Callable[[], Workload]] = {
+    "ResNet": lambda: resnet(batch=256, side=224),
+    "GPT-2": lambda: gpt2(batch=16, tokens=1024, width=1024),
+    "Llama": lambda: llama(batch=16, tokens=1024, width=1024),
+}

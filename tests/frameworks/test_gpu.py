@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 import test_torch
+import test_torch_backend
 import torch
 from models import MODELS
 from torch.export import export
@@ -26,6 +27,17 @@ class ExecutionOnGpuTest(test_torch.ExecutionTest):
         super().setUp()
         # cuDNN may choose its kernel by an address, and TF32 kernels round differently.
         self.enterContext(torch.backends.cudnn.flags(True, deterministic=True, allow_tf32=False))
+
+
+@needs_gpu
+class TrainingOnGpuTest(test_torch_backend.ModelTest):
+    device = "cuda"
+
+    def setUp(self):
+        super().setUp()
+        # Several of the GPU's backward kernels otherwise add in any order.
+        torch.use_deterministic_algorithms(True)
+        self.addCleanup(torch.use_deterministic_algorithms, False)
 
 
 @needs_gpu

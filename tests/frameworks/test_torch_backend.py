@@ -63,6 +63,8 @@ class BackendTest(unittest.TestCase):
 
 
 class ModelTest(BackendTest):
+    device = "cpu"
+
     def train(self, workload, chosen):
         """Five steps, each of which accumulates the gradients of two batches."""
         model = copy.deepcopy(workload.model)
@@ -80,6 +82,7 @@ class ModelTest(BackendTest):
         return compiled, [history, model.state_dict()]
 
     def check_workload(self, name, workload):
+        workload = workload.on(self.device)
         unlimited = backend()
         _, expected = self.train(workload, unlimited)
         budget = unlimited.plans[0].arena_bytes * 6 // 10
@@ -94,7 +97,7 @@ class ModelTest(BackendTest):
             outputs = compiled(**batch)
             outputs.loss.backward()
 
-        peak = peak_of(step)
+        peak = peak_of(step, self.device)
         print(
             f"{name:7} no budget {unlimited.plans[0].arena_bytes:,}  plan {plan.arena_bytes:,}  "
             f"profiler {peak.tensors:,}  with temporaries {peak.total:,}"
