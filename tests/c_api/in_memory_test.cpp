@@ -9,12 +9,6 @@
 namespace memplan::testing {
 namespace {
 
-template <class Function, class... Arguments>
-std::string bytes_from(Function function, Arguments... arguments) {
-  const Owned<memplan_bytes> bytes = make<memplan_bytes>(function, arguments...);
-  return {memplan_bytes_data(bytes.get()), memplan_bytes_size(bytes.get())};
-}
-
 Owned<memplan_graph> parse_yaml(std::string_view yaml) {
   return make<memplan_graph>(memplan_graph_parse, "g.yaml", yaml.data(), yaml.size(), nullptr);
 }

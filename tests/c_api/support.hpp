@@ -52,6 +52,12 @@ Info get(Function function, Arguments... arguments) {
   return info;
 }
 
+template <class Function, class... Arguments>
+std::string bytes_from(Function function, Arguments... arguments) {
+  const Owned<memplan_bytes> bytes = make<memplan_bytes>(function, arguments...);
+  return {memplan_bytes_data(bytes.get()), memplan_bytes_size(bytes.get())};
+}
+
 inline constexpr const char* chain_yaml = R"(
 dims: {n: 100}
 inputs: [x]

@@ -25,7 +25,8 @@ void check_array(const void* first, std::uint64_t count, std::string_view name) 
     refuse(name, fmt::format("is null, but its count is {}; pass the array, or 0", count));
   }
   if (count > std::numeric_limits<std::uint32_t>::max()) {
-    refuse(name, fmt::format("has a count of {}, which passes 32 bits; correct it", count));
+    refuse(name,
+           fmt::format("has a count of {}, which does not fit in 32 bits; correct it", count));
   }
 }
 

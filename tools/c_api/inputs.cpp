@@ -38,7 +38,10 @@ Operator operator_of(const memplan_operator& given) {
               .after = vector_of<OperatorId>(given.after, given.after_count, "after"),
               .workspace = given.workspace,
               .stream = given.stream,
-              .line = given.line};
+              .line = given.line,
+              .cost = if_given(given.has_cost, given.cost, "cost"),
+              .may_recompute = given.runs_once == 0,
+              .module = text(given.module)};
   for (const auto [output, input] : array(given.in_place, given.in_place_count, "in_place")) {
     op.in_place.push_back({TensorId{output}, TensorId{input}});
   }

@@ -406,6 +406,14 @@ typedef struct memplan_operator {
   uint64_t slice_count;
   const memplan_overlap* overlaps;
   uint64_t overlap_count;
+  /* The time of one run, in the same unit for all operators. If none has a cost, all are
+   * estimated. */
+  double cost;
+  uint32_t has_cost;
+  /* Set this for an operator that `recompute` must not run again, such as a random one. Such
+   * operators keep their order among themselves. */
+  uint32_t runs_once;
+  const char* module; /* The part of the model that it belongs to. Only reports use it. */
 } memplan_operator;
 
 /* An external output of a body that is written straight into an output of its operator. */
