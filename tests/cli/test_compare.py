@@ -25,6 +25,12 @@ class CompareTest(ProgramTest):
         (only,) = self.compare(*arguments)["inputs"]
         return {row["strategy"]: row["arena_bytes"] for row in only["strategies"]}
 
+    def test_the_command_to_paste_is_the_one_that_was_run(self):
+        model = REPOSITORY / "graphs/cnn.onnx"
+        for command in ("plan", "compare", "advise"):
+            message = self.memplan(command, model, status=2).stderr
+            self.assertRegex(message, f"memplan {command} .*cnn.onnx'? --dim batch=N")
+
     def test_auto_leads_at_least_ten_strategies(self):
         arenas = self.arenas("chain.yaml")
         self.assertGreaterEqual(len(arenas), 10)
