@@ -360,6 +360,20 @@ class GraphTest(TorchTest):
             small.tensor(both, "sum_1")
         self.assertEqual(small.tensor(both, "x", graph=1).shape, (1, 8))
 
+    def test_the_peak_has_shapes_and_modules(self):
+        class Branches(nn.Module):
+            def __init__(self):
+                super().__init__()
+                self.layers = nn.ModuleList(nn.Linear(8, 512) for _ in range(12))
+
+            def forward(self, x):
+                return [layer(x) for layer in self.layers]
+
+        graph = to_graph(export(Branches(), (self.x,)))
+        why = str(memplan.plan(graph, capacity=1024))
+        self.assertRegex(why, "layers.*: 12 tensors of 4 × 512 .f32")
+        self.assertIn('"layers.*"', memplan.plan(graph).export("page.html"))
+
     def test_a_view_spans_its_strides(self):
         model = Function(lambda x: (x.sin()[1:3, 2:5], x[0].expand(100, 8), x.split(2)))
         tensors = memplan.plan(to_graph(export(model, (self.x,)))).tensors
