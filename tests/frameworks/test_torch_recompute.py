@@ -91,8 +91,8 @@ class CostTest(TorchTest):
         self.assertEqual(self.basis(graph), "measured")
         cases = {
             "'sin' has no time": {"linear": 1},
-            "anything as 'cos'": {"linear": 1, "sin": 1, "cos": 1},
-            "from 0 up": {"linear": 1, "sin": float("nan")},
+            "is named 'cos'": {"linear": 1, "sin": 1, "cos": 1},
+            "0 or more": {"linear": 1, "sin": float("nan")},
             'give "estimated"': "timed",
         }
         for message, costs in cases.items():

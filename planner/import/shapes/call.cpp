@@ -109,12 +109,12 @@ std::vector<double> Call::reals(std::size_t input) const {
 }
 
 SymInt Call::scalar_int(std::size_t input) const {
-  require(cells(input).size() == 1, "an input that must be one number is not");
+  require(cells(input).size() == 1, "an input must be a single number");
   return ints(input).front();
 }
 
 double Call::scalar_real(std::size_t input) const {
-  require(cells(input).size() == 1, "an input that must be one number is not");
+  require(cells(input).size() == 1, "an input must be a single number");
   return reals(input).front();
 }
 

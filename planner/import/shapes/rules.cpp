@@ -93,7 +93,7 @@ void apply_rule(const Rule& rule, Call& call) {
   try {
     rule.infer(call);
     for (std::size_t i = 0; i < call.output_count(); ++i) {
-      require(call.is_set(i), "it has more outputs than its operator has");
+      require(call.is_set(i), "it lists more outputs than its operator makes");
     }
     evaluate_if_possible(rule, call);
   } catch (const CannotEvaluate&) {

@@ -260,7 +260,9 @@ class Problem(Wrapper[_native.Problem]):
 
 def _check_length(name: str, length: int, count: int) -> None:
     if length != count:
-        raise BadInputError(f"{name} has {length} values, but size has {count}; give one a buffer")
+        raise BadInputError(
+            f"{name} has {length} values, but size has {count}; give one value for each buffer"
+        )
 
 
 def _refuse_any(name: str, given: NDArray[Any], is_wrong: NDArray[np.bool_], remedy: str) -> None:

@@ -224,7 +224,10 @@ class PlannedGraph(Wrapper[_native.PlannedGraph]):
         if isinstance(name, Placement):
             if name in self._instance_set:
                 return name
-            raise BadInputError(f"that {name.name!r} is another graph's; take one of `instances`")
+            raise BadInputError(
+                f"this placement of {name.name!r} belongs to another graph; take one from this "
+                "graph's `instances`"
+            )
         if name in self.tensors:
             return self.tensors[name]
         close = difflib.get_close_matches(str(name), self.tensors, n=1)

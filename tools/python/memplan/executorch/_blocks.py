@@ -120,7 +120,9 @@ def _refuse_views(module: GraphModule, bases: set[TensorSpec], what: str) -> Non
 
 def _memory_of(spec: TensorSpec) -> int:
     if spec.mem_id is not None and spec.mem_id < 1:
-        raise BadInputError(f"{spec} has mem_id {spec.mem_id}; use 1 or more: 0 is for constants")
+        raise BadInputError(
+            f"{spec} has mem_id {spec.mem_id}; use 1 or more, since 0 is for constants"
+        )
     return int(spec.mem_id or DEFAULT_MEMORY)
 
 

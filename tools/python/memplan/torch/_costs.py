@@ -59,9 +59,11 @@ def checked_costs(given: Mapping[str, float], trace: Trace) -> dict[str, float]:
     names = {call.node.name for call in trace.calls}
     for name, time in given.items():
         if name not in names:
-            raise BadInputError(f"costs: no node calls anything as {name!r}; use the nodes' names")
+            raise BadInputError(f"costs: no operator is named {name!r}; use the nodes' names")
         if not 0 <= time < math.inf:
-            raise BadInputError(f"costs: {name!r} takes {time}; give a time from 0 up")
+            raise BadInputError(
+                f"costs: {name!r} has the time {time}; give a number that is 0 or more"
+            )
     for call in trace.calls:
         if (call.created or call.updates) and call.node.name not in given:
             raise BadInputError(

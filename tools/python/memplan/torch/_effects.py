@@ -110,7 +110,7 @@ class Effects(TorchDispatchMode):
                 raise BadInputError(
                     f"it counts an offset from the start of the storage of {name!r}, but only the "
                     "input itself is in the arena; make it external, or give args in which it "
-                    "starts its storage"
+                    "lies at the start of its storage"
                 )
 
 

@@ -75,7 +75,7 @@ class TorchGraph(Graph):
         # The result of an assignment lies as its buffer does.
         name = placement.name.removesuffix(":new")
         if name not in self._windows:
-            raise BadInputError(f"{name!r} is no tensor of {self.name!r}; give a node's result")
+            raise BadInputError(f"{name!r} is not a tensor of {self.name!r}; give a node's result")
         if isinstance(self._layouts, dict):
             layout = self._layouts[name]
         else:
@@ -210,7 +210,9 @@ def to_graph(
     if not isinstance(costs, Mapping) and costs not in ("estimated", "measured"):
         raise BadInputError(f'costs is {costs!r}; give "estimated", "measured" or times by node')
     if costs == "measured" and dims is not None:
-        raise BadInputError("ranges have no one size to measure at; give your own times as costs")
+        raise BadInputError(
+            "costs cannot be measured over a range of sizes; give your own times as costs"
+        )
     files: tuple[Path, ...] = ()
     if is_file(program):
         files, name = on_disk(program), name or PurePath(name_of(program)).stem

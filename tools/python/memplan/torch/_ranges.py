@@ -67,8 +67,8 @@ class RangedTrace:
         all_dims = with_exported_ranges(dims, where, list(dimensions.values()))
         if not dimensions:
             raise BadInputError(
-                "dims: every input of the program has a fixed size; export it with a named Dim in "
-                "dynamic_shapes, as export may fix Dim.AUTO, or leave dims out"
+                "dims: every input of the program has a fixed size; leave dims out, or export it "
+                "with a named Dim in dynamic_shapes. Dim.AUTO lets export choose a fixed size"
             )
         names = list(dict.fromkeys(each.name for each in dimensions.values()))
         self.points = Points(names, all_dims, where)

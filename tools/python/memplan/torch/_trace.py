@@ -307,7 +307,9 @@ def _storage_bytes(tensor: torch.Tensor, layout: Layout) -> int:
     if size is None:
         raise BadInputError(_DATA_DEPENDENT)
     if layout.end_bytes > size:
-        raise BadInputError("it reaches beyond its storage; give an input that starts its own")
+        raise BadInputError(
+            "it reaches beyond its storage; give an input that lies at the start of its storage"
+        )
     return size
 
 

@@ -18,7 +18,7 @@ Dtype cast_target(const Call& call) {
   const std::int64_t number = is_named
                                   ? std::ranges::find(names, to->strings.front()) - names.begin()
                                   : call.int_attribute("to");
-  require(number != 0 && (!is_named || number < std::ssize(names)), "'to' names no type");
+  require(number != 0 && (!is_named || number < std::ssize(names)), "'to' is not a known type");
   return dtype_numbered(number);
 }
 

@@ -44,7 +44,8 @@ void split(Call& call) {
   Ints extents = list_argument(call, "split", 1);
   if (extents.empty()) {
     const auto ways = static_cast<std::int64_t>(count);
-    require(call.int_attribute("num_outputs", ways) == ways, "'num_outputs' miscounts its outputs");
+    require(call.int_attribute("num_outputs", ways) == ways,
+            "'num_outputs' differs from the number of its outputs");
     extents = chunked(shape[axis], divide_up(shape[axis], ways), count);
   }
   require(extents.size() == count, "it needs one extent for each output");
