@@ -76,7 +76,7 @@ void add_levers(const std::string& list, std::vector<OptionId>& levers) {
   for (const std::string& name : split_list(list)) {
     const auto* found = std::ranges::find(known, name, bare_flag);
     if (found == known.end()) {
-      throw Error(fmt::format("{} is no lever; use one of: {}", quote(name), names));
+      throw Error(fmt::format("{} is not a lever; use one of: {}", quote(name), names));
     }
     levers.push_back(*found == dims ? fit : *found);
   }
