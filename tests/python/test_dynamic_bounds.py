@@ -127,6 +127,18 @@ class BoundTest(ScratchTest):
         self.assertEqual(bounds, expected | {"rows": 72, "values": 96, "best": 96})
         self.assertEqual((plan.tensors["inverse"].bytes, plan.graphs[0].dynamic), (192, ()))
 
+    def test_a_selection_does_not_split_a_long_range(self):
+        model = """
+            g (float[n] x, bool[n] mask) => (float[] y) {
+                found = NonZero(mask)
+                rows = Transpose(found)
+                picked = GatherND(x, rows)
+                y = Relu(picked)
+            }"""
+        plan = self.plan(model, dims={"n": "1..100000"}, aliasing="all")
+        self.assertEqual(plan.tensors["y"].bytes, 4 * 100_000)
+        self.assertEqual(plan.tensors["y"].alias_of, "picked")
+
     def test_a_detector_with_many_classes(self):
         classes = range(90)
         inputs = ", ".join(f"bool[50] mask{i}" for i in classes)
