@@ -13,8 +13,13 @@ RUNS = 7
 NO_FIT_FOUND = 4
 
 
-def median_seconds(command: list[str], statuses: tuple[int, ...] = (0,)) -> float:
-    return statistics.median(cost_of(command, statuses=statuses).cpu_seconds for _ in range(RUNS))
+def median_seconds(*commands: list[str]) -> list[float]:
+    """The commands take turns, so that a busy moment slows them all alike."""
+    rounds = [
+        [cost_of(command, statuses=(0, NO_FIT_FOUND)).cpu_seconds for command in commands]
+        for _ in range(RUNS)
+    ]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
 def main() -> None:
@@ -34,10 +39,10 @@ def main() -> None:
         advice = json.loads(cost_of([program, "advise", *limited, "--format", "json"]).output)
         cost_of([program, "plan", *limited, *advice["fitting_flags"]])  # It fails unless this fits.
 
-        planning = median_seconds([program, "plan", *words])
-        advising = median_seconds([program, "advise", *limited])
-        aside = median_seconds(
-            [program, "advise", *limited, "--without", "recompute"], (0, NO_FIT_FOUND)
+        planning, aside, advising = median_seconds(
+            [program, "plan", *words],
+            [program, "advise", *limited, "--without", "recompute"],
+            [program, "advise", *limited],
         )
         flags = " ".join(word for word in advice["fitting_flags"] if word.startswith("--"))
         ratios = (f"{seconds / planning:.1f}" for seconds in (aside, advising))
