@@ -201,6 +201,21 @@ TEST_CASE("a skyline pass gives up only if it would lose") {
   }
 }
 
+TEST_CASE("a part that a skyline pass can pack costs no search") {
+  std::vector<Buffer> chains;
+  for (Time start = 0; start < 40; ++start) {
+    if (start % 10 < 8) chains.push_back({.lower = start, .upper = start + 2, .bytes = 1});
+  }
+  const Instance instance = make_instance(Problem(chains), 1);
+  Packing stacked{std::vector<Bytes>(chains.size()), chains.size()};
+  std::iota(stacked.offsets.begin(), stacked.offsets.end(), 0);
+
+  const StrategyResult result = improve(instance, stacked, {}, Methods::all);
+  CHECK(result.packing.arena == 2);
+  CHECK(result.steps == 0);
+  CHECK(improve(instance, stacked, {}, Methods::exact_only).steps > 0);
+}
+
 TEST_CASE("a search that gains nothing leaves much of its budget") {
   // Each but the last is followed by a byte of padding, which no search can prove or avoid.
   std::vector<Buffer> buffers;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <queue>
 
+#include "pack/rankings.hpp"
+#include "pack/skyline.hpp"
+
 namespace memplan {
 namespace {
 
@@ -29,6 +32,21 @@ class Patience {
   double budget_;
   double allowed_;
 };
+
+/// No one ranking suited the whole instance, but one may suit a part. That is far quicker to find
+/// out than a search is. Returns whether the part now ends within the goal.
+bool fit_by_a_skyline(Part& part, const Instance& whole, Bytes goal) {
+  const bool is_most_of_whole = 2 * part.instance.items.size() > whole.items.size();
+  if (is_most_of_whole || part.base > goal) return false;
+  SkylinePacker skyline(part.instance);
+  for (const Ranking ranking : all_rankings) {
+    auto packing = skyline.try_to_beat(goal - part.base + 1, rank_items(part.instance, ranking));
+    if (!packing) continue;
+    part.packing = *std::move(packing);
+    return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -57,6 +75,12 @@ StrategyResult improve(const Instance& instance, Packing packing, const SearchOp
     if ((is_spent && !options.deadline) || !options.go_on(by_top.top().first, bound)) break;
     const std::size_t index = by_top.top().second;
     by_top.pop();
+    if (!races[index] && methods == Methods::all &&
+        fit_by_a_skyline(parts[index], instance, goal())) {
+      patience.note_gain(steps);
+      by_top.emplace(parts[index].top(), index);
+      continue;
+    }
     if (!races[index]) races[index] = std::make_unique<Race>(parts[index], methods, options.seed);
     const bool is_head_start = static_cast<double>(steps) < head_start && goal() == bound;
     const std::pair before(parts[index].top(), bound);
