@@ -262,11 +262,12 @@ std::optional<TensorId> GraphAssembler::tensor_of(ValueId id) {
 }
 
 void GraphAssembler::add_aliases(const ModelNode& node, const Entry& output, Operator& op) {
-  // A body may write its result before it has finished reading.
-  if (!output.tensor || !node.bodies.empty()) return;
   const Overwrites overwrites = overwrites_of(node.type, node.onnx_type, options_.in_place_ops);
-  // Comparing a worst case with a size that varies splits its range at every value.
-  if (!node.is_view && overwrites == Overwrites::nothing) return;
+  // This is asked first, as comparing a worst case with a varying size splits its range at every
+  // value.
+  const bool may_alias = node.is_view || overwrites != Overwrites::nothing;
+  // A body may write its result before it has finished reading.
+  if (!may_alias || !output.tensor || !node.bodies.empty()) return;
   for (std::size_t i = 0; i < node.inputs.size(); ++i) {
     if (i > 0 && overwrites != Overwrites::any_input) return;
     const Entry& input = entry(node.inputs[i]);
