@@ -12,6 +12,7 @@ import torch
 from models import MODELS, Function, example
 from torch import nn
 from torch._functorch.aot_autograd import aot_export_module
+from torch._subclasses.fake_tensor import FakeTensorMode
 from torch.export import Dim, export
 from torch.fx.experimental.proxy_tensor import make_fx
 from torch.utils import _pytree as pytree
@@ -288,7 +289,9 @@ class ExecutionTest(TorchTest):
         self.assertFalse(torch.allclose(y, model(*args), atol=1e-3))
         self.assertTrue(memplan.verify(graph, broken))
 
-    def test_example(self):
+
+class ExampleTest(unittest.TestCase):
+    def test_it_runs_as_a_program(self):
         self.assertIn("main", example("torch_arena", run_name="__main__"))
 
 
@@ -427,6 +430,17 @@ class GraphTest(TorchTest):
         with self.assertWarnsRegex(memplan.Note, "leaves out 'ones'"):
             graph = to_graph(module)
         self.assertEqual(set(memplan.plan(graph).tensors), {"x_1", "mul"})
+
+    def test_the_seeds_of_attention_on_a_gpu_stay_on_the_host(self):
+        def attention(x):
+            return aten._scaled_dot_product_efficient_attention(x, x, x, None, True, 0.1)
+
+        with FakeTensorMode():
+            module = make_fx(attention)(torch.empty(1, 4, 48, 16, device="cuda"))
+        name = "_scaled_dot_product_efficient_attention"
+        with self.assertWarnsRegex(memplan.Note, f"leaves out '{name}.2', '{name}.3'$"):
+            planned = set(memplan.plan(to_graph(module)).tensors)
+        self.assertEqual(planned & {f"{name}.{i}" for i in range(4)}, {f"{name}.0", f"{name}.1"})
 
     def test_nothing_real_is_touched(self):
         module = torch.fx.symbolic_trace(nn.Sequential(nn.BatchNorm1d(8), nn.Dropout()))

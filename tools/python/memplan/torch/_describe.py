@@ -1,11 +1,12 @@
 """A trace in the graph format."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from typing import Any
 
 import torch
 
 from memplan._errors import BadInputError
+from memplan.torch._effects import storage_key
 from memplan.torch._sharing import overlapping_storages, unproven_storages
 from memplan.torch._state import State
 from memplan.torch._trace import Call, Storage, Trace
@@ -17,15 +18,30 @@ Sizes = Callable[[str], dict[str, Any]]
 _SHARED_DTYPES = {"bool", "int8", "uint8", "int16", "int32", "int64", "bfloat16"}
 _SHARED_DTYPES |= {"float16", "float32", "float64", "complex64", "complex128"}
 
+# Their third and fourth results are the random seed and offset of their dropout.
+_EFFICIENT_ATTENTION = {
+    torch.ops.aten._scaled_dot_product_efficient_attention.default,
+    torch.ops.aten._efficient_attention_forward.default,
+}
+
 
 def describe(
-    trace: Trace, sizes: Sizes, state: State, costs: Mapping[str, float]
+    trace: Trace,
+    sizes: Sizes,
+    state: State,
+    costs: Mapping[str, float],
+    on_host: Set[str] = frozenset(),
 ) -> tuple[dict[str, Any], list[str]]:
-    """The arguments of `Graph`, and notes on what it leaves out or assumes."""
+    """The arguments of `Graph`, and notes on what it leaves out or assumes.
+
+    The storages that `on_host` names are left out, whichever device their fake tensors have.
+    """
     homes = list(state.ties.values())
     owned = [each for each in trace.storages.values() if not each.is_external or each.name in homes]
     device = _arena_device(owned)
-    elsewhere = [storage.name for storage in owned if storage.tensor.device != device]
+    elsewhere = [
+        each.name for each in owned if each.tensor.device != device or each.name in on_host
+    ]
     planned = {storage.name for storage in owned}.difference(elsewhere)
 
     # The caller looks for an input's new value after the run, whatever `inputs` allows.
@@ -75,6 +91,21 @@ def describe(
     return description, notes
 
 
+def attention_seeds(trace: Trace) -> set[str]:
+    """Storages that are fake tensors on the GPU, although the real kernels keep them on the host.
+
+    The backward kernel reads them from the host, so it would crash on a place in the arena.
+    """
+    seeds = {
+        storage_key(tensor)
+        for call in trace.calls
+        for kernel in call.kernels
+        if kernel.operator in _EFFICIENT_ATTENTION
+        for tensor in kernel.result[2:4]
+    }
+    return {name for name, each in trace.storages.items() if storage_key(each.tensor) in seeds}
+
+
 def single_runs(trace: Trace) -> set[str]:
     """The calls that would give other results, or have an effect twice, if they ran again."""
     # The rerun of an earlier call could be on the other side of a switch of autocast.
@@ -97,7 +128,7 @@ def _has_body(node: torch.fx.Node) -> bool:
 
 
 def _arena_device(owned: list[Storage]) -> torch.device:
-    """A GPU's graph keeps a few scalars on the host, such as attention's random seeds."""
+    """A GPU's graph may keep a few scalars on the host."""
     devices = {each.tensor.device for each in owned}
     accelerators = sorted((device for device in devices if device.type != "cpu"), key=str)
     if len(accelerators) > 1:

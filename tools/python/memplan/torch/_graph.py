@@ -188,7 +188,14 @@ def to_graph(
         import torch
 
         from memplan.torch._costs import checked_costs, estimated_costs
-        from memplan.torch._describe import Sizes, describe, fixed_bytes, fixed_sizes, single_runs
+        from memplan.torch._describe import (
+            Sizes,
+            attention_seeds,
+            describe,
+            fixed_bytes,
+            fixed_sizes,
+            single_runs,
+        )
         from memplan.torch._in_place import pointwise_permissions
         from memplan.torch._program import load_exported, read_program
         from memplan.torch._ranges import RangedTrace
@@ -239,7 +246,7 @@ def to_graph(
     else:
         times = ranged.costs() if ranged else estimated_costs(trace)
     kept = find_state(source, traces, wanted)
-    description, notes = describe(trace, sizes, kept, times)
+    description, notes = describe(trace, sizes, kept, times, on_host=attention_seeds(trace))
     description |= {
         "name": name,
         "cost_basis": "operations" if costs == "estimated" else "measured",
