@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from torch._C._profiler import _EventType
 from torch.profiler import ProfilerActivity, profile
 
@@ -29,7 +30,11 @@ class _Change:
 
 def peak_of(function: Callable[[], object], device: str = "cpu") -> Peak:
     """`device` is a type of device, such as "cuda"."""
-    with profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler:
+    # The profiler misses some of what is freed on the thread that runs a GPU's backward pass.
+    with (
+        torch.autograd.set_multithreading_enabled(False),
+        profile(activities=[ProfilerActivity.CPU], profile_memory=True) as profiler,
+    ):
         function()
     roots = profiler.profiler.kineto_results.experimental_event_tree()
     changes = [change for change in _changes_under(roots, None) if change.device == device]

@@ -11,7 +11,12 @@ import test_torch
 import test_torch_backend
 import torch
 from models import MODELS
+from test_torch_backend import peak_of, training_models
 from torch.export import export
+from torch.fx.experimental.proxy_tensor import make_fx
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.functional import scaled_dot_product_attention
+from torch.utils.checkpoint import checkpoint
 
 import memplan
 from memplan.torch import load_snapshot, to_graph
@@ -28,6 +33,23 @@ class ExecutionOnGpuTest(test_torch.ExecutionTest):
         # cuDNN may choose its kernel by an address, and TF32 kernels round differently.
         self.enterContext(torch.backends.cudnn.flags(True, deterministic=True, allow_tf32=False))
 
+    def test_training_through_each_attention_kernel(self):
+        kernels = SDPBackend.EFFICIENT_ATTENTION, SDPBackend.FLASH_ATTENTION
+        for kernel in *kernels, SDPBackend.CUDNN_ATTENTION:
+            for dropout in 0, 0.1:
+                with self.subTest(kernel.name, dropout=dropout), sdpa_kernel(kernel):
+                    self.check_attention(dropout)
+
+    def check_attention(self, dropout):
+        def step(x):
+            h = x.sin()
+            loss = scaled_dot_product_attention(h, h.cos(), h, dropout_p=dropout).sum()
+            return loss, torch.autograd.grad(loss, x)
+
+        x = torch.randn(2, 4, 48, 64, dtype=torch.float16, requires_grad=True)
+        module = make_fx(step)(x)
+        self.check(module, [x], to_graph(module), lambda: step(x))
+
 
 @needs_gpu
 class TrainingOnGpuTest(test_torch_backend.ModelTest):
@@ -38,6 +60,20 @@ class TrainingOnGpuTest(test_torch_backend.ModelTest):
         # Several of the GPU's backward kernels otherwise add in any order.
         torch.use_deterministic_algorithms(True)
         self.addCleanup(torch.use_deterministic_algorithms, False)
+
+    def test_the_measured_peak_is_the_allocators_own(self):
+        workload = training_models.gpt2(tokens=128, layers=3, width=64).on(self.device)
+        batch = workload.batch()
+
+        def step():
+            checkpoint(workload.model, **batch, use_reentrant=False).loss.backward()
+            workload.model.zero_grad()
+
+        step()  # The first one also makes workspaces that stay.
+        torch.cuda.reset_peak_memory_stats()
+        used_before = torch.cuda.memory_allocated()
+        peak = peak_of(step, self.device)
+        self.assertEqual(peak.total, torch.cuda.max_memory_allocated() - used_before)
 
 
 @needs_gpu
