@@ -46,11 +46,11 @@ constexpr auto code_names = std::to_array<std::string_view>({"other",
 static_assert(code_names.size() == index_of(Code::wrong_memory) + 1);
 
 constexpr auto option_names = std::to_array<std::string_view>(
-    {"input",        "output",       "dims",       "shapes",     "signature",    "external",
-     "in_place_ops", "trace_device", "alignment",  "aliasing",   "input_policy", "order",
-     "strategy",     "capacity",     "effort",     "time_limit", "threads",      "seed",
-     "where",        "fit",          "ties",       "dynamic",    "recompute",    "max_extra_cost",
-     "slices",       "overlap_ops",  "overlap_by", "gaps",       "memories",     "reserved"});
+    {"output",       "dims",       "shapes",     "signature",    "external",       "in_place_ops",
+     "trace_device", "alignment",  "aliasing",   "input_policy", "order",          "strategy",
+     "capacity",     "effort",     "time_limit", "threads",      "seed",           "where",
+     "fit",          "ties",       "dynamic",    "recompute",    "max_extra_cost", "slices",
+     "overlap_ops",  "overlap_by", "gaps",       "memories",     "reserved"});
 static_assert(option_names.size() == index_of(OptionId::reserved) + 1);
 
 // A mention is its start, a letter for the option, the value, and its end.
@@ -85,8 +85,6 @@ std::string_view name_of(DiagnosticCode code) { return code_names.at(index_of(co
 std::string_view name_of(OptionId option) { return option_names.at(index_of(option)); }
 
 std::string library_spelling(OptionId option, std::string_view value) {
-  // A front end may put a whole command here.
-  if (option == OptionId::input) return "the options";
   return fmt::format("`{}{}{}`", name_of(option), value.empty() ? "" : ": ", value);
 }
 

@@ -58,16 +58,16 @@ SymDims DimBinder::finish(Binding& binding) const {
     return used_.contains(name) || binding.names_in_options.contains(name);
   };
   if (!missing_.empty()) {
-    std::string command = mention(OptionId::input, source_);
+    std::string given;
     for (const std::string& name : changed_) {
-      if (is_used(name)) command += ' ' + binding.mention_of_dim(name);
+      if (is_used(name)) given += ' ' + binding.mention_of_dim(name);
     }
     for (const std::string& condition : binding.options.domain.where) {
-      command += ' ' + mention(OptionId::where, condition);
+      given += ' ' + mention(OptionId::where, condition);
     }
     fail_at({source_, first_missing_line_},
-            fmt::format("no value for {}; put a number for each N in: {}{}", join(missing_, ", "),
-                        command, remedy_),
+            fmt::format("no value for {}; use these options, with a number for each N:{}{}",
+                        join(missing_, ", "), given, remedy_),
             Code::missing_size, unsized_);
   }
   SymDims bound = values_;

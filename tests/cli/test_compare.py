@@ -25,11 +25,11 @@ class CompareTest(ProgramTest):
         (only,) = self.compare(*arguments)["inputs"]
         return {row["strategy"]: row["arena_bytes"] for row in only["strategies"]}
 
-    def test_the_command_to_paste_is_the_one_that_was_run(self):
+    def test_a_missing_dimension_has_one_remedy_in_every_command(self):
         model = REPOSITORY / "graphs/cnn.onnx"
         for command in ("plan", "compare", "advise"):
             message = self.memplan(command, model, status=2).stderr
-            self.assertRegex(message, f"memplan {command} .*cnn.onnx'? --dim batch=N")
+            self.assertIn("with a number for each N: --dim batch=N\n", message)
 
     def test_auto_leads_at_least_ten_strategies(self):
         arenas = self.arenas("chain.yaml")

@@ -55,7 +55,7 @@ class Comparer {
       count_idle_flags(input);
       done_.push_back(compare(input, options_));
     } catch (const Error& error) {
-      print_library_error(error, Command::compare);
+      print_error(with_flags(error.diagnostic()));
       done_.push_back({.label = each.label, .baseline = options_.baseline, .error = error});
     }
     show_status("");

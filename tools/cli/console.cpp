@@ -25,12 +25,6 @@ void print_message(std::string_view prefix, std::string_view message) noexcept {
   if (!message.ends_with('\n')) put(stderr, "\n");
 }
 
-template <Command command>
-std::string spelling_for(OptionId option, std::string_view value) {
-  if (option != OptionId::input) return flag_spelling(option, value);
-  return (command == Command::advise ? "memplan advise " : "memplan compare ") + shell_word(value);
-}
-
 }  // namespace
 
 void print_result(std::string_view text) {
@@ -49,13 +43,6 @@ void show_status(std::string_view line) noexcept {
 void print_note(const std::string& message) { print_message("memplan: note: ", message); }
 
 void print_library_note(const Diagnostic& note) { print_note(with_flags(note)); }
-
-void print_library_error(const Error& error, Command command) {
-  OptionSpeller spell = flag_spelling;
-  if (command == Command::advise) spell = spelling_for<Command::advise>;
-  if (command == Command::compare) spell = spelling_for<Command::compare>;
-  print_error(message_of(error.diagnostic(), spell));
-}
 
 std::string about_file(std::string_view file, std::string_view message) {
   return (file.empty() ? "" : printable(file) + ": ") + std::string(message);

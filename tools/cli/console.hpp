@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include "cli/arguments.hpp"
 #include "memplan/diagnostic.hpp"
 
 namespace memplan::cli {
@@ -15,9 +14,6 @@ void print_result(std::string_view text);
 void print_note(const std::string& message);
 void print_library_note(const Diagnostic& note);
 void print_error(std::string_view message) noexcept;
-/// If the message gives a command to paste, that is `plan`, or `command` if it takes the same
-/// words.
-void print_library_error(const Error& error, Command command);
 
 /// "file: message", or the message alone if there is no file.
 [[nodiscard]] std::string about_file(std::string_view file, std::string_view message);

@@ -4,6 +4,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "common/flags.hpp"
 
 namespace memplan::cli {
 namespace {
@@ -36,12 +37,11 @@ ExitStatus status_for(ErrorKind kind) {
 }
 
 ExitStatus run_program(int argc, const char* const* argv) noexcept {
-  std::optional<Arguments> arguments;
   try {
-    arguments = parse_arguments(argc, argv);
+    const std::optional<Arguments> arguments = parse_arguments(argc, argv);
     return arguments ? dispatch(*arguments) : ExitStatus::done;
   } catch (const Error& error) {
-    print_library_error(error, arguments ? arguments->command : Command::plan);
+    print_error(with_flags(error.diagnostic()));
     return status_for(error.kind());
   } catch (const std::bad_alloc&) {
     print_error("out of memory; free some, or give a smaller input");

@@ -8,7 +8,6 @@ namespace memplan {
 namespace {
 
 constexpr auto flags = std::to_array<std::pair<OptionId, const char*>>({
-    {OptionId::input, "memplan plan"},
     {OptionId::output, "-o"},
     {OptionId::dims, "--dim"},
     {OptionId::shapes, "--shape"},

@@ -12,10 +12,11 @@ namespace {
 
 /// A missing or a needless option has nothing to do with any point.
 bool is_about_options(const Diagnostic& fault) {
-  const auto gives_command = [](const OptionMention& each) {
-    return each.option == OptionId::input;
+  const auto sets_a_dim = [](const OptionMention& each) {
+    return each.option == OptionId::dims && !each.value.empty();
   };
-  return fault.code == Code::unused_option || std::ranges::any_of(fault.options, gives_command);
+  return fault.code == Code::unused_option ||
+         (fault.code == Code::missing_size && std::ranges::any_of(fault.options, sets_a_dim));
 }
 
 /// The cause is most likely the last thing decided, and surely one that no valid point shares.

@@ -58,10 +58,9 @@ enum class DiagnosticCode : std::uint8_t {
   wrong_memory,  ///< A violation: a tensor lies in a memory that it is not allowed in.
 };
 
-/// Names an option. Most are fields of `LoadOptions` or `PlanOptions`. `input` and `output` are the
-/// files to read and write, and `fit` is the dimension of `fit_dim`.
+/// Names an option. Most are fields of `LoadOptions` or `PlanOptions`. `output` is the file to
+/// write, and `fit` is the dimension of `fit_dim`.
 enum class OptionId : std::uint8_t {
-  input,
   output,
   dims,
   shapes,

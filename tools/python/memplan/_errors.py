@@ -7,9 +7,6 @@ from typing import Self
 
 from memplan import _native
 
-# These stand for files, and are no keywords.
-_FILE_OPTIONS = ("input", "output")
-
 
 @dataclass(frozen=True, kw_only=True)
 class Diagnostic:
@@ -41,7 +38,8 @@ class Diagnostic:
 
 
 def _flags_by_keyword(native: _native.Diagnostic) -> dict[str, str]:
-    return {name: flag for name, flag in native.options if name not in _FILE_OPTIONS}
+    """The output file has a flag, but no keyword."""
+    return {name: flag for name, flag in native.options if name != "output"}
 
 
 def _keyword_hints(native: _native.Diagnostic) -> list[str]:
