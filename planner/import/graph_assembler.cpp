@@ -18,8 +18,13 @@ namespace memplan {
 namespace {
 
 bool are_twins(const shapes::Value& a, const shapes::Value& b) {
-  return a.shape && b.shape && shapes::bits_of(a.dtype) == shapes::bits_of(b.dtype) &&
-         are_always_equal(shapes::element_count(*a.shape), shapes::element_count(*b.shape));
+  if (!a.shape || !b.shape || shapes::bits_of(a.dtype) != shapes::bits_of(b.dtype)) return false;
+  const SymInt left = shapes::element_count(*a.shape);
+  const SymInt right = shapes::element_count(*b.shape);
+  // A worst case is one number for a whole region. Comparing it with a size that varies would make
+  // a region of every value.
+  if ((a.is_bound || b.is_bound) && left.is_constant() != right.is_constant()) return false;
+  return are_always_equal(left, right);
 }
 
 void name_extents(const shapes::Shape& extents, TensorShape& shape) {
@@ -263,8 +268,6 @@ std::optional<TensorId> GraphAssembler::tensor_of(ValueId id) {
 
 void GraphAssembler::add_aliases(const ModelNode& node, const Entry& output, Operator& op) {
   const Overwrites overwrites = overwrites_of(node.type, node.onnx_type, options_.in_place_ops);
-  // This is asked first, as comparing a worst case with a varying size splits its range at every
-  // value.
   const bool may_alias = node.is_view || overwrites != Overwrites::nothing;
   // A body may write its result before it has finished reading.
   if (!may_alias || !output.tensor || !node.bodies.empty()) return;

@@ -139,6 +139,18 @@ class BoundTest(ScratchTest):
         self.assertEqual(plan.tensors["y"].bytes, 4 * 100_000)
         self.assertEqual(plan.tensors["y"].alias_of, "picked")
 
+    def test_a_selection_meets_a_size_that_varies_over_a_long_range(self):
+        for last in "Mul(kept, x)", "Where(mask, kept, x)", "Reshape(kept, shape)":
+            model = f"""
+                g (float[n] x, bool[n] mask) => (float[] y) {{
+                    kept = Compress(x, mask)
+                    shape = Shape(x)
+                    y = {last}
+                }}"""
+            with self.subTest(last):
+                plan = self.plan(model, dims={"n": "1..100000"}, aliasing="all")
+                self.assertEqual(plan.tensors["y"].bytes, 4 * 100_000)
+
     def test_a_detector_with_many_classes(self):
         classes = range(90)
         inputs = ", ".join(f"bool[50] mask{i}" for i in classes)
