@@ -7,7 +7,7 @@ import shlex
 import statistics
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, cost_of, print_header, print_row
+from measure import add_program_option, cost_of, print_header, print_row
 
 RUNS = 7
 NO_FIT_FOUND = 4
@@ -27,7 +27,7 @@ def main() -> None:
     parser.add_argument(
         "cases", type=Path, help="a file with a line for each case: MODEL AND FLAGS | CAPACITY"
     )
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
     program = str(arguments.memplan)
 

@@ -14,7 +14,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from measure import DEFAULT_PROGRAM, Cost, cost_of, count_instructions, print_header, print_row
+from measure import Cost, add_program_option, cost_of, count_instructions, print_header, print_row
 from model_files import FlatBuffer, field, node, onnx
 
 COUNTS = (20_000, 200_000)
@@ -157,8 +157,8 @@ def grows_mildly(program: Path, command: str, folders: list[Path]) -> bool:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
-    program = parser.parse_args().memplan.resolve()
+    add_program_option(parser)
+    program = parser.parse_args().memplan
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         folders = [Path(small), Path(large)]
         # Linux counts a parent's memory towards its child's peak, so this process stays small.

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, print_header, print_row
+from measure import add_program_option, print_header, print_row
 from model_files import FlatBuffer, field, node, onnx
 
 MIB = 1 << 20
@@ -187,7 +187,7 @@ def is_refused_well(program: Path, case: Case) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     parser.add_argument("--only", default="", help="an extension, such as .onnx")
     arguments = parser.parse_args()
     print_header("Past the limit on", "File", "CPU time", "Peak memory")

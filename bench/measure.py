@@ -68,11 +68,18 @@ def plan(program: Path, source: Path, *flags: str, runs: int = 3) -> Run:
     return sorted(results, key=lambda run: run.cpu_seconds)[runs // 2]
 
 
+def add_program_option(parser: argparse.ArgumentParser) -> None:
+    """The path is made absolute, or `./memplan` would be looked for on the PATH."""
+    parser.add_argument(
+        "--memplan", type=lambda text: Path(text).resolve(), default=DEFAULT_PROGRAM
+    )
+
+
 def parse_folder_arguments(description: str | None) -> tuple[Path, list[Path]]:
     """The program to measure, and the CSVs of the folder that the command line names."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
     sources = sorted(arguments.folder.glob("*.csv"))
     if not sources:

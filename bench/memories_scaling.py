@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import DEFAULT_PROGRAM, cost_of, count_instructions, print_header, print_row
+from measure import add_program_option, cost_of, count_instructions, print_header, print_row
 
 MOST_GROWTH = 15
 COUNT = 100_000
@@ -81,8 +81,8 @@ def report(program: Path, kind: str, share: int, folder: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
-    program = parser.parse_args().memplan.resolve()
+    add_program_option(parser)
+    program = parser.parse_args().memplan
 
     print_header("Table", "Fast memory", "Above the bound", "By size", "CPU time", "Growth")
     with tempfile.TemporaryDirectory() as name:

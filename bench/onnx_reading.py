@@ -12,7 +12,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, plan, print_header, print_row
+from measure import add_program_option, plan, print_header, print_row
 
 RUNS = 11
 
@@ -53,7 +53,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model", type=Path)
     parser.add_argument("--dim", action="append", default=[], metavar="NAME=N")
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
     dims = {name: int(value) for name, value in (dim.split("=") for dim in arguments.dim)}
     flags = [word for dim in arguments.dim for word in ("--dim", dim)]

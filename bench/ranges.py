@@ -6,7 +6,7 @@ import shlex
 import statistics
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, plan, print_header, print_row
+from measure import add_program_option, plan, print_header, print_row
 
 RUNS = 15
 
@@ -18,7 +18,7 @@ def main() -> None:
         type=Path,
         help="a file with a line for each case: MODEL | FLAGS FOR THE RANGES | FLAGS FOR THE TOP",
     )
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
 
     print_header("Model", "Ranges", "At the top", "Ratio")

@@ -6,7 +6,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, cost_of, plan, print_header, print_row
+from measure import add_program_option, cost_of, plan, print_header, print_row
 
 SHARES = (80, 60, 40, 25)
 FLAGS = ("--order", "min-peak", "--inputs", "reuse")
@@ -36,7 +36,7 @@ def describe(program: Path, source: Path, capacity: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="it holds graph files that end in .yaml")
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
 
     print_header("Graph", *(f"{share}%" for share in SHARES))

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import DEFAULT_PROGRAM, cost_of, plan, print_header, print_row
+from measure import add_program_option, cost_of, plan, print_header, print_row
 
 MOST_GROWTH = 15
 MOST_MIB = 512
@@ -42,7 +42,7 @@ def training_step(operator_count: int) -> dict[str, Any]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     program = parser.parse_args().memplan
 
     print_header(

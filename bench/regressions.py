@@ -19,7 +19,7 @@ import growth
 import memories_scaling
 import recompute_scaling
 from awkward_inputs import write_awkward_inputs
-from measure import DEFAULT_PROGRAM, cost_of, count_instructions, plan, print_header, print_row
+from measure import add_program_option, cost_of, count_instructions, plan, print_header, print_row
 from omnimalloc_peer import run_peer
 
 HERE = Path(__file__).resolve().parent
@@ -131,10 +131,10 @@ def passes(script: str, *arguments: object) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     parser.add_argument("--record", action="store_true", help="replace the stored run, and stop")
     arguments = parser.parse_args()
-    program = arguments.memplan.resolve()
+    program = arguments.memplan
 
     run = measure_all(program, sorted(arguments.folder.resolve().glob("*.csv")))
     if arguments.record:

@@ -8,9 +8,10 @@ and 100,000 operators and, given a lifetime CSV, 6 and 54 overlapping copies of 
 import argparse
 import csv
 import re
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from measure import DEFAULT_PROGRAM, plan, print_header, print_row
+from measure import add_program_option, plan, print_header, print_row
 
 
 def write_training_step(path: Path, operator_count: int) -> Path:
@@ -91,7 +92,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--lifetimes", type=Path)
-    parser.add_argument("--memplan", type=Path, default=DEFAULT_PROGRAM)
+    add_program_option(parser)
     arguments = parser.parse_args()
     folder = arguments.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -103,9 +104,15 @@ def main() -> None:
     report(arguments.memplan, deep[0], deep[1])
     for small, large in (deep, wide):
         report(arguments.memplan, small, large, "--order", "min-peak")
-        report(arguments.memplan, on_four_streams(small), on_four_streams(large))
+        # Linux counts a parent's memory towards its child's peak, so this process stays small.
+        with ProcessPoolExecutor(1) as writer:
+            spread = list(writer.map(on_four_streams, (small, large)))
+        report(arguments.memplan, spread[0], spread[1])
     if source := arguments.lifetimes:
-        tables = [write_copies(folder / f"{source.stem}_x{n}.csv", source, n) for n in (6, 54)]
+        copies = (6, 54)
+        tables = [folder / f"{source.stem}_x{n}.csv" for n in copies]
+        with ProcessPoolExecutor(1) as writer:
+            list(writer.map(write_copies, tables, (source, source), copies))
         report(arguments.memplan, tables[0], tables[1])
 
 
