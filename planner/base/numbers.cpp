@@ -176,7 +176,7 @@ double parse_amount(std::string_view text) {
   double value = 0;
   const auto [stop, error] = std::from_chars(number.data(), end, value);
   if (error != std::errc() || stop != end || !std::isfinite(value) || value < 0) {
-    refuse(text, "is not a number from 0 up; write it like 2 or 0.5");
+    refuse(text, "is not a number that is 0 or more; write it like 2 or 0.5");
   }
   return value;
 }

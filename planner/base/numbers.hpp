@@ -24,7 +24,7 @@ namespace memplan {
 /// A count, with an optional unit: "4096", "4 MiB", "1.5GiB".
 [[nodiscard]] Bytes parse_bytes(std::string_view text);
 
-/// A number from 0 up, which may have a fraction.
+/// A number that is 0 or more. It may have a fraction.
 [[nodiscard]] double parse_amount(std::string_view text);
 
 /// "10%", or a bare number of percent. A bare fraction such as "0.1" has two readings.

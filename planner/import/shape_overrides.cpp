@@ -113,7 +113,7 @@ shapes::Shape given_extents(std::string_view tensor, const TensorShape& given,
     const std::optional<SymInt> value = symbolic::evaluate(text, dims);
     if (axis >= extents.size() || !value || *value < 0) {
       fail_at({},
-              fmt::format("{} does not give a whole extent from 0 up for {}; correct it",
+              fmt::format("{} does not give a whole extent of 0 or more for {}; correct it",
                           shape_option(tensor, shape_text(given)), quote(text)),
               Code::bad_option, {std::string(tensor)});
     }

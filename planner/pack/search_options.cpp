@@ -33,7 +33,7 @@ SearchOptions search_options_of(const PlanOptions& options) {
   constexpr double most_seconds = 1e9;
   const double seconds = options.time_limit ? options.time_limit->count() : 0;
   if (!(options.effort >= 0) || !(seconds >= 0)) {
-    fail_at({}, "the effort and the time limit must be numbers from 0 up; use 0 for no search",
+    fail_at({}, "the effort and the time limit must be 0 or more; use 0 for no search",
             Code::bad_option);
   }
   if (options.time_limit) {

@@ -332,7 +332,7 @@ void check_recompute_options(const PlanOptions& options) {
   const std::string recompute = mention(OptionId::recompute);
   const std::string most_cost = mention(OptionId::max_extra_cost);
   if (!is_cost(options.max_extra_cost.value_or(0))) {
-    fail_at({}, most_cost + " must be a percentage from 0 up; use one such as 10",
+    fail_at({}, most_cost + " must be a percentage of 0 or more; use one such as 10",
             Code::bad_option);
   }
   if (options.max_extra_cost && !options.recompute) {

@@ -95,7 +95,7 @@ TEST_CASE("a bad option is named") {
       {"fastest", {.struct_size = size, .strategy = "fastest"}},
       {"power of two", {.struct_size = size, .alignment = 3}},
       {"'capacity'", {.struct_size = size, .capacity = 100}},
-      {"from 0 up", {.struct_size = size, .effort = -1, .has_effort = 1}},
+      {"0 or more", {.struct_size = size, .effort = -1, .has_effort = 1}},
       {"'aliasing'", {.struct_size = size, .aliasing = MEMPLAN_ALIASING_NONE + 1}},
       {"'input_policy'", {.struct_size = size, .input_policy = 257}},
       {"'order'", {.struct_size = size, .order = MEMPLAN_ORDER_MIN_PEAK + 1}},

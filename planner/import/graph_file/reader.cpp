@@ -86,7 +86,7 @@ SymInt read_extent(const Node& node, std::string_view tensor, DimBinder& dims) {
   if (is_number_like(node.text())) return node.count();
   const std::optional<SymInt> extent = dims.extent_of(node.text(), tensor, node.line());
   if (extent && *extent >= 0) return *extent;
-  node.fail(fmt::format("{} is not a whole number from 0 up; correct it, or its dimensions",
+  node.fail(fmt::format("{} is not a whole number that is 0 or more; correct it, or its dimensions",
                         quote(node.text())));
 }
 

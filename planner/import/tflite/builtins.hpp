@@ -19,7 +19,7 @@ inline constexpr std::int32_t custom_code = 32;
 /// Whether it is a builtin among `names`, which are separated by spaces.
 [[nodiscard]] bool is_one_of(const Operator& op, std::string_view names);
 
-/// Whether it may use state that is no tensor: a resource, a generator, or a kernel's own.
+/// Whether it may use state that is not a tensor: a resource, a generator, or a kernel's own.
 [[nodiscard]] bool has_hidden_state(const Operator& op);
 
 }  // namespace memplan::tflite

@@ -34,8 +34,10 @@ class Patience {
 };
 
 /// No one ranking suited the whole instance, but one may suit a part. That is far quicker to find
-/// out than a search is. Returns whether the part now ends within the goal.
+/// out than a search is, so it is not charged to the effort. Returns whether the part now ends
+/// within the goal.
 bool fit_by_a_skyline(Part& part, const Instance& whole, Bytes goal) {
+  // For such a part, the rankings would only repeat what they did on the whole.
   const bool is_most_of_whole = 2 * part.instance.items.size() > whole.items.size();
   if (is_most_of_whole || part.base > goal) return false;
   SkylinePacker skyline(part.instance);

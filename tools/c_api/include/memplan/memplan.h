@@ -407,7 +407,7 @@ typedef struct memplan_operator {
   const memplan_overlap* overlaps;
   uint64_t overlap_count;
   /* The time of one run, in the same unit for all operators. If none has a cost, all are
-   * estimated. */
+   * estimated. Otherwise an operator without one is free. */
   double cost;
   uint32_t has_cost;
   /* Set this for an operator that `recompute` must not run again, such as a random one. Such

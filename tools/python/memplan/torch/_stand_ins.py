@@ -79,6 +79,6 @@ def write_back(state: OptimizerState, afterwards: OptimizerState) -> None:
                 old.copy_(new)
             elif tensors_in([old, new]) or new != old:
                 raise BadInputError(
-                    f"the optimizer's {key!r} changes from step to step, but is no tensor; "
+                    f"the optimizer's {key!r} changes from step to step, but is not a tensor; "
                     "keep it in one"
                 )
