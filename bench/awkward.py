@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from awkward_inputs import mixed_alignments, write_awkward_inputs
-from measure import Run, parse_folder_arguments, plan, print_header, print_row
+from measure import Run, miss_target, parse_folder_arguments, plan, print_header, print_row
 from scaling import write_copies
 
 # What the default effort may add, in times of instance D.
@@ -102,7 +102,7 @@ def main() -> None:
             alignments_pack_well(program, folder),
         ]
     if not all(verdicts):
-        raise SystemExit("a figure is past its limit")
+        miss_target("a figure is past its limit")
 
 
 if __name__ == "__main__":

@@ -14,7 +14,15 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from measure import Cost, add_program_option, cost_of, count_instructions, print_header, print_row
+from measure import (
+    Cost,
+    add_program_option,
+    cost_of,
+    count_instructions,
+    miss_target,
+    print_header,
+    print_row,
+)
 from model_files import FlatBuffer, field, node, onnx
 
 COUNTS = (20_000, 200_000)
@@ -155,7 +163,7 @@ def grows_mildly(program: Path, command: str, folders: list[Path]) -> bool:
     return max(time, memory) <= MOST_GROWTH
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_program_option(parser)
     program = parser.parse_args().memplan
@@ -166,8 +174,9 @@ def main() -> int:
             list(writers.map(write_inputs, folders, COUNTS))
         print_header("Command", "CPU time", "Growth", "Peak memory", "Growth")
         verdicts = [grows_mildly(program, command, folders) for command in COMMANDS]
-    return 0 if all(verdicts) else 1
+    if not all(verdicts):
+        miss_target(f"a run grew over {MOST_GROWTH} times")
 
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    main()

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 
-from measure import add_program_option, print_header, print_row
+from measure import add_program_option, miss_target, print_header, print_row
 from model_files import FlatBuffer, field, node, onnx
 
 MIB = 1 << 20
@@ -164,7 +164,7 @@ def cap_memory() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
 
 
-def is_refused_well(program: Path, case: Case) -> bool:
+def is_refused_quickly(program: Path, case: Case) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, case.file_name)
         with gzip.open(path, "wb", 1) if path.suffix == ".gz" else path.open("wb") as file:
@@ -177,12 +177,9 @@ def is_refused_well(program: Path, case: Case) -> bool:
     seconds = usage.ru_utime + usage.ru_stime
     extension = case.file_name.removeprefix("a")
     print_row(case.title, f"`{extension}`", f"{seconds:.2f} s", f"{usage.ru_maxrss // 1024} MiB")
-    is_named = (
-        os.waitstatus_to_exitcode(status) == 2 and case.limit in message.partition("limit")[2]
-    )
-    if not is_named:
-        print(f"This does not name the limit of {case.limit}: {message}")
-    return is_named and seconds < MOST_SECONDS
+    if os.waitstatus_to_exitcode(status) != 2 or case.limit not in message.partition("limit")[2]:
+        raise SystemExit(f"this does not name the limit of {case.limit}: {message}")
+    return seconds < MOST_SECONDS
 
 
 def main() -> None:
@@ -193,10 +190,10 @@ def main() -> None:
     print_header("Past the limit on", "File", "CPU time", "Peak memory")
     chosen = [case for case in cases() if case.file_name.endswith(arguments.only)]
     # On a busy machine, the time to get a gigabyte of pages varies, so a case gets a second try.
-    doubtful = [case for case in chosen if not is_refused_well(arguments.memplan, case)]
-    failures = sum(not is_refused_well(arguments.memplan, case) for case in doubtful)
+    doubtful = [case for case in chosen if not is_refused_quickly(arguments.memplan, case)]
+    failures = sum(not is_refused_quickly(arguments.memplan, case) for case in doubtful)
     if failures:
-        raise SystemExit(f"{failures} of the refusals were slow or did not name their limit")
+        miss_target(f"{failures} of the refusals took over {MOST_SECONDS} s")
 
 
 if __name__ == "__main__":

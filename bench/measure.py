@@ -5,11 +5,15 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NoReturn
 
 DEFAULT_PROGRAM = Path(__file__).resolve().parent.parent / "build/tools/memplan"
+# The status of a benchmark that ran to its end and missed a target. memplan itself never gives it.
+TARGET_MISSED = 10
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,11 @@ def parse_folder_arguments(description: str | None) -> tuple[Path, list[Path]]:
     if not sources:
         parser.error(f"{arguments.folder} holds no .csv file")
     return arguments.memplan, sources
+
+
+def miss_target(message: str) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise SystemExit(TARGET_MISSED)
 
 
 def print_row(*cells: object) -> None:

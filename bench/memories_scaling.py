@@ -13,7 +13,14 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import add_program_option, cost_of, count_instructions, print_header, print_row
+from measure import (
+    add_program_option,
+    cost_of,
+    count_instructions,
+    miss_target,
+    print_header,
+    print_row,
+)
 
 MOST_GROWTH = 15
 COUNT = 100_000
@@ -88,7 +95,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         growths = [report(program, kind, share, Path(name)) for kind in LIVES for share in (25, 50)]
     if max(growths) > MOST_GROWTH:
-        raise SystemExit(f"a run grew over {MOST_GROWTH} times")
+        miss_target(f"a run grew over {MOST_GROWTH} times")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from measure import add_program_option, cost_of, plan, print_header, print_row
+from measure import add_program_option, cost_of, miss_target, plan, print_header, print_row
 
 MOST_GROWTH = 15
 MOST_MIB = 512
@@ -73,7 +73,7 @@ def main() -> None:
                 )
                 has_failed = has_failed or growth > MOST_GROWTH or run.peak_mib > MOST_MIB
     if has_failed:
-        raise SystemExit(f"a run grew over {MOST_GROWTH} times, or took over {MOST_MIB} MiB")
+        miss_target(f"a run grew over {MOST_GROWTH} times, or took over {MOST_MIB} MiB")
 
 
 if __name__ == "__main__":

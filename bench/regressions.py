@@ -19,7 +19,16 @@ import growth
 import memories_scaling
 import recompute_scaling
 from awkward_inputs import write_awkward_inputs
-from measure import add_program_option, cost_of, count_instructions, plan, print_header, print_row
+from measure import (
+    TARGET_MISSED,
+    add_program_option,
+    cost_of,
+    count_instructions,
+    miss_target,
+    plan,
+    print_header,
+    print_row,
+)
 from omnimalloc_peer import run_peer
 
 HERE = Path(__file__).resolve().parent
@@ -125,7 +134,10 @@ def holds_stored_run(run: dict[str, Figures]) -> bool:
 def passes(script: str, *arguments: object) -> bool:
     print(f"\n{script}\n", flush=True)
     command = [sys.executable, "-B", str(HERE / script), *map(str, arguments)]
-    return subprocess.run(command, check=False).returncode == 0
+    status = subprocess.run(command, check=False).returncode
+    if status not in (0, TARGET_MISSED):
+        raise SystemExit(f"{script} stopped before its end")
+    return status == 0
 
 
 def main() -> None:
@@ -146,7 +158,7 @@ def main() -> None:
     for script in "growth.py", "limits.py", "memories_scaling.py", "recompute_scaling.py":
         verdicts[script] = passes(script, "--memplan", program)
     if failed := [name for name, has_passed in verdicts.items() if not has_passed]:
-        raise SystemExit(f"\nThese show a regression: {', '.join(failed)}")
+        miss_target(f"\nThese show a regression: {', '.join(failed)}")
     print("\nNothing has regressed.")
 
 
