@@ -1,7 +1,7 @@
 """Runs the samples of a page in order, in a folder that looks like a built checkout.
 
 A word after a block's language says what it needs: `python` for the package, `torch` for the
-frameworks, or `slow` for a download, an install or a benchmark. Slow ones are never run here.
+frameworks, or `slow` for a download, an install or a benchmark.
 """
 
 import os
@@ -55,9 +55,12 @@ class SampleTest(unittest.TestCase):
                 self.enter(Path(folder))
                 for sample in samples_of(page):
                     if sample.need in needs and sample.language != "text":
-                        getattr(self, f"run_{sample.language}")(sample.text)
+                        self.run_sample(sample)
                         count += 1
         return count
+
+    def run_sample(self, sample):
+        getattr(self, f"run_{sample.language}")(sample.text)
 
     def enter(self, folder):
         self.folder = folder
