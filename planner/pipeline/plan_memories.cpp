@@ -309,9 +309,11 @@ Outcome plan_in_memories(std::span<const TiedGraph> graphs, const Job& job,
   if (as_given.do_pins_collide()) return reordered.conclude(other, plan);
 
   const Assignment own = assign(as_given);
+  const auto cost = [](const Assignment& assignment, const GraphTenants& tenants) {
+    return std::pair(assignment.rank(tenants.tenancy().tenants), assignment.total_arena());
+  };
   const bool keeps_order =
-      other.shortfall || (!own.shortfall && own.rank(as_given.tenancy().tenants) <=
-                                                other.rank(reordered.tenancy().tenants));
+      other.shortfall || (!own.shortfall && cost(own, as_given) <= cost(other, reordered));
   return keeps_order ? as_given.conclude(own, plan) : reordered.conclude(other, plan);
 }
 

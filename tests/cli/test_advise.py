@@ -126,6 +126,13 @@ class AdviseTest(ProgramTest):
         given = ["g.yaml", "--memory", "sram=2048", "--memory", "dram"]
         self.assertEqual(self.advice(*given)["fitting_flags"], ["--order", "min-peak"])
 
+    def test_memories_do_not_hide_what_a_lever_saves(self):
+        self.write("g.yaml", BRANCHES)
+        for given in ["g.yaml"], MICRO:
+            alone = self.advice(*given)["levers"]
+            banked = self.advice(*given, "--memory", "sram=512", "--memory", "dram")["levers"]
+            self.assertEqual(banked, [each for each in alone if "--recompute" not in each["flags"]])
+
     def test_it_says_when_nothing_fits(self):
         self.assertNotIn("fitting_flags", self.advice(*CNN, "--capacity", 100, status=4))
         said = self.memplan("advise", "table.csv", "--capacity", 1, status=4).stdout

@@ -35,6 +35,13 @@ class MemoryTest(ProgramTest):
         self.assertEqual([row["memory"] for row in rows], ["slow", "fast", "fast"])
         self.memplan("verify", "traffic.csv", "chosen.csv", *FAST_100)
 
+    def test_a_memory_with_room_to_spare_is_packed_as_tightly_as_a_single_one(self):
+        roomy = "--memory", "sram=1GiB", "--memory", "dram"
+        for order in "given", "min-peak":
+            given = REPOSITORY / "graphs/resnet50_train.yaml", "--order", order
+            alone = self.summary(*given)["arena_bytes"]
+            self.assertEqual(self.summary(*given, *roomy)["arena_bytes"], alone, order)
+
     def test_compare_has_the_rule_by_size_as_a_baseline(self):
         self.write("traffic.csv", TRAFFIC)
         done = self.memplan("compare", "traffic.csv", *FAST_100, "--format", "csv")

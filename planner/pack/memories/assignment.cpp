@@ -54,10 +54,31 @@ class Assigner {
     if (searches_ && search_.may_search() && !is_settled)
       improve_exhaustively(tenancy_, search_, best);
     if (best.shortfall) best.layouts.clear();
+    for (std::size_t room = 0; searches_ && room + 1 < best.layouts.size(); ++room) {
+      if (!is_contested(room, best)) shrink(room, best.layouts[room]);
+    }
     return best;
   }
 
  private:
+  /// Whether a tenant that could have lain in this room went to a slower one.
+  [[nodiscard]] bool is_contested(std::size_t room, const Assignment& assignment) const {
+    for (const Layout& slower : std::span(assignment.layouts).subspan(room + 1)) {
+      for (std::size_t i = 0; i < claims_.size(); ++i) {
+        if (slower.offsets[i] && (possible_rooms(claims_[i], rooms_) & only_memory(room)) != 0)
+          return true;
+      }
+    }
+    return false;
+  }
+
+  /// Filling a room stops at the first packing that fits, which may be far from the smallest.
+  void shrink(std::size_t room, Layout& layout) const {
+    if (layout.arena <= layout.bound) return;
+    Layout tight = tenancy_.pack(room, layout.members(), search_);
+    if (tight.arena < layout.arena) layout = std::move(tight);
+  }
+
   /// Returns the first assignment that fits or, if none does, the one that came closest.
   Assignment make_room(Assignment latest) {
     const auto excess_of = [&](const Assignment& failed) {
@@ -117,13 +138,9 @@ class Assigner {
     const Layout& layout = failed.layouts.back();
     const Slices slices = slices_of(claims_);
     Knapsack held{.capacities = std::vector<std::int64_t>(slices.count())};
-    std::vector<bool> is_member;
-    for (std::size_t i = 0; i < claims_.size(); ++i) {
-      held.items.push_back(
-          {slices.span_of(claims_[i].box), static_cast<std::int64_t>(claims_[i].box.end)});
-      is_member.push_back(layout.offsets[i].has_value());
-    }
-    const std::vector<std::int64_t> loads = held.loads(is_member);
+    for (const Claim& claim : claims_)
+      held.items.push_back({slices.span_of(claim.box), static_cast<std::int64_t>(claim.box.end)});
+    const std::vector<std::int64_t> loads = held.loads(layout.members());
     const auto excess = static_cast<std::int64_t>(layout.arena - rooms_[room].capacity);
     const std::int64_t crowded_above = std::ranges::max(loads) - excess;
     std::vector<std::size_t> crowded_before{0};
@@ -193,6 +210,12 @@ std::vector<Bytes> Assignment::rank(std::span<const Tenant> tenants) const {
   }
   rank.back() = layouts.back().arena;
   return rank;
+}
+
+Bytes Assignment::total_arena() const {
+  Bytes total = 0;
+  for (const Layout& layout : layouts) total += layout.arena;
+  return total;
 }
 
 Bytes Assignment::address_of_tenant(std::size_t tenant) const {

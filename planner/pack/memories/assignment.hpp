@@ -20,6 +20,7 @@ struct Assignment {
   std::optional<Shortfall> shortfall = {};
   Traffic traffic = {};
 
+  [[nodiscard]] Bytes total_arena() const;
   [[nodiscard]] Bytes address_of_tenant(std::size_t tenant) const;
 
   /// The lesser is the better: the traffic outside the first room, then outside the first two, and

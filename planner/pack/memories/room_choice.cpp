@@ -90,14 +90,6 @@ class RoomChooser {
     return loss;
   }
 
-  [[nodiscard]] static std::vector<bool> members_of(const Layout& layout) {
-    std::vector<bool> is_member;
-    is_member.reserve(layout.offsets.size());
-    for (const std::optional<Bytes>& offset : layout.offsets)
-      is_member.push_back(offset.has_value());
-    return is_member;
-  }
-
   [[nodiscard]] Bytes overflow_of(const Layout& layout, std::size_t index) const {
     const std::optional<Bytes> offset = layout.offsets[index];
     const Bytes end = offset ? *offset + tenants_[index].bytes() : 0;
@@ -107,7 +99,7 @@ class RoomChooser {
   void try_in_turn(std::span<const std::uint32_t> order, std::span<const std::uint32_t> refill) {
     Layout hoped{std::vector<std::optional<Bytes>>(tenants_.size())};
     fill_room(tenancy_, room_, order, Extent::expected, hoped);
-    try_members(members_of(hoped), refill);
+    try_members(hoped.members(), refill);
   }
 
   /// Returns their packing. What fits of that, with what can be added, may become the best layout.
@@ -132,7 +124,7 @@ class RoomChooser {
     for (std::size_t i = 0; i < tenants_.size(); ++i) {
       if (request_.is_forced[i] && !layout.offsets[i]) return;
     }
-    const double loss = loss_of(members_of(layout));
+    const double loss = loss_of(layout.members());
     if (loss >= best_loss_) return;
     best_loss_ = loss;
     best_ = std::move(layout);

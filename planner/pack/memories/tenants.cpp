@@ -9,6 +9,13 @@
 
 namespace memplan {
 
+std::vector<bool> Layout::members() const {
+  std::vector<bool> is_member;
+  is_member.reserve(offsets.size());
+  for (const std::optional<Bytes>& offset : offsets) is_member.push_back(offset.has_value());
+  return is_member;
+}
+
 std::vector<Claim> expected_claims(const Tenancy& tenancy) {
   std::vector<Claim> claims;
   claims.reserve(tenancy.tenants.size());

@@ -32,6 +32,9 @@ struct Layout {
   Bytes arena = 0;
   /// No layout of these tenants is smaller.
   Bytes bound = 0;
+
+  /// For each of all the tenants: whether it is here.
+  [[nodiscard]] std::vector<bool> members() const;
 };
 
 /// All that the choice of memories knows of a table or of some graphs.
