@@ -48,6 +48,14 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
                      misfit.caveat.text(), way_on);
 }
 
+std::string limit_of_recomputing(const Misfit& misfit) {
+  if (!misfit.never_recomputed) return "";
+  return fmt::format(
+      ". But no search recomputes a tensor that is both updated and viewed, such as {}; have the "
+      "operator that updates it write a new tensor instead",
+      quote(*misfit.never_recomputed));
+}
+
 std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
                            const Misfit& misfit) {
   if (outcome.packing_bound > options.capacity && !misfit.may_recompute) {
@@ -61,8 +69,9 @@ std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,
                     : "");
   }
   if (misfit.strategy_searches || misfit.may_recompute) {
-    return fmt::format("A longer search may find one, with a higher {} or {}",
-                       mention(OptionId::effort), mention(OptionId::time_limit));
+    return fmt::format("A longer search may find one, with a higher {} or {}{}",
+                       mention(OptionId::effort), mention(OptionId::time_limit),
+                       limit_of_recomputing(misfit));
   }
   return fmt::format("The strategy {} does not search; try the default one, which does",
                      quote(options.strategy));

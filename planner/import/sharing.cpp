@@ -165,10 +165,13 @@ void note_unknown_overlap_types(std::span<const Operator> operators, const LoadO
   known.insert(known.end(), in_model.begin(), in_model.end());
   for (const std::string& type : options.overlap_ops) {
     if (names_type(known, type)) continue;
-    const std::vector<std::string_view> candidates(in_model.begin(), in_model.end());
-    const std::string note =
-        fmt::format("no operator has the type {} that {} names; {}", quote(type),
-                    mention(OptionId::overlap_ops), suggestion(type, candidates));
+    const std::vector<std::string_view> types(in_model.begin(), in_model.end());
+    const std::optional<std::string_view> meant = nearest(type, types);
+    const std::string hint =
+        meant ? fmt::format("did you mean {}?", quote(*meant))
+              : fmt::format("leave it out, as the model has only {}", listed(types));
+    const std::string note = fmt::format("no operator has the type {} that {} names; {}",
+                                         quote(type), mention(OptionId::overlap_ops), hint);
     send_note(options, diagnose({source}, note, Code::unused_option));
   }
 }

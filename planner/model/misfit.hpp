@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,8 @@ struct Misfit {
   bool strategy_searches = false;
   /// It was asked for, and the input has operators.
   bool may_recompute = false;
+  /// A tensor that is both updated and viewed, if there is one. No search recomputes those.
+  std::optional<std::string> never_recomputed;
 };
 
 }  // namespace memplan

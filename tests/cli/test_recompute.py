@@ -5,6 +5,21 @@ from harness import REPOSITORY, ProgramTest
 SKIP = REPOSITORY / "graphs/skip.yaml"
 FITTING = ["--recompute", "--capacity", "11KiB"]
 
+UPDATED_AND_VIEWED = """
+inputs: [x]
+outputs: [y]
+tensors:
+  {x: 1 KiB, early: 4 KiB, active: {bytes: 4 KiB, view_of: early}, a: 256, wide: 8 KiB, b: 256,
+   y: 256}
+ops:
+  - {name: embed, in: [x], out: [early]}
+  - {name: relu, in: [early], out: [active], updates: [early]}
+  - {name: reduce, in: [active], out: [a]}
+  - {name: widen, in: [a], out: [wide]}
+  - {name: narrow, in: [wide], out: [b]}
+  - {name: join, in: [b, active], out: [y]}
+"""
+
 
 class RecomputeTest(ProgramTest):
     def test_a_plan_is_summarised_verified_and_run(self):
@@ -27,6 +42,15 @@ class RecomputeTest(ProgramTest):
     def test_what_cannot_fit_says_the_least(self):
         done = self.memplan("plan", SKIP, "--recompute", "--capacity", "8KiB", status=3)
         self.assert_mentions(done.stderr, "at least 11264", "Running operators again cannot")
+
+    def test_a_tensor_that_no_search_recomputes_is_named(self):
+        self.write("updated.yaml", UPDATED_AND_VIEWED)
+        said = self.memplan("plan", "updated.yaml", *FITTING, status=4).stderr
+        self.assert_mentions(said, "both updated and viewed, such as 'early'", "a new tensor")
+
+        mended = UPDATED_AND_VIEWED.replace(", view_of: early", "")
+        self.write("mended.yaml", mended.replace(", updates: [early]", ""))
+        self.memplan("plan", "mended.yaml", *FITTING)
 
     def test_options_that_are_easily_got_wrong(self):
         for flags, words in [

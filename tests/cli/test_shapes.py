@@ -116,6 +116,10 @@ class ShapeTest(ProgramTest):
         self.assertIn("--overlap-ops", self.memplan("verify", "planned.tflite", status=1).stderr)
         self.memplan("plan", MODEL, "--slices", "-o", "sliced.tflite", status=2)
 
+    def test_a_note_tells_a_misspelt_type_from_an_absent_one(self):
+        said = self.memplan("plan", MODEL, "--overlap-ops", "CONV2D,MUL").stderr
+        self.assert_mentions(said, "did you mean 'CONV_2D'?", "leave it out, as the model has only")
+
     def test_a_report_draws_the_shapes(self):
         self.write("graph.yaml", TRAILING)
         self.memplan("report", "graph.yaml", "--inputs", "reuse", "-o", "map.svg")

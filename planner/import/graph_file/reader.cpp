@@ -220,7 +220,8 @@ void drop_model_options(std::string_view source, Binding& binding) {
   const auto drop = [&](OptionId option, std::string_view key) {
     binding.drop(
         option, {}, {source},
-        fmt::format("{} is for a model; a graph file gives its operators the key '{}', so drop it",
+        fmt::format("{} is for a model; a graph file gives its operators the key '{}', so drop it, "
+                    "or give it when you convert the model",
                     mention(option), key));
   };
   if (binding.options.slices) drop(OptionId::slices, "slices");

@@ -69,12 +69,29 @@ void raise_to_highest(Misfit::Pin& highest, std::span<const Part> parts, Bytes a
   }
 }
 
+std::optional<std::string> find_updated_and_viewed(const Graph& graph) {
+  std::set<TensorId> viewed;
+  for (const Tensor& tensor : graph.tensors()) {
+    if (tensor.view_of) viewed.insert(*tensor.view_of);
+  }
+  for (const TensorId input : graph.inputs()) viewed.erase(input);
+  for (const Operator& op : graph.operators()) {
+    for (const TensorId id : op.updates) {
+      const bool is_own_result = graph[id].kind == TensorKind::transient && !graph[id].view_of;
+      if (is_own_result && viewed.contains(id)) return graph[id].name;
+    }
+  }
+  return std::nullopt;
+}
+
 Misfit misfit_of(std::span<const Graph> graphs, const PlanOptions& options) {
   Misfit misfit{.may_recompute = options.recompute};
   const Bytes alignment = assumptions_for(graphs, options).alignment;
   std::set<std::pair<std::string_view, std::string_view>> dynamic;
   for (const Graph& graph : graphs) {
     raise_to_highest(misfit.highest_pin, graph.tensors(), alignment);
+    if (options.recompute && !misfit.never_recomputed)
+      misfit.never_recomputed = find_updated_and_viewed(graph);
     for (const std::string& name : origin_of(graph).dynamic) dynamic.emplace(graph.name(), name);
   }
   misfit.caveat.dynamic_tensors = dynamic.size();
