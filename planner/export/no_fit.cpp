@@ -49,11 +49,11 @@ std::string why_impossible(const Outcome& outcome, const PlanOptions& options,
 }
 
 std::string limit_of_recomputing(const Misfit& misfit) {
-  if (!misfit.never_recomputed) return "";
+  if (!misfit.updated_at_peak) return "";
   return fmt::format(
-      ". But no search recomputes a tensor that is both updated and viewed, such as {}; have the "
-      "operator that updates it write a new tensor instead",
-      quote(*misfit.never_recomputed));
+      ". But the peak holds {}, which cannot be recomputed once it has been updated. It may help "
+      "if the operator that updates it writes a new tensor instead",
+      quote(*misfit.updated_at_peak));
 }
 
 std::string hope_of_search(const Outcome& outcome, const PlanOptions& options,

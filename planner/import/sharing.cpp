@@ -166,12 +166,9 @@ void note_unknown_overlap_types(std::span<const Operator> operators, const LoadO
   for (const std::string& type : options.overlap_ops) {
     if (names_type(known, type)) continue;
     const std::vector<std::string_view> types(in_model.begin(), in_model.end());
-    const std::optional<std::string_view> meant = nearest(type, types);
-    const std::string hint =
-        meant ? fmt::format("did you mean {}?", quote(*meant))
-              : fmt::format("leave it out, as the model has only {}", listed(types));
-    const std::string note = fmt::format("no operator has the type {} that {} names; {}",
-                                         quote(type), mention(OptionId::overlap_ops), hint);
+    const std::string note =
+        fmt::format("no operator has the type {} that {} names; the model's types are {}",
+                    quote(type), mention(OptionId::overlap_ops), listed(types));
     send_note(options, diagnose({source}, note, Code::unused_option));
   }
 }

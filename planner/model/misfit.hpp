@@ -25,8 +25,8 @@ struct Misfit {
   bool strategy_searches = false;
   /// It was asked for, and the input has operators.
   bool may_recompute = false;
-  /// A tensor that is both updated and viewed, if there is one. No search recomputes those.
-  std::optional<std::string> never_recomputed;
+  /// A result at the peak that an operator updates, after which it cannot be recomputed.
+  std::optional<std::string> updated_at_peak;
 };
 
 }  // namespace memplan

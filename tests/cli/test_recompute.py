@@ -5,13 +5,15 @@ from harness import REPOSITORY, ProgramTest
 SKIP = REPOSITORY / "graphs/skip.yaml"
 FITTING = ["--recompute", "--capacity", "11KiB"]
 
-UPDATED_AND_VIEWED = """
+UPDATED = """
 inputs: [x]
 outputs: [y]
 tensors:
   {x: 1 KiB, early: 4 KiB, active: {bytes: 4 KiB, view_of: early}, a: 256, wide: 8 KiB, b: 256,
-   y: 256}
+   y: 256, brief: 4}
 ops:
+  - {name: start, in: [x], out: [brief]}
+  - {name: count, updates: [brief]}
   - {name: embed, in: [x], out: [early]}
   - {name: relu, in: [early], out: [active], updates: [early]}
   - {name: reduce, in: [active], out: [a]}
@@ -43,12 +45,12 @@ class RecomputeTest(ProgramTest):
         done = self.memplan("plan", SKIP, "--recompute", "--capacity", "8KiB", status=3)
         self.assert_mentions(done.stderr, "at least 11264", "Running operators again cannot")
 
-    def test_a_tensor_that_no_search_recomputes_is_named(self):
-        self.write("updated.yaml", UPDATED_AND_VIEWED)
+    def test_an_updated_tensor_at_the_peak_is_named(self):
+        self.write("updated.yaml", UPDATED)
         said = self.memplan("plan", "updated.yaml", *FITTING, status=4).stderr
-        self.assert_mentions(said, "both updated and viewed, such as 'early'", "a new tensor")
+        self.assert_mentions(said, "the peak holds 'early'", "a new tensor")
 
-        mended = UPDATED_AND_VIEWED.replace(", view_of: early", "")
+        mended = UPDATED.replace(", view_of: early", "")
         self.write("mended.yaml", mended.replace(", updates: [early]", ""))
         self.memplan("plan", "mended.yaml", *FITTING)
 

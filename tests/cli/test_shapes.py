@@ -116,9 +116,10 @@ class ShapeTest(ProgramTest):
         self.assertIn("--overlap-ops", self.memplan("verify", "planned.tflite", status=1).stderr)
         self.memplan("plan", MODEL, "--slices", "-o", "sliced.tflite", status=2)
 
-    def test_a_note_tells_a_misspelt_type_from_an_absent_one(self):
-        said = self.memplan("plan", MODEL, "--overlap-ops", "CONV2D,MUL").stderr
-        self.assert_mentions(said, "did you mean 'CONV_2D'?", "leave it out, as the model has only")
+    def test_an_unknown_type_gets_no_guess_since_a_wrong_one_is_unsafe(self):
+        said = self.memplan("plan", MODEL, "--overlap-ops", "CONV_2D_KK").stderr
+        self.assertIn("the model's types are ADD, CONV_2D, RESHAPE", said)
+        self.assertNotIn("did you mean", said)
 
     def test_a_report_draws_the_shapes(self):
         self.write("graph.yaml", TRAILING)

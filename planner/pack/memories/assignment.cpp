@@ -20,6 +20,8 @@ constexpr double usual_retries = 20;
 constexpr double most_retries = 200;
 constexpr double first_bonus = 0.1;
 constexpr double share_of_each_round = 0.1;
+/// It gains no traffic, and `fit_dim` pays for it at every value that it tries.
+constexpr double share_of_shrinking = 0.05;
 
 RoomRequest request_for(std::size_t room, std::span<const Claim> claims,
                         std::span<const Room> rooms) {
@@ -75,7 +77,8 @@ class Assigner {
   /// Filling a room stops at the first packing that fits, which may be far from the smallest.
   void shrink(std::size_t room, Layout& layout) const {
     if (layout.arena <= layout.bound) return;
-    Layout tight = tenancy_.pack(room, layout.members(), search_);
+    Layout tight =
+        tenancy_.pack(room, layout.members(), search_.with_share_of_effort(share_of_shrinking));
     if (tight.arena < layout.arena) layout = std::move(tight);
   }
 

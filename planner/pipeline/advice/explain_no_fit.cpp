@@ -10,6 +10,7 @@
 #include "model/problem_data.hpp"
 #include "pack/strategies.hpp"
 #include "pipeline/advice/fitting.hpp"
+#include "schedule/storage_map.hpp"
 
 namespace memplan {
 namespace {
@@ -69,17 +70,18 @@ void raise_to_highest(Misfit::Pin& highest, std::span<const Part> parts, Bytes a
   }
 }
 
-std::optional<std::string> find_updated_and_viewed(const Graph& graph) {
-  std::set<TensorId> viewed;
-  for (const Tensor& tensor : graph.tensors()) {
-    if (tensor.view_of) viewed.insert(*tensor.view_of);
-  }
-  for (const TensorId input : graph.inputs()) viewed.erase(input);
+std::optional<std::string> largest_updated_result(const Graph& graph, const Peak& peak) {
+  const StorageMap storages(graph);
+  std::set<std::string_view> updated;
   for (const Operator& op : graph.operators()) {
     for (const TensorId id : op.updates) {
-      const bool is_own_result = graph[id].kind == TensorKind::transient && !graph[id].view_of;
-      if (is_own_result && viewed.contains(id)) return graph[id].name;
+      const Tensor& storage = graph[storages.storage(id)];
+      if (storage.kind == TensorKind::transient) updated.insert(storage.name);
     }
+  }
+  for (const TensorId input : graph.inputs()) updated.erase(graph[input].name);
+  for (const Peak::Resident& resident : peak.residents) {
+    if (updated.contains(resident.name)) return resident.name;
   }
   return std::nullopt;
 }
@@ -90,8 +92,6 @@ Misfit misfit_of(std::span<const Graph> graphs, const PlanOptions& options) {
   std::set<std::pair<std::string_view, std::string_view>> dynamic;
   for (const Graph& graph : graphs) {
     raise_to_highest(misfit.highest_pin, graph.tensors(), alignment);
-    if (options.recompute && !misfit.never_recomputed)
-      misfit.never_recomputed = find_updated_and_viewed(graph);
     for (const std::string& name : origin_of(graph).dynamic) dynamic.emplace(graph.name(), name);
   }
   misfit.caveat.dynamic_tensors = dynamic.size();
@@ -110,6 +110,8 @@ Diagnostic explain_misfit(const Question& question, const Outcome& outcome) {
   const auto* graphs = std::get_if<std::vector<Graph>>(&question.input);
   Misfit misfit = graphs != nullptr ? misfit_of(*graphs, options)
                                     : misfit_of(std::get<Problem>(question.input), options);
+  if (misfit.may_recompute && graphs != nullptr)
+    misfit.updated_at_peak = largest_updated_result(graphs->at(outcome.peak.graph), outcome.peak);
   misfit.strategy_searches = find_strategy(options.strategy).searches();
   if (misfit.highest_pin.end <= options.capacity.value_or(max_bytes)) {
     misfit.remedies = find_remedies(question);
