@@ -40,7 +40,7 @@ class ShapeTest(unittest.TestCase):
 
     def test_every_page_with_a_slow_sample_has_a_slow_test(self):
         slow_tests = (REPOSITORY / "tests/docs/test_slow_samples.py").read_text()
-        tested = {REPOSITORY / name for name in re.findall(r'run_page\("(.*)"\)', slow_tests)}
+        tested = {REPOSITORY / name for name in re.findall(r'run_page\("(.*)"', slow_tests)}
         slow = {page for page in PAGES for each in samples.samples_of(page) if each.need == "slow"}
         self.assertEqual(slow, tested)
 

@@ -11,7 +11,8 @@ from pathlib import Path
 import samples
 import stand_ins
 
-# From bench/measure.py. No test judges a time, so a benchmark only has to reach its end.
+# From bench/measure.py. A benchmark only has to reach its end, since no test judges a time and the
+# stand-ins are not the inputs that its targets are for.
 TARGET_MISSED = 10
 
 needs_toolkit = unittest.skipUnless(shutil.which("nvcc"), "the CUDA Toolkit is not installed")
@@ -29,8 +30,9 @@ class SlowSampleTest(samples.SampleTest):
         """A page starts with no package installed, and with none of another page's files."""
         subprocess.run(["git", "clean", "-dfq"], cwd=self.folder, check=True)
         home = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        venv.create(home / "venv", with_pip=True)
-        programs = [home / "venv/bin", self.folder / "build/tools", os.environ["PATH"]]
+        self.venv = home / "venv"
+        venv.create(self.venv, with_pip=True)
+        programs = [self.venv / "bin", self.folder / "build/tools", os.environ["PATH"]]
         # Caches and pip's settings stay the user's own.
         usual = {"XDG_CACHE_HOME": ".cache", "XDG_CONFIG_HOME": ".config"}
         self.environment = (
@@ -42,18 +44,22 @@ class SlowSampleTest(samples.SampleTest):
         self.exports.touch()
         self.python_so_far = ""
 
-    def run_page(self, name):
+    def run_page(self, name, each_stands_alone=False):
         slow = [each for each in samples.samples_of(self.folder / name) if each.need == "slow"]
         self.assertTrue(slow, name)
         for sample in slow:
             with self.subTest(sample.text):
                 self.run_sample(sample)
+            if each_stands_alone:
+                venv.create(self.venv, clear=True, with_pip=True)
 
     def run_sh(self, script):
         """What a sample exports stays set for the next, as in the reader's shell."""
         done = self.shell(f"source '{self.exports}'\n{script}\nexport -p >'{self.exports}'")
         print(script, done.stdout, sep="\n", flush=True)
-        self.assertIn(done.returncode, (0, TARGET_MISSED), done.stdout)
+        ends_in_benchmark = script.splitlines()[-1].startswith("bench/")
+        statuses = (0, TARGET_MISSED) if ends_in_benchmark else (0,)
+        self.assertIn(done.returncode, statuses, done.stdout)
 
     def write_folder_of_inputs(self):
         """Some benchmarks look for these two names, and race a peer only on a large table."""
@@ -103,4 +109,4 @@ class SlowSampleTest(samples.SampleTest):
         stand_ins.write_decoder(self.folder / "smollm2.onnx", "seq", "past", "total")
         llama = self.folder / "llama_decode_ts.onnx"
         stand_ins.write_decoder(llama, 1, "past_sequence", "total_sequence")
-        self.run_page("docs/measurements.md")
+        self.run_page("docs/measurements.md", each_stands_alone=True)
